@@ -1,0 +1,52 @@
+package addon
+
+// Findings about the cluster and the caller's access to it.
+const (
+	ClusterUnreachable Code = "ClusterUnreachable"
+	PermissionDenied   Code = "PermissionDenied"
+	KubernetesTooOld   Code = "KubernetesTooOld"
+	ControlPlaneMixed  Code = "ControlPlaneMixed"
+	AddonctlTooOld     Code = "AddonctlTooOld"
+)
+
+// Findings about the intent.
+const (
+	InvalidSpec      Code = "InvalidSpec"
+	FieldKept        Code = "FieldKept"
+	GitOpsTracked    Code = "GitOpsTracked"
+	Unmanaged        Code = "Unmanaged"
+	Paused           Code = "Paused"
+	EvictionsPaused  Code = "EvictionsPaused"
+	StillNeeded      Code = "StillNeeded"
+	VersionUntested  Code = "VersionUntested"
+	PinUnsupported   Code = "PinUnsupported"
+	ChangeRejected   Code = "ChangeRejected"
+	ChangeRolledBack Code = "ChangeRolledBack"
+	ChangePending    Code = "ChangePending"
+)
+
+// Findings about what else is in the cluster.
+const (
+	TakeOverNeeded    Code = "TakeOverNeeded"
+	ProviderManaged   Code = "ProviderManaged"
+	NameTaken         Code = "NameTaken"
+	SettingNotCarried Code = "SettingNotCarried"
+	LeftRunning       Code = "LeftRunning"
+	TakeOverUndone    Code = "TakeOverUndone"
+	CRDRecreated      Code = "CRDRecreated"
+	Drifted           Code = "Drifted"
+	FieldContested    Code = "FieldContested"
+)
+
+// Findings about the pods and the proofs of an add-on.
+const (
+	RolloutIncomplete Code = "RolloutIncomplete"
+	Unschedulable     Code = "Unschedulable"
+	ImagePullFailed   Code = "ImagePullFailed"
+	CrashLoop         Code = "CrashLoop"
+	PodRejected       Code = "PodRejected"
+	StatusLeaseStale  Code = "StatusLeaseStale"
+	ProofSkipped      Code = "ProofSkipped"
+	ProofInconclusive Code = "ProofInconclusive"
+	EvictionsHeld     Code = "EvictionsHeld"
+)

@@ -1,0 +1,121 @@
+// Package addon says what an add-on is: its definition, and the findings that describe its health.
+package addon
+
+import (
+	"context"
+	"io/fs"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon/snapshot"
+)
+
+// Definition is all that the engine knows of an add-on.
+type Definition struct {
+	// Name names the add-on, its Addon and, after "addonctl-", its Helm release.
+	Name    string
+	Summary string
+	// Chart has Chart.yaml, values.yaml and values.schema.json at its root.
+	Chart fs.FS
+	// Versions are in ascending order.
+	Versions []Version
+	// Certificate is set when the API server calls the add-on over TLS.
+	Certificate *Certificate
+	Needs       []Need
+	// Leases are the Leases that the add-on's own pods create in its namespace.
+	Leases []string
+	Proofs []Proof
+	// Recogniser finds other installs of the same software. It may be nil.
+	Recogniser Recogniser
+	// Check examines an install. It explains a failed proof, and adds what no proof notices. It may be nil.
+	Check func(*snapshot.Snapshot) Report
+	// Users lists the objects that would stop working without the add-on. It may be nil.
+	Users func(context.Context, client.Reader) ([]ObjectRef, error)
+}
+
+// Release is the name of the add-on's Helm release.
+func (d *Definition) Release() string { return "addonctl-" + d.Name }
+
+// Version looks a version up by its number.
+func (d *Definition) Version(number string) (Version, bool) {
+	for _, v := range d.Versions {
+		if v.Number == number {
+			return v, true
+		}
+	}
+	return Version{}, false
+}
+
+// Version is one release of an add-on. Kubernetes versions are minors, such as "1.34".
+type Version struct {
+	// Number is the version without a "v". The chart gets it as its appVersion.
+	Number string
+	// AutoFrom is the first Kubernetes on which "auto" takes this version.
+	AutoFrom string
+	// MinKubernetes and MaxKubernetes bound what upstream supports. An empty maximum is no bound.
+	MinKubernetes, MaxKubernetes string
+	// CRDs are YAML documents, one CustomResourceDefinition each. They stay outside the release.
+	CRDs []string
+	// Programs holds what each program accepts, by the dotted path of its extraArgs in the values.
+	Programs map[string]Program
+	// Retired lists what users' objects should no longer say under this version.
+	Retired []Retired
+}
+
+// Program is the command line that one program accepts.
+type Program struct {
+	// Flags are names without dashes.
+	Flags        []string
+	FeatureGates []string
+}
+
+// Retired is a field, or one value of a field, that a version deprecates or drops.
+type Retired struct {
+	Kind string
+	// Field is a dotted path, such as "spec.updatePolicy.updateMode".
+	Field string
+	// Value is empty when the whole field is meant.
+	Value   string
+	Dropped bool
+	// Instead says what to write in its place.
+	Instead string
+}
+
+// Certificate asks for a serving certificate, issued whenever the chart renders the Service.
+// Its lifetime is the value certificates.lifetime.
+type Certificate struct {
+	// Secret gets the keys tls.crt, tls.key and ca.crt.
+	Secret  string
+	Service string
+}
+
+// Need is an aggregated API that an add-on cannot work without. Any provider satisfies it.
+type Need struct {
+	APIService string
+	// Addon provides the API when nothing else does.
+	Addon string
+	// Inherit lists the dotted paths of the values that the provider starts with, such as a registry mirror.
+	Inherit []string
+}
+
+// Catalog is a set of add-ons, each after those that it needs.
+type Catalog []*Definition
+
+// Find returns the definition with that name, or nil.
+func (c Catalog) Find(name string) *Definition {
+	for _, d := range c {
+		if d.Name == name {
+			return d
+		}
+	}
+	return nil
+}
+
+// Names lists the add-ons in order.
+func (c Catalog) Names() []string {
+	names := make([]string, len(c))
+	for i, d := range c {
+		names[i] = d.Name
+	}
+	return names
+}

@@ -1,0 +1,41 @@
+package addon
+
+import (
+	"context"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Proof is a functional test of a running add-on. It changes nothing.
+type Proof struct {
+	// Name is what a chart's WaitsForAnnotation and a snapshot's probes call it.
+	Name string
+	// Component is what the proof tests. The proof runs only while that component is enabled.
+	// It is empty for a proof of something that the add-on needs, whose failure never rolls a change back.
+	Component string
+	// Run tests the add-on that runs in the namespace. With no namespace it tests whichever install is there.
+	Run func(ctx context.Context, c client.Client, namespace string) ProofResult
+}
+
+// Verdict is the outcome of a proof.
+type Verdict string
+
+// The verdicts of a proof.
+const (
+	Passed Verdict = "passed"
+	Failed Verdict = "failed"
+	// Inconclusive means that something else answered first. It neither rolls back nor holds evictions.
+	Inconclusive Verdict = "inconclusive"
+	// NotPermitted means that the caller may not run the proof.
+	NotPermitted Verdict = "skipped"
+)
+
+// ProofResult is a verdict with its evidence.
+type ProofResult struct {
+	Verdict Verdict
+	// Finding explains any verdict but Passed.
+	Finding Finding
+	// Patience is how long the failure may last before waiting is pointless. Zero means until the timeout.
+	Patience time.Duration
+}

@@ -1,0 +1,235 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: addons.addonctl.dev
+spec:
+  group: addonctl.dev
+  names:
+    kind: Addon
+    listKind: AddonList
+    plural: addons
+    singular: addon
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.effective.enabled
+      name: Enabled
+      type: boolean
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.version
+      name: Version
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Addon says whether one add-on is on, and with which settings. It is named after the add-on.
+          Deleting it ends management and leaves the add-on running.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: AddonSpec is the user's intent. A field that is absent or
+              null keeps its last value.
+            properties:
+              enabled:
+                description: Enabled turns the add-on on or off. Only an explicit
+                  false removes it.
+                type: boolean
+              namespace:
+                description: Namespace is where the add-on runs. It cannot change
+                  while the add-on is enabled.
+                type: string
+              values:
+                description: Values are the chart's values. When present they replace
+                  the earlier values whole.
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-preserve-unknown-fields: true
+              version:
+                description: Version is "auto", which follows the cluster, or a semver
+                  constraint such as "1.5.1" or "~1.6".
+                type: string
+            type: object
+          status:
+            description: AddonStatus is what the last pass saw.
+            properties:
+              conditions:
+                description: Conditions are Ready, Reconciling and Stalled.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              effective:
+                description: Effective is the spec in force, with the kept fields
+                  filled in.
+                properties:
+                  enabled:
+                    description: Enabled turns the add-on on or off. Only an explicit
+                      false removes it.
+                    type: boolean
+                  namespace:
+                    description: Namespace is where the add-on runs. It cannot change
+                      while the add-on is enabled.
+                    type: string
+                  values:
+                    description: Values are the chart's values. When present they
+                      replace the earlier values whole.
+                    type: object
+                    x-kubernetes-map-type: atomic
+                    x-kubernetes-preserve-unknown-fields: true
+                  version:
+                    description: Version is "auto", which follows the cluster, or
+                      a semver constraint such as "1.5.1" or "~1.6".
+                    type: string
+                type: object
+              findings:
+                description: Findings say what is wrong or worth knowing, each with
+                  its remedy.
+                items:
+                  description: Finding is one cause, with its evidence and its cure.
+                  properties:
+                    code:
+                      description: Code names a kind of finding. Codes are stable.
+                      type: string
+                    detail:
+                      description: Detail is evidence that needs several lines, such
+                        as an owner chain.
+                      type: string
+                    message:
+                      description: Message says what is wrong, with the evidence.
+                      type: string
+                    object:
+                      description: ObjectRef names a Kubernetes object, or a Helm
+                        release with the kind "Release".
+                      properties:
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    remedy:
+                      description: Remedy says what to do, as a command or a patch.
+                      type: string
+                    severity:
+                      description: Severity says how much a finding matters.
+                      type: string
+                  required:
+                  - code
+                  - message
+                  - object
+                  - severity
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              kubernetesVersion:
+                description: KubernetesVersion is the version of the cluster that
+                  the add-on was fitted to.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is Disabled, Progressing, Ready, Degraded or Blocked.
+                  Ready means proven.
+                type: string
+              version:
+                description: Version is the version of the add-on that is installed.
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
