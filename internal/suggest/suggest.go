@@ -1,0 +1,54 @@
+// Package suggest finds the word that a user most likely meant.
+package suggest
+
+import "strings"
+
+// Nearest returns the valid word that is closest to word, whatever the case. Of equally close words it takes the
+// first. It returns "" only when valid is empty.
+func Nearest(word string, valid []string) string {
+	typed := []rune(strings.ToLower(word))
+	typed = typed[:min(len(typed), longestWord)]
+	nearest, least := "", 0
+	for i, candidate := range valid {
+		if cost := cost(typed, []rune(strings.ToLower(candidate))); i == 0 || cost < least {
+			nearest, least = candidate, cost
+		}
+	}
+	return nearest
+}
+
+// longestWord bounds the work that a very long word can cause.
+const longestWord = 256
+
+// cost ranks a word that holds the other, as "metrics-server" holds "metrics", between one slip and two.
+func cost(typed, candidate []rune) int {
+	cost := 2 * distance(typed, candidate)
+	a, b := string(typed), string(candidate)
+	if min(len(typed), len(candidate)) >= 3 && (strings.Contains(a, b) || strings.Contains(b, a)) {
+		return min(cost, 3)
+	}
+	return cost
+}
+
+// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
+func distance(a, b []rune) int {
+	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		older, previous, row = previous, row, older
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			replace := previous[j-1]
+			if a[i-1] != b[j-1] {
+				replace++
+			}
+			row[j] = min(replace, previous[j]+1, row[j-1]+1)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}

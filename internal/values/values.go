@@ -1,0 +1,153 @@
+// Package values works on chart values: maps as encoding/json decodes them, whose shape only a schema knows.
+package values
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+)
+
+// Merge returns a deep copy of base with patch laid over it. A nil at any depth is no change. Lists replace whole.
+func Merge(base, patch map[string]any) map[string]any {
+	merged := make(map[string]any, len(base))
+	for key, value := range base {
+		merged[key] = clone(value)
+	}
+	overlay(merged, patch)
+	return merged
+}
+
+func overlay(target, patch map[string]any) {
+	for key, value := range patch {
+		from, patchIsMap := value.(map[string]any)
+		onto, targetIsMap := target[key].(map[string]any)
+		if patchIsMap && targetIsMap {
+			overlay(onto, from)
+		} else if value, says := withoutNils(value); says {
+			target[key] = value
+		}
+	}
+}
+
+func clone(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return Merge(value, nil)
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = clone(item)
+		}
+		return list
+	}
+	return value
+}
+
+// withoutNils copies a value. Nil says nothing, and nor does a map of nothing but nils. An empty map does.
+func withoutNils(value any) (copied any, says bool) {
+	switch value := value.(type) {
+	case map[string]any:
+		kept := make(map[string]any, len(value))
+		overlay(kept, value)
+		return kept, len(kept) > 0 || len(value) == 0
+	case []any:
+		kept := make([]any, 0, len(value))
+		for _, item := range value {
+			if item, _ := withoutNils(item); item != nil {
+				kept = append(kept, item)
+			}
+		}
+		return kept, true
+	}
+	return value, value != nil
+}
+
+// Unset returns a deep copy of values without the key at path, and without the maps that this empties.
+func Unset(values map[string]any, path []string) (result map[string]any, found bool) {
+	result = Merge(values, nil)
+	return result, len(path) > 0 && remove(result, path)
+}
+
+func remove(values map[string]any, path []string) bool {
+	value, found := values[path[0]]
+	if len(path) > 1 {
+		child, _ := value.(map[string]any)
+		if found = remove(child, path[1:]); !found || len(child) > 0 {
+			return found
+		}
+	}
+	delete(values, path[0])
+	return found
+}
+
+// Get returns the value at path.
+func Get(values map[string]any, path []string) (any, bool) {
+	var value any = values
+	for _, key := range path {
+		parent, _ := value.(map[string]any)
+		var found bool
+		if value, found = parent[key]; !found {
+			return nil, false
+		}
+	}
+	return value, true
+}
+
+// Set puts value at path, in place, and makes the maps on the way. The map must not be nil, nor the path empty.
+func Set(values map[string]any, path []string, value any) {
+	last := len(path) - 1
+	for _, key := range path[:last] {
+		child, _ := values[key].(map[string]any)
+		if child == nil {
+			child = map[string]any{}
+			values[key] = child
+		}
+		values = child
+	}
+	values[path[last]] = value
+}
+
+// Normalize returns values as they are after a trip through JSON, without nils. The result is never nil.
+func Normalize(values map[string]any) map[string]any {
+	var decoded map[string]any
+	encoded, err := json.Marshal(values)
+	if err != nil || json.Unmarshal(encoded, &decoded) != nil {
+		// What JSON cannot hold is kept for Validate to name. Dropping it would lose a setting in silence.
+		return Merge(nil, values)
+	}
+	return Merge(nil, decoded)
+}
+
+// Changed lists the dotted keys of the leaves that differ, in order. A list is a leaf.
+func Changed(before, after map[string]any) []string {
+	was, is := Leaves(Normalize(before)), Leaves(Normalize(after))
+	both := maps.Clone(was)
+	maps.Copy(both, is)
+	changed := []string{}
+	for key := range both {
+		if !reflect.DeepEqual(was[key], is[key]) {
+			changed = append(changed, key)
+		}
+	}
+	slices.Sort(changed)
+	return changed
+}
+
+// Leaves flattens values by dotted key. Lists and empty maps are leaves.
+func Leaves(values map[string]any) map[string]any {
+	leaves := map[string]any{}
+	var collect func(prefix string, values map[string]any)
+	collect = func(prefix string, values map[string]any) {
+		for key, value := range values {
+			dotted := prefix + FormatPath([]string{key})
+			if child, _ := value.(map[string]any); len(child) > 0 {
+				collect(dotted+".", child)
+			} else {
+				leaves[dotted] = value
+			}
+		}
+	}
+	collect("", values)
+	return leaves
+}
