@@ -1,0 +1,44 @@
+// Package generated reads the files that test/cmd/generate derives from an add-on's source and programs.
+// They are compiled in, so one that cannot be read is a bug, and a panic.
+package generated
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+
+	"addonctl.dev/addonctl/addon"
+)
+
+// CRDs reads every file of crds/VERSION.
+func CRDs(files fs.FS, version string) []string {
+	dir := path.Join("crds", version)
+	entries, err := fs.ReadDir(files, dir)
+	must(err)
+	crds := make([]string, len(entries))
+	for i, entry := range entries {
+		data, err := fs.ReadFile(files, path.Join(dir, entry.Name()))
+		must(err)
+		crds[i] = string(data)
+	}
+	return crds
+}
+
+// Programs reads flags/VERSION.json. Without that file the flags are unknown, and the checks that need them say so.
+func Programs(files fs.FS, version string) map[string]addon.Program {
+	data, err := fs.ReadFile(files, path.Join("flags", version+".json"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	must(err)
+	var programs map[string]addon.Program
+	must(json.Unmarshal(data, &programs))
+	return programs
+}
+
+func must(err error) {
+	if err != nil {
+		panic("a generated file is damaged; run make generate: " + err.Error())
+	}
+}

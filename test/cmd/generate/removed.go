@@ -1,0 +1,3 @@
+package main
+
+func generateRemovedAPIs() error { return nil }

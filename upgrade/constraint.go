@@ -1,0 +1,85 @@
+package upgrade
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"addonctl.dev/addonctl/addon"
+)
+
+// ValidateConstraint accepts "auto", and any semver constraint that a version of the catalogue meets.
+func ValidateConstraint(def *addon.Definition, constraint string) error {
+	if isAuto(constraint) {
+		return nil
+	}
+	_, err := meeting(def, constraint)
+	return err
+}
+
+// isAuto counts the empty constraint too, since that is a spec that never named a version.
+func isAuto(constraint string) bool { return constraint == addon.AutoVersion || constraint == "" }
+
+// meeting lists the versions that meet a constraint, oldest first. There is at least one.
+func meeting(def *addon.Definition, constraint string) ([]addon.Version, error) {
+	advice := fmt.Sprintf("did you mean %q? The choices are %s, %s", nearest(def, constraint), addon.AutoVersion, numbers(def.Versions))
+	if _, err := semver.NewConstraint(constraint); err != nil {
+		return nil, fmt.Errorf("%q is not a version or a constraint such as \"~1.6\"; %s", constraint, advice)
+	}
+	met := slices.DeleteFunc(slices.Clone(def.Versions), func(v addon.Version) bool { return !meets(v.Number, constraint) })
+	if len(met) == 0 {
+		return nil, fmt.Errorf("no version of %s meets %q; %s", def.Name, constraint, advice)
+	}
+	return met, nil
+}
+
+func meets(number, constraint string) bool {
+	c, err := semver.NewConstraint(constraint)
+	v := parseNumber(number)
+	return err == nil && v != nil && c.Check(v)
+}
+
+// parseNumber reads an add-on's version without a rebuilder's suffix. It gives nil for a tag such as "latest".
+func parseNumber(number string) *semver.Version {
+	v, err := semver.NewVersion(number)
+	if err != nil {
+		return nil
+	}
+	return semver.New(v.Major(), v.Minor(), v.Patch(), "", "")
+}
+
+// below reports whether a is older than b. What cannot be read is neither older nor newer.
+func below(a, b string) bool {
+	x, y := parseNumber(a), parseNumber(b)
+	return x != nil && y != nil && x.LessThan(y)
+}
+
+var firstNumber = regexp.MustCompile(`\d+(\.\d+){0,2}`)
+
+// nearest is the version of the same minor, or else the next one up, or else the newest.
+func nearest(def *addon.Definition, constraint string) string {
+	asked := parseNumber(firstNumber.FindString(constraint))
+	if asked == nil || len(def.Versions) == 0 {
+		return addon.AutoVersion
+	}
+	minor := fmt.Sprintf("%d.%d", asked.Major(), asked.Minor())
+	for _, v := range def.Versions {
+		if !below(v.Number, minor) {
+			return v.Number
+		}
+	}
+	return newest(def).Number
+}
+
+func newest(def *addon.Definition) addon.Version { return def.Versions[len(def.Versions)-1] }
+
+func numbers(versions []addon.Version) string {
+	list := make([]string, len(versions))
+	for i, v := range versions {
+		list[i] = v.Number
+	}
+	return strings.Join(list, ", ")
+}

@@ -1,0 +1,126 @@
+package upgrade
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"addonctl.dev/addonctl/addon"
+)
+
+// ChooseCRD gives the CRD of that name that should be in the cluster, where live is now, if it is not nil.
+// A downgrade would prune users' fields, so the CRD may come from a later version than wanted.
+// When no version of the catalogue holds all that live does, ok is false: leave live alone.
+func ChooseCRD(def *addon.Definition, wanted addon.Version, name string, live *apiextensionsv1.CustomResourceDefinition) (crd *apiextensionsv1.CustomResourceDefinition, ok bool) {
+	var stamped string
+	if live != nil {
+		stamped = live.Annotations[addon.VersionAnnotation]
+	}
+	if below(newest(def).Number, stamped) {
+		return nil, false
+	}
+	later := slices.DeleteFunc(slices.Clone(def.Versions), func(v addon.Version) bool { return !below(wanted.Number, v.Number) })
+	for _, v := range append([]addon.Version{wanted}, later...) {
+		candidate := findCRD(v, name)
+		if candidate == nil || below(v.Number, stamped) {
+			continue
+		}
+		if stored := storageVersion(candidate); live != nil && !covers(schemaOf(candidate, stored), schemaOf(live, stored)) {
+			continue
+		}
+		crd = candidate.DeepCopy()
+		metav1.SetMetaDataAnnotation(&crd.ObjectMeta, addon.VersionAnnotation, v.Number)
+		return crd, true
+	}
+	return nil, false
+}
+
+// CRDNames lists the CRDs of a version.
+func CRDNames(v addon.Version) []string {
+	names := make([]string, len(v.CRDs))
+	for i, text := range v.CRDs {
+		names[i] = parseCRD(text).Name
+	}
+	return names
+}
+
+// SameCRD reports whether two CRDs have the same spec, apart from descriptions and the API server's defaults.
+func SameCRD(want, live *apiextensionsv1.CustomResourceDefinition) bool {
+	if want == nil || live == nil {
+		return want == live
+	}
+	return equality.Semantic.DeepEqual(bareSpec(want), bareSpec(live))
+}
+
+// StaleStoredVersions lists the versions, other than want's storage version, in which etcd may still hold objects.
+func StaleStoredVersions(want, live *apiextensionsv1.CustomResourceDefinition) []string {
+	if want == nil || live == nil {
+		return nil
+	}
+	var stale []string
+	for _, name := range live.Status.StoredVersions {
+		if name != storageVersion(want) {
+			stale = append(stale, name)
+		}
+	}
+	return stale
+}
+
+// parsedCRDs maps a CRD's text to its parsed form, which nobody may change.
+var parsedCRDs sync.Map
+
+// parseCRD panics on bad text, which is compiled in.
+func parseCRD(text string) *apiextensionsv1.CustomResourceDefinition {
+	if cached, ok := parsedCRDs.Load(text); ok {
+		return cached.(*apiextensionsv1.CustomResourceDefinition)
+	}
+	crd := new(apiextensionsv1.CustomResourceDefinition)
+	// ToJSON passes JSON through, which is many times faster than reading it as YAML.
+	data, err := yaml.ToJSON([]byte(text))
+	if err == nil {
+		err = json.Unmarshal(data, crd)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("a CRD of the catalogue cannot be parsed: %v", err))
+	}
+	parsedCRDs.Store(text, crd)
+	return crd
+}
+
+func findCRD(v addon.Version, name string) *apiextensionsv1.CustomResourceDefinition {
+	for _, text := range v.CRDs {
+		if crd := parseCRD(text); crd.Name == name {
+			return crd
+		}
+	}
+	return nil
+}
+
+func storageVersion(crd *apiextensionsv1.CustomResourceDefinition) string {
+	for _, v := range crd.Spec.Versions {
+		if v.Storage {
+			return v.Name
+		}
+	}
+	return ""
+}
+
+func bareSpec(crd *apiextensionsv1.CustomResourceDefinition) *apiextensionsv1.CustomResourceDefinitionSpec {
+	spec := crd.Spec.DeepCopy()
+	apiextensionsv1.SetDefaults_CustomResourceDefinitionSpec(spec)
+	for _, v := range spec.Versions {
+		if v.Schema != nil {
+			dropDescriptions(v.Schema.OpenAPIV3Schema)
+		}
+		for i := range v.AdditionalPrinterColumns {
+			v.AdditionalPrinterColumns[i].Description = ""
+		}
+	}
+	return spec
+}
