@@ -1,0 +1,194 @@
+package snapshot
+
+import (
+	"cmp"
+	stdjson "encoding/json"
+	"errors"
+	"fmt"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
+)
+
+func blank[T any, P interface {
+	*T
+	metav1.Object
+}]() metav1.Object {
+	return P(new(T))
+}
+
+// decoders give the type into which each kind is decoded.
+var decoders = map[Kind]func() metav1.Object{
+	KindVPA:                   blank[vpaDocument],
+	KindHPA:                   blank[hpaDocument],
+	KindAPIService:            blank[apiServiceDocument],
+	KindEndpoints:             blank[endpointsDocument],
+	KindPod:                   blank[corev1.Pod],
+	KindDeployment:            blank[appsv1.Deployment],
+	KindReplicaSet:            blank[appsv1.ReplicaSet],
+	KindStatefulSet:           blank[appsv1.StatefulSet],
+	KindDaemonSet:             blank[appsv1.DaemonSet],
+	KindReplicationController: blank[corev1.ReplicationController],
+	KindJob:                   blank[batchv1.Job],
+	KindCronJob:               blank[batchv1.CronJob],
+	KindCRD:                   blank[apiextensionsv1.CustomResourceDefinition],
+	KindBudget:                blank[policyv1.PodDisruptionBudget],
+	KindLimitRange:            blank[corev1.LimitRange],
+	KindQuota:                 blank[corev1.ResourceQuota],
+	KindNamespace:             blank[corev1.Namespace],
+	KindNode:                  blank[corev1.Node],
+	KindNodeMetrics:           blank[nodeMetricsDocument],
+	KindService:               blank[corev1.Service],
+	KindEndpointSlice:         blank[discoveryv1.EndpointSlice],
+	KindWebhook:               blank[admissionv1.MutatingWebhookConfiguration],
+	KindRole:                  blank[rbacv1.Role],
+	KindRoleBinding:           blank[rbacv1.RoleBinding],
+	KindClusterRole:           blank[rbacv1.ClusterRole],
+	KindClusterRoleBinding:    blank[rbacv1.ClusterRoleBinding],
+	KindLease:                 blank[coordinationv1.Lease],
+	KindSecret:                blank[corev1.Secret],
+	KindConfigMap:             blank[corev1.ConfigMap],
+}
+
+type nodeMetricsDocument struct {
+	metav1.ObjectMeta `json:"metadata"`
+}
+
+type customDocument struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Status            stdjson.RawMessage `json:"status"`
+}
+
+// Add adds one object, or one part of a saved snapshot, from its JSON. A kind that no check reads is ignored,
+// and a later copy of an object replaces the earlier. An object that names no namespace gets the given one.
+func (s *Snapshot) Add(data []byte, defaultNamespace string) error {
+	_, err := s.add(data, defaultNamespace)
+	return err
+}
+
+func (s *Snapshot) add(data []byte, defaultNamespace string) (Key, error) {
+	var header metav1.TypeMeta
+	if err := json.Unmarshal(data, &header); err != nil || header.APIVersion == "" || header.Kind == "" {
+		return Key{}, errors.New("not a Kubernetes object: it needs an apiVersion and a kind")
+	}
+	kind := KindOf(header.APIVersion, header.Kind)
+	if kind == kindSaved {
+		return Key{}, s.addSaved(data)
+	}
+	return s.addAs(kind, data, defaultNamespace)
+}
+
+// AddAs is Add for an item of a list, which need not state its kind.
+func (s *Snapshot) AddAs(kind Kind, data []byte) error {
+	_, err := s.addAs(kind, data, "")
+	return err
+}
+
+func (s *Snapshot) addAs(kind Kind, data []byte, defaultNamespace string) (Key, error) {
+	decoder := decoders[kind]
+	if decoder == nil {
+		if !kind.Custom() {
+			return Key{}, nil
+		}
+		decoder = blank[customDocument]
+	}
+	o := decoder()
+	if err := json.Unmarshal(data, o); err != nil {
+		return Key{}, fmt.Errorf("not a valid %s: %w", kind.Name(), err)
+	}
+	if o.SetName(cmp.Or(o.GetName(), o.GetGenerateName())); o.GetName() == "" {
+		if kind.Custom() {
+			// The settings of a tool, such as a Kustomization, look like an object and have no name.
+			return Key{}, nil
+		}
+		return Key{}, fmt.Errorf("the %s has no metadata.name", kind.Name())
+	}
+	if kind.clusterScoped() {
+		o.SetNamespace("")
+	} else {
+		o.SetNamespace(cmp.Or(o.GetNamespace(), defaultNamespace))
+	}
+	if custom, ok := o.(*customDocument); ok {
+		s.putCustom(&Custom{Meta: metaOf(kind, &custom.ObjectMeta), HasStatus: len(custom.Status) > len("null")}, data)
+	} else {
+		s.AddObject(o)
+	}
+	if !s.Live {
+		s.Cover(Key{Kind: kind})
+		if kind == KindSecret && o.GetLabels()["owner"] == "helm" {
+			s.Cover(Key{Kind: KindRelease})
+		}
+	}
+	return Key{kind, o.GetNamespace(), o.GetName()}, nil
+}
+
+// AddObject adds an object of a built-in type, and keeps parts of it. It covers nothing: see Cover.
+func (s *Snapshot) AddObject(o metav1.Object) {
+	switch o := o.(type) {
+	case *vpaDocument:
+		s.VPAs.put(o.trim())
+	case *hpaDocument:
+		s.HPAs.put(o.trim())
+	case *apiServiceDocument:
+		s.APIServices.put(o.trim())
+	case *endpointsDocument:
+		s.Endpoints.put(o.trim())
+	case *nodeMetricsDocument:
+		s.Others.put(&Meta{Key: Key{Kind: KindNodeMetrics, Name: o.Name}})
+	case *autoscalingv2.HorizontalPodAutoscaler:
+		s.HPAs.put(hpaOf(o))
+	case *corev1.Pod:
+		s.Pods.put(podOf(o))
+	case *apiextensionsv1.CustomResourceDefinition:
+		s.putCRD(crdOf(o))
+	case *policyv1.PodDisruptionBudget:
+		s.Budgets.put(budgetOf(o))
+	case *corev1.LimitRange:
+		s.LimitRanges.put(limitRangeOf(o))
+	case *corev1.ResourceQuota:
+		s.Quotas.put(quotaOf(o))
+	case *corev1.Namespace:
+		s.Others.put(new(metaOf(KindNamespace, &o.ObjectMeta)))
+	case *corev1.Node:
+		s.Nodes.put(nodeOf(o))
+	case *corev1.Service:
+		s.Services.put(&Service{metaOf(KindService, &o.ObjectMeta), o.Spec.Selector, o.Spec.Ports, o.Spec.Type == corev1.ServiceTypeExternalName})
+	case *discoveryv1.EndpointSlice:
+		s.Endpoints.put(sliceOf(o))
+	case *admissionv1.MutatingWebhookConfiguration:
+		if configuration := webhooksOf(o); len(configuration.Entries) > 0 {
+			s.Webhooks.put(configuration)
+		}
+	case *rbacv1.Role:
+		s.Roles.put(&Role{Meta: metaOf(KindRole, &o.ObjectMeta), Rules: o.Rules})
+	case *rbacv1.ClusterRole:
+		s.Roles.put(clusterRoleOf(o))
+	case *rbacv1.RoleBinding:
+		s.Bindings.put(bindingOf(metaOf(KindRoleBinding, &o.ObjectMeta), o.RoleRef, o.Subjects))
+	case *rbacv1.ClusterRoleBinding:
+		s.Bindings.put(bindingOf(metaOf(KindClusterRoleBinding, &o.ObjectMeta), o.RoleRef, o.Subjects))
+	case *coordinationv1.Lease:
+		s.Leases.put(leaseOf(o))
+	case *corev1.Secret:
+		s.Secrets.put(secretOf(o))
+	case *corev1.ConfigMap:
+		if configMap := configMapOf(o); configMap.Key == Authentication {
+			s.ConfigMaps.put(configMap)
+		}
+	case runtime.Object:
+		if workload := workloadOf(o); workload != nil {
+			s.Workloads.put(workload)
+		}
+	}
+}

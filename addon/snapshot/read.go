@@ -1,0 +1,62 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"addonctl.dev/addonctl/internal/document"
+)
+
+// Read takes a snapshot of files, folders and, for "-", stdin. They hold manifests, dumps or a saved snapshot.
+// An object that names no namespace is in defaultNamespace, or in "default" if that is empty. Every error is one of input.
+func Read(paths []string, stdin io.Reader, defaultNamespace string) (*Snapshot, error) {
+	s := &Snapshot{Source: Source{Taken: time.Now().UTC()}}
+	err := document.Each(paths, stdin, document.DumpLimits, func(d document.Document) error {
+		key, err := s.add(d.JSON, cmp.Or(defaultNamespace, metav1.NamespaceDefault))
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", d.File, d.Line, err)
+		}
+		if vpa := s.VPAs[key]; vpa != nil && d.Node != nil {
+			for _, path := range []string{updateModePath, containerModePath} {
+				if hasBareBoolean(d.Node, fields(strings.ReplaceAll(path, "[]", ""))) && !slices.Contains(vpa.Booleans, path) {
+					vpa.Booleans = append(vpa.Booleans, path)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.unresolved = nil
+	return s, nil
+}
+
+// hasBareBoolean reports whether a field holds a word that kubectl, which reads YAML 1.1, sends as a boolean.
+func hasBareBoolean(node *yaml.Node, path []string) bool {
+	switch node.Kind {
+	case yaml.AliasNode:
+		return hasBareBoolean(node.Alias, path)
+	case yaml.DocumentNode, yaml.SequenceNode:
+		return slices.ContainsFunc(node.Content, func(item *yaml.Node) bool { return hasBareBoolean(item, path) })
+	case yaml.ScalarNode:
+		return len(path) == 0 && node.Style == 0 && slices.Contains([]string{"off", "on", "no", "yes"}, strings.ToLower(node.Value))
+	}
+	var merged *yaml.Node
+	for i := 0; i+1 < len(node.Content) && len(path) > 0; i += 2 {
+		switch node.Content[i].Value {
+		case path[0]:
+			return hasBareBoolean(node.Content[i+1], path[1:])
+		case "<<":
+			merged = node.Content[i+1]
+		}
+	}
+	return merged != nil && hasBareBoolean(merged, path)
+}
