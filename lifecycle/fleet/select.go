@@ -1,0 +1,45 @@
+package fleet
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/internal/suggest"
+)
+
+// Select returns the known names that the patterns match, once each: in the order of the patterns, then by name.
+// In a pattern, * matches any text and ? any character. A pattern that matches nothing is an error.
+func Select(known, patterns []string) ([]string, error) {
+	if len(known) == 0 {
+		return nil, errors.New("the kubeconfig has no contexts; name another with --kubeconfig or KUBECONFIG")
+	}
+	known = slices.Sorted(slices.Values(known))
+	var selected []string
+	taken := map[string]bool{}
+	for _, pattern := range patterns {
+		pattern = strings.TrimSpace(pattern)
+		glob, matched := compileGlob(pattern), false
+		for _, name := range known {
+			if !glob.MatchString(name) {
+				continue
+			}
+			if matched = true; !taken[name] {
+				taken[name] = true
+				selected = append(selected, name)
+			}
+		}
+		if !matched {
+			return nil, fmt.Errorf("no context matches %q; did you mean %q?", pattern, suggest.Nearest(pattern, known))
+		}
+	}
+	return selected, nil
+}
+
+// compileGlob does not use path.Match, whose * stops at the slash that providers put in the names of contexts.
+func compileGlob(pattern string) *regexp.Regexp {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?"))
+	return regexp.MustCompile("^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(quoted) + "$")
+}
