@@ -1,0 +1,141 @@
+package certs
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// The keys of the Secret. The next pair is there only during a rotation.
+const (
+	CertificateKey = "tls.crt"
+	PrivateKey     = "tls.key"
+	BundleKey      = "ca.crt"
+	nextCertKey    = "next.crt"
+	nextKeyKey     = "next.key"
+)
+
+// MinLifetime leaves a rotation some seconds for its three stages.
+const MinLifetime = 30 * time.Second
+
+// trustDelay lets every API server of the control plane load a new bundle before it meets the new certificate.
+const trustDelay = 3 * time.Second
+
+// State is what the rotation depends on.
+type State struct {
+	// Data is the Secret's, or nil.
+	Data     map[string][]byte
+	Host     string
+	Lifetime time.Duration
+	Now      time.Time
+	// Trusted says that every client has the bundle that is in Data.
+	Trusted bool
+	// Served says that every pod serves the certificate that is in Data.
+	Served bool
+}
+
+// Decision is what the Secret should hold now.
+type Decision struct {
+	Data map[string][]byte
+	// Reason is empty when Data stays as it is.
+	Reason string
+	// Rotating says that a further stage follows shortly.
+	Rotating bool
+	// Due is when the next rotation begins.
+	Due     time.Time
+	Expires time.Time
+}
+
+// Fingerprint identifies the certificate that is served.
+func Fingerprint(data map[string][]byte) string {
+	sum := sha256.Sum256(data[CertificateKey])
+	return hex.EncodeToString(sum[:8])
+}
+
+// Decide takes at most one step of a rotation: trust both, switch, drop the old.
+func Decide(s State) (Decision, error) {
+	current, err := s.verify(CertificateKey, PrivateKey)
+	if err != nil {
+		return s.replace(err)
+	}
+	d := Decision{Data: s.Data, Due: s.due(current.leaf), Expires: current.leaf.NotAfter}
+	serving := func(bundle []byte) map[string][]byte {
+		return map[string][]byte{CertificateKey: s.Data[CertificateKey], PrivateKey: s.Data[PrivateKey], BundleKey: bundle}
+	}
+	next, err := s.verify(nextCertKey, nextKeyKey)
+	switch {
+	case err == nil:
+		d.Rotating = true
+		if s.Trusted && s.Now.Sub(issuedAt(next.leaf)) >= trustDelay {
+			d.Reason, d.Expires = "switch to the renewed certificate", next.leaf.NotAfter
+			d.Data = map[string][]byte{CertificateKey: s.Data[nextCertKey], PrivateKey: s.Data[nextKeyKey], BundleKey: s.Data[BundleKey]}
+		}
+	case !bytes.Equal(s.Data[BundleKey], current.ca) && s.Served:
+		d.Reason, d.Data = "drop the old CA, which no pod needs any more", serving(current.ca)
+	case !s.Now.Before(d.Due):
+		fresh, err := issue(s.Host, s.Now, s.Lifetime)
+		if err != nil {
+			return Decision{}, err
+		}
+		d.Reason, d.Rotating = "two thirds of the certificate's lifetime are over: trust its successor too", true
+		d.Data = serving(slices.Concat(current.ca, fresh.ca))
+		d.Data[nextCertKey], d.Data[nextKeyKey] = fresh.certificate, fresh.key
+	case !bytes.Equal(s.Data[BundleKey], current.ca):
+		d.Rotating = true
+	}
+	return d, nil
+}
+
+func (s State) replace(cause error) (Decision, error) {
+	fresh, err := issue(s.Host, s.Now, s.Lifetime)
+	return Decision{
+		Data:    map[string][]byte{CertificateKey: fresh.certificate, PrivateKey: fresh.key, BundleKey: fresh.ca},
+		Reason:  fmt.Sprintf("issue a certificate for %s: %v", s.Host, cause),
+		Due:     s.Now.Add(s.Lifetime / 3 * 2),
+		Expires: s.Now.Add(s.Lifetime),
+	}, err
+}
+
+type verified struct {
+	leaf *x509.Certificate
+	ca   []byte
+}
+
+func (s State) verify(certificateKey, keyKey string) (verified, error) {
+	if len(s.Data[certificateKey]) == 0 {
+		return verified{}, errors.New("there is none")
+	}
+	pair, err := tls.X509KeyPair(s.Data[certificateKey], s.Data[keyKey])
+	if err != nil {
+		return verified{}, errors.New("the one that is there is damaged, or does not match its key")
+	}
+	if s.Now.After(pair.Leaf.NotAfter) {
+		return verified{}, errors.New("the one that is there has expired")
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(s.Data[BundleKey])
+	// A clock that runs behind the issuer's is no reason to replace a certificate.
+	at := s.Now
+	if at.Before(pair.Leaf.NotBefore) && pair.Leaf.NotBefore.Sub(at) < time.Hour {
+		at = pair.Leaf.NotBefore
+	}
+	chains, err := pair.Leaf.Verify(x509.VerifyOptions{DNSName: s.Host, Roots: roots, CurrentTime: at})
+	if err != nil {
+		return verified{}, errors.New("the one that is there does not match its CA or its Service")
+	}
+	return verified{pair.Leaf, encode("CERTIFICATE", chains[0][len(chains[0])-1].Raw)}, nil
+}
+
+func issuedAt(leaf *x509.Certificate) time.Time { return leaf.NotBefore.Add(clockSkew) }
+
+// due honours a lifetime that was shortened after the certificate was issued.
+func (s State) due(leaf *x509.Certificate) time.Time {
+	lifetime := min(leaf.NotAfter.Sub(issuedAt(leaf)), s.Lifetime)
+	return issuedAt(leaf).Add(lifetime / 3 * 2)
+}

@@ -1,0 +1,86 @@
+package drift
+
+import (
+	"context"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+)
+
+// Drift is how a live object of ours differs from the desired one.
+type Drift struct {
+	// Repaired is the object to write.
+	Repaired *object.Object
+	// Preview is Repaired with the API server's defaults, for a diff.
+	Preview *object.Object
+	Fields  []string
+	// Author is the other field manager, when it can be told.
+	Author string
+}
+
+// Detector asks the API server only about objects that someone else has touched, and remembers its answers.
+type Detector struct {
+	mutex    sync.Mutex
+	harmless map[addon.ObjectRef]string
+}
+
+// Owner is the field manager under which an object is written.
+func Owner(o *object.Object) client.FieldOwner {
+	if _, released := helm.Owner(o); released {
+		return helm.FieldManager
+	}
+	return cluster.FieldManager
+}
+
+// Detect returns nil when the object needs no repair. With suspect set, what Helm wrote is not trusted either.
+func (d *Detector) Detect(ctx context.Context, c client.Client, desired, live *object.Object, suspect bool) (*Drift, error) {
+	merged := Merge(desired, live)
+	want, have := object.Content(merged), object.Content(live)
+	paths := differences("", want.Object, have.Object, false)
+	if len(paths) == 0 && !suspect && untouched(live) {
+		return nil, nil
+	}
+	pair := object.Digest(want, have)
+	if d.known(object.Ref(live), pair) {
+		return nil, nil
+	}
+	// A dry run fills in the defaults and whatever admission adds, so what is left is real.
+	preview := merged.DeepCopy()
+	err := c.Update(ctx, preview, client.DryRunAll, Owner(desired))
+	switch {
+	case err == nil:
+		paths = differences("", object.Content(preview).Object, have.Object, true)
+	case apierrors.IsForbidden(err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err):
+		preview = merged
+	default:
+		return nil, err
+	}
+	if len(paths) > 0 {
+		return &Drift{Repaired: merged, Preview: preview, Fields: paths, Author: author(live, paths)}, nil
+	}
+	if err == nil {
+		d.remember(object.Ref(live), pair)
+	}
+	return nil, nil
+}
+
+func (d *Detector) known(ref addon.ObjectRef, pair string) bool {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return d.harmless[ref] == pair
+}
+
+func (d *Detector) remember(ref addon.ObjectRef, pair string) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.harmless == nil {
+		d.harmless = map[addon.ObjectRef]string{}
+	}
+	d.harmless[ref] = pair
+}

@@ -1,0 +1,86 @@
+package helm
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"helm.sh/helm/v3/pkg/action"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+)
+
+const maxHistory = 10
+
+// Deployment is one new revision of a release.
+type Deployment struct {
+	Chart Chart
+	Addon string
+	// Revision is the number that the new revision gets.
+	Revision int
+	// Fresh is set when nothing is installed, or only the history of an uninstalled release is left.
+	Fresh bool
+	// Objects replace what the chart renders.
+	Objects []*object.Object
+	// Digest identifies the objects, whatever certificate they carry.
+	Digest string
+	Note   Note
+}
+
+// Deploy installs or upgrades a release. It neither waits nor rolls back: the pass does both.
+func Deploy(ctx context.Context, c *cluster.Cluster, d Deployment) error {
+	loaded, capabilities, err := d.Chart.load()
+	if err != nil {
+		return err
+	}
+	manifest, err := format(d.Objects)
+	if err != nil {
+		return err
+	}
+	d.Note.Format = noteFormat
+	note, err := json.Marshal(d.Note)
+	if err != nil {
+		return err
+	}
+	annotations := map[string]string{noteAnnotation: string(note)}
+	maps.Copy(annotations, loaded.Metadata.Annotations)
+	loaded.Metadata.Annotations = annotations
+
+	name := d.Chart.Release
+	config := configure(c, name.Namespace)
+	config.Capabilities = capabilities
+	labels := map[string]string{addon.AddonLabel: d.Addon, stampLabel: stamp(d.Digest, d.Revision)}
+	// Helm gets no context: on cancellation it would return and go on writing. The Lease's fence stops it instead.
+	if d.Fresh {
+		install := action.NewInstall(config)
+		install.ReleaseName, install.Namespace, install.Replace = name.Name, name.Namespace, d.Revision > 1
+		install.DisableOpenAPIValidation, install.SkipSchemaValidation, install.DisableHooks = true, true, true
+		install.PostRenderer, install.Labels, install.Description = fixedManifest(manifest), labels, d.Note.Reason
+		_, err = install.Run(loaded, d.Chart.Values)
+	} else {
+		upgrade := action.NewUpgrade(config)
+		upgrade.Namespace, upgrade.ResetValues, upgrade.MaxHistory = name.Namespace, true, maxHistory
+		upgrade.DisableOpenAPIValidation, upgrade.SkipSchemaValidation, upgrade.DisableHooks = true, true, true
+		upgrade.PostRenderer, upgrade.Labels, upgrade.Description = fixedManifest(manifest), labels, d.Note.Reason
+		_, err = upgrade.Run(name.Name, loaded, d.Chart.Values)
+	}
+	if err != nil {
+		return err
+	}
+	// Install reports success even when it could not store that.
+	head, err := Latest(ctx, c, name)
+	if err == nil && !head.Holds(d.Digest) {
+		err = fmt.Errorf("revision %d was applied, but could not be stored as deployed", d.Revision)
+	}
+	return err
+}
+
+type fixedManifest string
+
+func (m fixedManifest) Run(*bytes.Buffer) (*bytes.Buffer, error) {
+	return bytes.NewBufferString(string(m)), nil
+}

@@ -1,0 +1,116 @@
+package helm
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"helm.sh/helm/v3/pkg/release"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+)
+
+// stampLabel includes the revision, because Helm copies labels to revisions that someone else makes.
+const stampLabel = "addonctl.dev/stamp"
+
+func stamp(digest string, revision int) string { return digest + "-" + strconv.Itoa(revision) }
+
+// Ref names a release in a finding or a step.
+func (n Name) Ref() addon.ObjectRef {
+	return addon.ObjectRef{Kind: "Release", Namespace: n.Namespace, Name: n.Name}
+}
+
+// Owner returns the release that an object's annotations name.
+func Owner(o metav1.Object) (Name, bool) {
+	annotations := o.GetAnnotations()
+	name := Name{annotations[ReleaseNamespaceAnnotation], annotations[ReleaseNameAnnotation]}
+	return name, name.Name != "" && name.Namespace != ""
+}
+
+// Head is what the labels of a revision's Secret tell, without its body. The zero Head is no release.
+type Head struct {
+	Release  Name
+	Revision int
+	Status   string
+	Modified time.Time
+	Stamp    string
+
+	secret string
+}
+
+// Installed reports whether the release exists and was not uninstalled.
+func (h Head) Installed() bool { return h.Revision > 0 && h.Status != release.StatusUninstalled.String() }
+
+// InFlight reports whether a run is under way, or died.
+func (h Head) InFlight() bool {
+	status := release.Status(h.Status)
+	return status.IsPending() || status == release.StatusUninstalling
+}
+
+// Deployed reports whether the last run finished.
+func (h Head) Deployed() bool { return h.Status == release.StatusDeployed.String() }
+
+// Holds reports whether we deployed this revision, from objects with that digest.
+func (h Head) Holds(digest string) bool { return h.Deployed() && h.Stamp == stamp(digest, h.Revision) }
+
+// Latest reads the head of a release's newest revision. With no namespace it looks in all of them.
+func Latest(ctx context.Context, c client.Reader, name Name) (Head, error) {
+	heads, err := revisions(ctx, c, name)
+	if len(heads) == 0 {
+		return Head{Release: name}, err
+	}
+	return heads[len(heads)-1], nil
+}
+
+// Secrets reads the Secrets that hold a release, for a backup.
+func Secrets(ctx context.Context, c client.Reader, name Name) ([]*object.Object, error) {
+	heads, err := revisions(ctx, c, name)
+	if err != nil {
+		return nil, err
+	}
+	var secrets []*object.Object
+	for _, head := range heads {
+		secret, err := object.Get(ctx, c, object.Named(cluster.Secret, name.Namespace, head.secret))
+		if err != nil {
+			return nil, err
+		}
+		if secret != nil {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets, nil
+}
+
+func revisions(ctx context.Context, c client.Reader, name Name) ([]Head, error) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(cluster.Secret.GroupVersion().WithKind("SecretList"))
+	err := c.List(ctx, list, client.InNamespace(name.Namespace), client.MatchingLabels{"owner": "helm", "name": name.Name})
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", name.Ref(), err)
+	}
+	var heads []Head
+	for _, secret := range list.Items {
+		revision, err := strconv.Atoi(secret.Labels["version"])
+		if err != nil {
+			continue
+		}
+		modified := secret.CreationTimestamp.Time
+		for _, label := range []string{"createdAt", "modifiedAt"} {
+			if seconds, err := strconv.ParseInt(secret.Labels[label], 10, 64); err == nil {
+				modified = time.Unix(seconds, 0)
+			}
+		}
+		heads = append(heads, Head{
+			Release: Name{secret.Namespace, name.Name}, Revision: revision, Status: secret.Labels["status"],
+			Modified: modified, Stamp: secret.Labels[stampLabel], secret: secret.Name,
+		})
+	}
+	slices.SortFunc(heads, func(a, b Head) int { return a.Revision - b.Revision })
+	return heads, nil
+}

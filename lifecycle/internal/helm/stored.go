@@ -1,0 +1,140 @@
+package helm
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"helm.sh/helm/v3/pkg/release"
+	"helm.sh/helm/v3/pkg/storage/driver"
+
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+)
+
+const (
+	noteAnnotation = "addonctl.dev/revision"
+	noteFormat     = 1
+)
+
+// Note is what we store with a revision, in its chart's annotations, for the history.
+type Note struct {
+	Format     int    `json:"format"`
+	By         string `json:"by"`
+	Reason     string `json:"reason"`
+	Constraint string `json:"constraint"`
+	Kubernetes string `json:"kubernetes"`
+}
+
+// Stored is one revision of a release, anyone's.
+type Stored struct {
+	Release    Name
+	Revision   int
+	Status     string
+	Time       time.Time
+	AppVersion string
+	Values     map[string]any
+	// Note holds only Helm's description for a revision that someone else made.
+	Note Note
+
+	manifest string
+}
+
+// Objects parses the revision's manifest. An object may lack its namespace.
+func (s Stored) Objects() ([]*object.Object, error) {
+	objects, err := parse(s.manifest)
+	if err != nil {
+		return nil, fmt.Errorf("parse revision %d of %s: %w", s.Revision, s.Release.Ref(), err)
+	}
+	return objects, nil
+}
+
+// History reads the revisions of a release, oldest first.
+func History(c *cluster.Cluster, name Name) ([]Stored, error) {
+	releases, err := history(c, name)
+	return describe(releases), err
+}
+
+// Deployed reads the deployed revision of every release in the cluster.
+func Deployed(c *cluster.Cluster) ([]Stored, error) {
+	releases, err := store(c, "").Query(map[string]string{"owner": "helm", "status": release.StatusDeployed.String()})
+	if errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, nil
+	}
+	return describe(releases), err
+}
+
+func history(c *cluster.Cluster, name Name) ([]*release.Release, error) {
+	releases, err := store(c, name.Namespace).History(name.Name)
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, fmt.Errorf("read %s: %w", name.Ref(), err)
+	}
+	slices.SortFunc(releases, func(a, b *release.Release) int { return a.Version - b.Version })
+	return releases, nil
+}
+
+func describe(releases []*release.Release) []Stored {
+	var all []Stored
+	for _, r := range releases {
+		if r.Info == nil {
+			continue
+		}
+		stored := Stored{
+			Release: Name{r.Namespace, r.Name}, Revision: r.Version, Status: r.Info.Status.String(),
+			Time: r.Info.LastDeployed.Time, Values: r.Config, manifest: r.Manifest,
+		}
+		if r.Chart != nil && r.Chart.Metadata != nil {
+			stored.AppVersion = r.Chart.Metadata.AppVersion
+			// Without a readable note the revision is simply not one of ours.
+			_ = json.Unmarshal([]byte(r.Chart.Metadata.Annotations[noteAnnotation]), &stored.Note)
+		}
+		if stored.Note.Format == 0 {
+			stored.Note.Reason = r.Info.Description
+		}
+		all = append(all, stored)
+	}
+	return all
+}
+
+// MarkFailed ends a revision whose run died, so that Helm accepts the next one.
+func MarkFailed(c *cluster.Cluster, name Name, revision int) error {
+	storage := store(c, name.Namespace)
+	stored, err := storage.Get(name.Name, revision)
+	if err != nil {
+		return err
+	}
+	stored.SetStatus(release.StatusFailed, "interrupted while "+stored.Info.Status.String())
+	return storage.Update(stored)
+}
+
+// Rewrite edits the manifest of every stored revision. edit returns the object to keep, or nil to drop it.
+func Rewrite(c *cluster.Cluster, name Name, edit func(*object.Object) *object.Object) error {
+	releases, err := history(c, name)
+	if err != nil {
+		return err
+	}
+	for _, stored := range releases {
+		before, err := parse(stored.Manifest)
+		if err != nil {
+			return err
+		}
+		var after []*object.Object
+		for _, o := range before {
+			if kept := edit(o.DeepCopy()); kept != nil {
+				after = append(after, kept)
+			}
+		}
+		if object.Digest(before) == object.Digest(after) {
+			continue
+		}
+		if stored.Manifest, err = format(after); err != nil {
+			return err
+		}
+		if err := store(c, name.Namespace).Update(stored); err != nil {
+			return err
+		}
+	}
+	return nil
+}
