@@ -1,0 +1,89 @@
+// Package input turns flags and files into changes. It checks all that can be checked without a cluster.
+package input
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/document"
+	"addonctl.dev/addonctl/internal/suggest"
+	"addonctl.dev/addonctl/internal/values"
+)
+
+// Find returns the add-on with that name.
+func Find(catalog addon.Catalog, name string) (*addon.Definition, error) {
+	if definition := catalog.Find(name); definition != nil {
+		return definition, nil
+	}
+	return nil, fmt.Errorf("unknown add-on %.80q; did you mean %q? The add-ons are %s",
+		name, suggest.Nearest(name, catalog.Names()), strings.Join(catalog.Names(), ", "))
+}
+
+// CheckNamespace refuses what cannot be the name of a namespace.
+func CheckNamespace(name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("%.80q is not a namespace's name; use up to 63 lower-case letters, digits and inner dashes", name)
+	}
+	return nil
+}
+
+// Settings are the flags that change an add-on's values.
+type Settings struct {
+	// Files are merged in order, and Set is laid over them.
+	Files, Set, Unset []string
+}
+
+// Read returns the values to merge and the paths to drop. Its error lists every problem that it found.
+func (s Settings) Read(definition *addon.Definition, stdin io.Reader) (patch map[string]any, unset [][]string, err error) {
+	schema, err := values.LoadSchema(definition.Chart)
+	if err != nil {
+		return nil, nil, err
+	}
+	patch = map[string]any{}
+	var problems []error
+	err = document.Each(s.Files, stdin, document.AddonLimits, func(d document.Document) error {
+		file := source{file: d.File}
+		patch = values.Merge(patch, file.valuesFile(d, schema))
+		problems = append(problems, file.problems...)
+		return nil
+	})
+	problems = append(problems, err)
+	for _, text := range s.Set {
+		problems = append(problems, applySet(patch, text, schema))
+	}
+	for _, text := range s.Unset {
+		paths, err := parseUnset(text, schema)
+		unset, problems = append(unset, paths...), append(problems, err)
+	}
+	patch = values.Normalize(patch)
+	return patch, unset, join(append(problems, checkSize(patch)))
+}
+
+func checkSize(patch map[string]any) error {
+	if encoded, _ := json.Marshal(patch); len(encoded) > document.AddonLimits.Document {
+		return errors.New("the values together are larger than 1 MiB, the limit for one Addon")
+	}
+	return nil
+}
+
+// mostProblems keeps the wrong file from filling the screen.
+const mostProblems = 20
+
+func join(problems []error) error {
+	var found []error
+	for _, problem := range problems {
+		if problem != nil {
+			found = append(found, problem)
+		}
+	}
+	if more := len(found) - mostProblems; more > 0 {
+		found = append(found[:mostProblems], fmt.Errorf("and %d more", more))
+	}
+	return errors.Join(found...)
+}
