@@ -51,7 +51,8 @@ func (p *Program) Enabled(flag string) bool {
 var keptFlags = []string{
 	"admission-controller-status-lease-name", "admission-controller-status-lease-namespace", "feature-gates",
 	"ignored-vpa-object-namespaces", "in-place-skip-disruption-budget", "in-recommendation-bounds-eviction-lifetime-threshold",
-	"kubeconfig", "kubelet-insecure-tls", "leader-elect", "leader-elect-resource-name", "leader-elect-resource-namespace",
+	"kubeconfig", "kubelet-certificate-authority", "kubelet-insecure-tls", "kubelet-preferred-address-types",
+	"leader-elect", "leader-elect-resource-name", "leader-elect-resource-namespace",
 	"min-replicas", "pod-update-threshold", "port", "recommender-name", "register-webhook", "secure-port",
 	"status-lease-name", "status-lease-namespace", "tls-cert-file", "use-admission-controller-status",
 	"use-external-metrics", "vpa-object-namespace",

@@ -162,3 +162,22 @@ func (s *Snapshot) Now() time.Time {
 
 // Definition returns the CRD of a custom kind, or nil.
 func (s *Snapshot) Definition(kind Kind) *CRD { return s.scales[kind] }
+
+// Observed reports whether the objects come from a cluster, as a dump does, and not from manifests.
+// Manifests lack what controllers and hooks add later. It takes time in proportion to the workloads.
+func (s *Snapshot) Observed() bool {
+	if s.Live || len(s.Endpoints) > 0 {
+		return true
+	}
+	for _, pod := range s.Pods {
+		if pod.Phase != "" {
+			return true
+		}
+	}
+	for _, workload := range s.Workloads {
+		if workload.Pods > 0 || !workload.Created.IsZero() {
+			return true
+		}
+	}
+	return false
+}

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"encoding/json"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -131,3 +132,9 @@ func (d *vpaDocument) trim() *VPA {
 	}
 	return vpa
 }
+
+// Applies reports whether the VPA is meant to change pods, and not only to recommend.
+func (v *VPA) Applies() bool { return v.Mode != "Off" && !slices.Contains(v.Booleans, updateModePath) }
+
+// Updates reports whether the VPA is meant to change pods that already run.
+func (v *VPA) Updates() bool { return v.Applies() && v.Mode != "Initial" }

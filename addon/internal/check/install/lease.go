@@ -1,0 +1,123 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/internal/check/running"
+	"addonctl.dev/addonctl/addon/internal/check/verdict"
+	"addonctl.dev/addonctl/addon/snapshot"
+)
+
+func (c checker) leases(extra running.Components) {
+	if !c.seesComponents(addon.LeaseConflict) {
+		return
+	}
+	claims := map[snapshot.Key]*running.Component{}
+	for _, component := range c.components.Of(snapshot.Recommender, snapshot.Updater) {
+		if slices.Contains(extra, component) || component.Flags["kubeconfig"] != "" {
+			continue
+		}
+		if component.Component == snapshot.Updater {
+			c.statusLease(component)
+		}
+		if !component.Enabled("leader-elect") {
+			continue
+		}
+		key := electionLease(component)
+		remedy := verdict.Repair(&component.Meta, "Give it a Lease of its own with --leader-elect-resource-name, and the right to use that Lease:\n"+verdict.Kubectl("edit", component.Key))
+		if rival := claims[key]; rival != nil {
+			c.Add(addon.LeaseConflict, addon.Error, component.Key,
+				fmt.Sprintf("It elects its leader through %s, as %s does. They do different work, and only one of them runs at a time.", key, rival.Key), remedy)
+			continue
+		}
+		claims[key] = component
+		if !c.KnowsObject(key, addon.LeaseConflict) {
+			continue
+		}
+		if lease := c.s.Leases[key]; lease != nil && c.heldByStranger(lease, component) {
+			c.Add(addon.LeaseConflict, addon.Error, component.Key,
+				fmt.Sprintf("It waits for %s, which %s holds. That is none of its pods, so it never starts to work.", key, lease.Holder), remedy)
+		}
+	}
+}
+
+func electionLease(c *running.Component) snapshot.Key {
+	name := "vpa-updater"
+	if c.Component == snapshot.Recommender {
+		if name = "vpa-recommender-lease"; c.Before("1.2.2") {
+			name = "vpa-recommender"
+		}
+	}
+	return snapshot.Key{
+		Kind:      snapshot.KindLease,
+		Namespace: cmp.Or(c.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem),
+		Name:      cmp.Or(c.Flags["leader-elect-resource-name"], name),
+	}
+}
+
+func (c checker) heldByStranger(lease *snapshot.Lease, candidate *running.Component) bool {
+	if lease.Holder == "" || candidate.HostNetwork || c.expired(lease, candidate) {
+		return false
+	}
+	// A holder is named after its pod, and a pod after its workload, cut to leave room for a suffix.
+	const keptOfName = 46
+	return !slices.ContainsFunc(c.components.VPA(), func(other *running.Component) bool {
+		return strings.HasPrefix(lease.Holder, other.Name[:min(len(other.Name), keptOfName)])
+	})
+}
+
+// expired measures against the latest time in a dump, since a dump does not say when it was taken.
+func (c checker) expired(lease *snapshot.Lease, candidate *running.Component) bool {
+	const duration = 15 * time.Second
+	if c.s.Live {
+		return c.s.Now().Sub(lease.Renewed) > duration
+	}
+	times := []time.Time{candidate.Created}
+	for _, pod := range candidate.Pods {
+		times = append(times, pod.Started, pod.Created)
+	}
+	for _, other := range c.s.Leases {
+		times = append(times, other.Renewed)
+	}
+	return slices.MaxFunc(times, time.Time.Compare).Sub(lease.Renewed) > time.Minute
+}
+
+// statusLease checks that the updater looks for the admission controller's sign of life where that is written.
+func (c checker) statusLease(updater *running.Component) {
+	const name = "vpa-admission-controller"
+	controllers := c.components.Of(snapshot.AdmissionController)
+	if len(controllers) == 0 || !updater.OnByDefault("use-admission-controller-status") {
+		return
+	}
+	readsIn := cmp.Or(updater.Flags["admission-controller-status-lease-namespace"], updater.Home)
+	reads := cmp.Or(updater.Flags["admission-controller-status-lease-name"], name)
+	var writesIn, writes string
+	for _, controller := range controllers {
+		writesIn, writes = cmp.Or(controller.Flags["status-lease-namespace"], controller.Home), cmp.Or(controller.Flags["status-lease-name"], name)
+		if !comparableHomes(readsIn, writesIn) {
+			c.Skip("a variable hides the namespace of the status Lease", addon.LeaseConflict)
+			return
+		}
+		if readsIn == writesIn && reads == writes {
+			return
+		}
+	}
+	c.Add(addon.LeaseConflict, addon.Error, updater.Key,
+		fmt.Sprintf("The updater looks for the Lease %s in %s, but the admission controller renews %s in %s. So the updater takes it for dead and resizes nothing.", reads, readsIn, writes, writesIn),
+		verdict.Repair(&updater.Meta, "Give both the same NAMESPACE variable and the same status Lease flags:\n"+verdict.Kubectl("edit", updater.Key)))
+}
+
+// comparableHomes reports whether two namespaces can be told apart. OtherHome is known only not to be kube-system.
+func comparableHomes(a, b string) bool {
+	if a == snapshot.OtherHome || b == snapshot.OtherHome {
+		return a == metav1.NamespaceSystem || b == metav1.NamespaceSystem
+	}
+	return a != "" && b != ""
+}

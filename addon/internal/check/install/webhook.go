@@ -1,0 +1,210 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/internal/check/running"
+	"addonctl.dev/addonctl/addon/internal/check/verdict"
+	"addonctl.dev/addonctl/addon/snapshot"
+)
+
+// hook is one entry of VPA's in a webhook configuration.
+type hook struct {
+	snapshot.Webhook
+	configuration *snapshot.WebhookConfiguration
+	// path is the zero value for a webhook that is called by URL.
+	path running.Path
+}
+
+func (h hook) effect() string {
+	if h.FailsClosed {
+		return "Its failurePolicy is Fail, so the pods that it selects cannot be created."
+	}
+	return "New pods keep their old requests."
+}
+
+func (h hook) remove() string {
+	if h.configuration.Shared {
+		return verdict.Kubectl("patch", h.configuration.Key, "-p", `{"webhooks":[{"name":`+verdict.JSON(h.Name)+`,"$patch":"delete"}]}`)
+	}
+	return verdict.Kubectl("delete", h.configuration.Key)
+}
+
+func (c checker) webhooks(extra running.Components) {
+	if !c.Knows(snapshot.KindWebhook, "", addon.StaleWebhook, addon.DuplicateWebhook, addon.WebhookMissing, addon.WebhookUnreachable, addon.WebhookCertInvalid) {
+		return
+	}
+	hooks := c.hooks()
+	if len(hooks) == 0 {
+		c.missingWebhook()
+		return
+	}
+	var alive []hook
+	for _, h := range hooks {
+		if c.stale(h, hooks) {
+			c.reportStale(h)
+		} else {
+			alive = append(alive, h)
+		}
+	}
+	if len(alive) > 0 && !slices.ContainsFunc(alive, func(h hook) bool { return h.SeesPods }) {
+		configuration := alive[0].configuration
+		c.Add(addon.WebhookMissing, addon.Error, configuration.Key, "The webhook has no rule for the creation of pods, so new pods keep their old requests.",
+			verdict.Repair(&configuration.Meta, "Add a rule for CREATE of v1 pods:\n"+verdict.Kubectl("edit", configuration.Key)))
+	}
+	c.duplicateWebhooks(c.working(alive), extra)
+}
+
+func (c checker) hooks() []hook {
+	configurations := c.s.Webhooks.Sorted()
+	slices.SortFunc(configurations, func(a, b *snapshot.WebhookConfiguration) int { return running.Seniority(&a.Meta, &b.Meta) })
+	var hooks []hook
+	for _, configuration := range configurations {
+		for _, entry := range configuration.Entries {
+			h := hook{Webhook: entry, configuration: configuration}
+			if entry.Service != nil {
+				h.path = running.Follow(c.s, *entry.Service, c.components.Of(snapshot.AdmissionController))
+			}
+			hooks = append(hooks, h)
+		}
+	}
+	return hooks
+}
+
+// missingWebhook speaks only while no VPA needs the webhook. Otherwise each such VPA gets the finding.
+func (c checker) missingWebhook() {
+	controllers := c.components.Of(snapshot.AdmissionController)
+	if len(controllers) == 0 || !c.s.Observed() && controllers[0].OnByDefault("register-webhook") {
+		return
+	}
+	for _, vpa := range c.s.VPAs {
+		if vpa.Applies() {
+			return
+		}
+	}
+	c.Add(addon.WebhookMissing, addon.Error, controllers[0].Key,
+		"No MutatingWebhookConfiguration sends pods to this admission controller, so new pods keep their old requests.", RegisterWebhook(controllers))
+}
+
+// RegisterWebhook is the remedy for a cluster that has no webhook of VPA's, given its admission controllers.
+func RegisterWebhook(controllers running.Components) string {
+	switch {
+	case len(controllers) == 0:
+		return "Install VPA with its admission controller, or set updateMode to \"Off\" if you want recommendations only:\naddonctl enable vpa"
+	case controllers[0].OnByDefault("register-webhook"):
+		return "The admission controller registers the webhook when it starts:\n" + verdict.Kubectl("rollout restart", controllers[0].Key)
+	}
+	return verdict.Repair(&controllers[0].Meta, "Restore the webhook configuration from the manifest or the chart that installed VPA.")
+}
+
+// stale tells a leftover from the webhook of an install that is still there but broken.
+func (c checker) stale(h hook, all []hook) bool {
+	if h.Service == nil || verdict.Ours(&h.configuration.Meta) {
+		return false
+	}
+	if !c.KnowsObject(h.Service.Key(), addon.StaleWebhook, addon.WebhookUnreachable) {
+		return false
+	}
+	nearby := c.components.Of(snapshot.AdmissionController).In(h.Service.Namespace)
+	replaced := slices.ContainsFunc(all, func(other hook) bool { return len(other.path.Servers) > 0 })
+	if h.path.Gone() {
+		return len(nearby) == 0 || replaced
+	}
+	ready, notReady, known := h.path.Endpoints()
+	abandoned := known && ready+notReady == 0 && len(h.path.Servers) == 0 && !h.path.Service.External
+	return abandoned && (replaced || c.s.Live && c.s.Knows(snapshot.KindDeployment, h.Service.Namespace) && !c.installedIn(h.Service.Namespace))
+}
+
+func (c checker) installedIn(namespace string) bool {
+	for _, w := range c.s.Workloads {
+		if p := w.Template.Program; p != nil && p.Component != snapshot.MetricsServer && w.Namespace == namespace {
+			return true
+		}
+	}
+	return false
+}
+
+func (c checker) reportStale(h hook) {
+	severity, effect, evidence := addon.Warning, "Every new pod costs a failed call.", "does not exist"
+	if h.FailsClosed {
+		severity, effect = addon.Error, h.effect()
+	}
+	if !h.path.Gone() {
+		evidence = "has no admission controller behind it"
+	}
+	c.Add(addon.StaleWebhook, severity, h.configuration.Key,
+		fmt.Sprintf("The webhook %s is left from an earlier install: %s %s. %s", h.Name, h.Service.Key(), evidence, effect), "Remove it:\n"+h.remove())
+}
+
+// working reports the webhooks that the API server cannot call, and returns the others.
+func (c checker) working(hooks []hook) []hook {
+	probe, probed := c.s.Probes["webhook"]
+	// With several webhooks, a proof does not tell which of them answered.
+	proven := probe.Passed && len(hooks) == 1
+	var working []hook
+	for _, h := range hooks {
+		if h.Service == nil {
+			if !probed {
+				c.Skip("the webhook is called by URL", addon.WebhookUnreachable, addon.WebhookCertInvalid)
+			}
+		} else if !c.reachable(h, proven) || !c.trusted(h, proven) {
+			continue
+		}
+		working = append(working, h)
+	}
+	if probed && !probe.Passed && len(hooks) > 0 && len(working) == len(hooks) {
+		h := hooks[0]
+		c.Add(addon.WebhookUnreachable, addon.Error, h.configuration.Key,
+			fmt.Sprintf("The webhook did not answer a test request, though nothing is wrong with its objects. %s The test said: %s", h.effect(), probe.Detail),
+			"Let the control plane reach the admission controller's port through firewalls and NetworkPolicies. "+
+				"A private GKE cluster admits only 443 and 10250. If the path is open, restart the admission controller: it may serve an old certificate.")
+		return nil
+	}
+	return working
+}
+
+func (c checker) reachable(h hook, proven bool) bool {
+	fault := h.path.Blocked()
+	if proven || fault.Why == "" {
+		if _, _, known := h.path.Endpoints(); !proven && !known && h.path.Service != nil {
+			c.Skip(c.s.Why(snapshot.KindEndpointSlice), addon.WebhookUnreachable)
+		}
+		return true
+	}
+	if len(h.path.Servers) == 0 || !h.path.Servers[0].Down() {
+		fault.Remedy = verdict.Repair(&h.configuration.Meta, fault.Remedy)
+	} else if verdict.Ours(&h.configuration.Meta) {
+		fault.Remedy += "\nWhen the cause is gone:\naddonctl enable vpa"
+	}
+	c.Add(addon.WebhookUnreachable, addon.Error, h.configuration.Key, fmt.Sprintf("The API server cannot call the webhook: %s. %s", fault.Why, h.effect()), fault.Remedy)
+	return false
+}
+
+func (c checker) trusted(h hook, proven bool) bool {
+	key, secrets := h.configuration.Key, h.path.Certificates()
+	remedy := verdict.Repair(&h.configuration.Meta,
+		"Issue a certificate for "+h.path.Host()+", put its CA in the webhook's caBundle, and restart the admission controller.")
+	why := h.path.Distrusted(h.CABundle)
+	switch {
+	case why != "" && !proven:
+		c.Add(addon.WebhookCertInvalid, addon.Error, key, fmt.Sprintf("The API server does not trust the webhook: %s. %s", why, h.effect()), remedy)
+		return false
+	case why != "" && len(h.CABundle) > 0:
+		c.Add(addon.WebhookCertInvalid, addon.Warning, key, fmt.Sprintf("The webhook works until the admission controller loads its certificate again: %s.", why), remedy)
+	case len(secrets) == 0 && !proven:
+		c.Skip("the Secret with the webhook's certificate was not found or not read", addon.WebhookCertInvalid)
+	case len(secrets) == 1 && expiresSoon(secrets[0].Certificate, c.s.Now()):
+		c.Add(addon.WebhookCertInvalid, addon.Warning, key,
+			fmt.Sprintf("The certificate in %s expires at %s.", secrets[0].Key, secrets[0].Certificate.NotAfter.Format(time.RFC3339)), remedy)
+	}
+	return true
+}
+
+// expiresSoon leaves a short-lived certificate alone while its issuer still has time to renew it.
+func expiresSoon(c *snapshot.Certificate, now time.Time) bool {
+	const notice = 30 * 24 * time.Hour
+	return c.NotAfter.Sub(now) < min(notice, c.NotAfter.Sub(c.NotBefore)/10)
+}
