@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/charts"
 	"addonctl.dev/addonctl/internal/document"
 	"addonctl.dev/addonctl/internal/suggest"
 	"addonctl.dev/addonctl/internal/values"
@@ -33,6 +35,22 @@ func CheckNamespace(name string) error {
 	return nil
 }
 
+// CheckManagerImage refuses what the manager's chart would not take as its image.
+func CheckManagerImage(reference string) error {
+	const example = "such as registry.example.com/addonctl:0.1.0"
+	if reference == "" {
+		return errors.New("the manager needs the reference of an addonctl image, " + example)
+	}
+	schema, err := values.LoadSchema(charts.Manager())
+	if err != nil {
+		return err
+	}
+	if len(schema.Validate(map[string]any{"image": reference})) > 0 {
+		return fmt.Errorf("%.80q is not the reference of an image, %s", reference, example)
+	}
+	return nil
+}
+
 // Settings are the flags that change an add-on's values.
 type Settings struct {
 	// Files are merged in order, and Set is laid over them.
@@ -40,8 +58,8 @@ type Settings struct {
 }
 
 // Read returns the values to merge and the paths to drop. Its error lists every problem that it found.
-func (s Settings) Read(definition *addon.Definition, stdin io.Reader) (patch map[string]any, unset [][]string, err error) {
-	schema, err := values.LoadSchema(definition.Chart)
+func (s Settings) Read(chart fs.FS, stdin io.Reader) (patch map[string]any, unset [][]string, err error) {
+	schema, err := values.LoadSchema(chart)
 	if err != nil {
 		return nil, nil, err
 	}

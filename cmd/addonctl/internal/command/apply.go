@@ -1,0 +1,53 @@
+package command
+
+import (
+	"github.com/spf13/cobra"
+
+	"addonctl.dev/addonctl/cmd/addonctl/internal/input"
+	"addonctl.dev/addonctl/lifecycle"
+)
+
+func (a *app) applyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "apply -f FILE",
+		Short: "Change add-ons as Addon documents say, whole or partial",
+		Long: `Change add-ons as Addon documents say, whole or partial.
+
+What a document omits, or sets to null, keeps its last value, and so does an add-on that
+the input omits. Only "enabled: false" removes. All documents are checked before the first
+is applied.`,
+		Example: `  addonctl apply -f vpa.yaml
+
+  # See what a folder would change
+  addonctl apply -f clusters/prod/ --dry-run
+
+  # Copy the settings of one cluster to another
+  kubectl --context staging get addons -o yaml | addonctl apply --context prod -f -`,
+		Args: atMost(0),
+	}
+	paths := cmd.Flags().StringArrayP("filename", "f", nil, "a YAML or JSON `FILE`, a folder of them, or - for stdin; may be repeated")
+	complete(cmd, "filename", completeDocuments)
+	yes := cmd.Flags().BoolP("yes", "y", false, `let "enabled: false" remove what others still need, or from several clusters`)
+	flags := a.addIntentFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if len(*paths) == 0 {
+			return usagef("apply needs input; pass -f FILE, -f FOLDER, or -f - for stdin")
+		}
+		addons, err := input.Addons(a.catalog, *paths, a.In)
+		if err != nil {
+			return badInput(err)
+		}
+		changes := make([]lifecycle.Change, len(addons))
+		for i, read := range addons {
+			changes[i] = lifecycle.Change{
+				Name: read.Name, Enabled: read.Enabled, Version: read.Version, Namespace: read.Namespace, Values: read.Values,
+			}
+			if read.Enabled != nil && !*read.Enabled {
+				changes[i].Force = *yes
+				flags.fleet.confirm = confirmRemoval(read.Name, *yes)
+			}
+		}
+		return a.apply(cmd.Context(), flags, changes...)
+	}
+	return cmd
+}

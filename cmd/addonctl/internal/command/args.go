@@ -1,0 +1,63 @@
+package command
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"addonctl.dev/addonctl/cmd/addonctl/internal/input"
+)
+
+// atMost refuses surplus words.
+func atMost(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) > n {
+			return fmt.Errorf("unexpected argument %.80q; the usage is %s", args[n], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// firstIsAddon wants the name of an add-on as the first word.
+func (a *app) firstIsAddon(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return fmt.Errorf("%s needs the name of an add-on: %s", cmd.Name(), strings.Join(a.catalog.Names(), " or "))
+	}
+	return a.allAreAddons(cmd, args[:1])
+}
+
+func (a *app) oneAddon(cmd *cobra.Command, args []string) error {
+	return cobra.MatchAll(a.firstIsAddon, atMost(1))(cmd, args)
+}
+
+func (a *app) allAreAddons(_ *cobra.Command, args []string) error {
+	for _, name := range args {
+		if _, err := input.Find(a.catalog, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refuseEmpty catches a flag whose value was a shell variable that is not set. Ignoring it would do something else.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return usagef("--%s is empty; give it a value, or leave it out", name)
+		}
+	}
+	return nil
+}
+
+// distinct drops the names that repeat. It returns nil for none.
+func distinct(names []string) []string {
+	var kept []string
+	for _, name := range names {
+		if !slices.Contains(kept, name) {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,96 @@
+package command
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
+	"addonctl.dev/addonctl/lifecycle"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+func (a *app) backupCommand() *cobra.Command {
+	return parent("backup", "See and restore what was adopted, replaced or deleted",
+		a.backupListCommand(), a.backupShowCommand(), a.backupRestoreCommand())
+}
+
+func oneBackup(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 || args[0] == "" {
+		return errors.New("the ID of a backup is missing; take one from addonctl backup list")
+	}
+	return atMost(1)(cmd, args)
+}
+
+func (a *app) backupListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the backups in the cluster",
+		Example: `  addonctl backup list`,
+		Args:    atMost(0),
+	}
+	timeout := readTimeout(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return execute(cmd.Context(), a, nil, operation[output.Backups]{
+			do: func(ctx context.Context, cluster target) (*output.Backups, error) {
+				backups, err := cluster.engine.Backups(ctx)
+				if err != nil {
+					return nil, err
+				}
+				return &output.Backups{Backups: backups}, nil
+			},
+			view:    output.View[output.Backups]{Text: (*output.Text).Backups},
+			timeout: *timeout,
+		})
+	}
+	return cmd
+}
+
+func (a *app) backupShowCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Print the objects of a backup, with the data of Secrets hidden",
+		Example: `  # Take the ID from "backup list"
+  addonctl backup show "$ID"`,
+		Args: oneBackup,
+	}
+	timeout := readTimeout(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return execute(cmd.Context(), a, nil, operation[output.Backup]{
+			do: func(ctx context.Context, cluster target) (*output.Backup, error) {
+				backup, objects, err := cluster.engine.Backup(ctx, args[0])
+				if err != nil {
+					return nil, err
+				}
+				saved := &output.Backup{Backup: backup}
+				for _, object := range objects {
+					saved.Objects = append(saved.Objects, object.Object)
+				}
+				return saved, nil
+			},
+			view:    output.View[output.Backup]{Text: (*output.Text).Backup},
+			timeout: *timeout,
+		})
+	}
+	return cmd
+}
+
+func (a *app) backupRestoreCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "restore ID",
+		Short: "Put the objects of a backup back",
+		Example: `  # Take the ID from "backup list"
+  addonctl backup restore "$ID" --dry-run
+  addonctl backup restore "$ID"`,
+		Args: oneBackup,
+	}
+	overwrite := cmd.Flags().Bool("overwrite", false, "also replace objects that exist now")
+	flags := addChangeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
+			return e.RestoreBackup(ctx, args[0], *overwrite, o)
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,137 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
+	"addonctl.dev/addonctl/lifecycle"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// changeFlags are those of every command that changes a cluster.
+type changeFlags struct {
+	run        lifecycle.RunOptions
+	printAddon bool
+	// fleet is nil for a command that works on one cluster only.
+	fleet *fleetFlags
+}
+
+func addChangeFlags(cmd *cobra.Command) *changeFlags {
+	f := &changeFlags{run: lifecycle.RunOptions{Timeout: 5 * time.Minute}}
+	cmd.Flags().BoolVar(&f.run.DryRun, "dry-run", false, "print the steps with their reasons and diffs, and change nothing")
+	cmd.Flags().BoolVar(&f.run.NoWait, "no-wait", false, "exit once the change is applied, without waiting for the proof")
+	cmd.Flags().Var((*positiveDuration)(&f.run.Timeout), "timeout", "how long to wait for each cluster")
+	return f
+}
+
+// addIntentFlags is for the commands that write an Addon.
+func (a *app) addIntentFlags(cmd *cobra.Command) *changeFlags {
+	f := addChangeFlags(cmd)
+	cmd.Flags().BoolVar(&f.printAddon, "print-addon", false, "do a dry run, and print only the complete Addon on stdout, as YAML for Git")
+	f.fleet = a.addFleetFlags(cmd).withWaves()
+	return f
+}
+
+func (f *changeFlags) inWaves() bool { return f.fleet != nil && f.fleet.waves != "" }
+
+type changeFunc func(context.Context, engine, lifecycle.RunOptions) (*report.Result, error)
+
+// apply checks changes without a cluster, and then makes them.
+func (a *app) apply(ctx context.Context, flags *changeFlags, changes ...lifecycle.Change) error {
+	if err := lifecycle.Validate(a.catalog, changes); err != nil {
+		return err
+	}
+	return a.change(ctx, flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
+		return e.Apply(ctx, changes, o)
+	})
+}
+
+// change runs an operation that changes clusters, and prints the result.
+func (a *app) change(ctx context.Context, flags *changeFlags, do changeFunc) error {
+	run := flags.run
+	run.DryRun = run.DryRun || flags.printAddon
+	if run.NoWait && flags.inWaves() {
+		return usagef("--waves moves on only when a wave is proven, so it cannot go with --no-wait")
+	}
+	op := operation[report.Result]{
+		do: func(ctx context.Context, cluster target) (*report.Result, error) {
+			result, err := do(ctx, cluster.engine, run)
+			if ctx.Err() != nil && err != nil && !run.DryRun {
+				result = withStanding(ctx, cluster.engine, result)
+			}
+			return result, err
+		},
+		succeeded: func(r *report.Result) bool {
+			return r.Succeeded && (run.DryRun || !flags.inWaves() || !slices.ContainsFunc(r.Addons, unproven))
+		},
+		view: output.View[report.Result]{
+			Text:     (*output.Text).Result,
+			Summary:  output.ResultSummary,
+			Findings: func(r *report.Result) []addon.Finding { return output.Findings(r.Addons) },
+			Whole:    run.DryRun,
+		},
+	}
+	if flags.printAddon {
+		return a.printAddons(ctx, flags, op)
+	}
+	return execute(ctx, a, flags.fleet, op)
+}
+
+func unproven(a report.Addon) bool { return a.Enabled && a.Phase != v1alpha1.PhaseReady }
+
+// lastLook bounds how long an interrupted command still takes.
+const lastLook = 5 * time.Second
+
+// withStanding adds where the add-ons stand to the result of an interrupted operation that does not say.
+func withStanding(ctx context.Context, e engine, result *report.Result) *report.Result {
+	if result != nil && len(result.Addons) > 0 {
+		return result
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+	defer cancel()
+	status, err := e.Status(ctx, nil)
+	if err != nil {
+		return result
+	}
+	if result == nil {
+		result = &report.Result{}
+	}
+	result.Addons = status.Addons
+	return result
+}
+
+// printAddons gives stdout to the documents, and the plan to stderr.
+func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[report.Result]) error {
+	switch {
+	case flags.fleet.several():
+		return usagef("--print-addon is for one cluster; name it with --context")
+	case a.format == output.JSON:
+		return usagef(`--print-addon prints YAML; for JSON, use --dry-run -o json and read "documents"`)
+	}
+	result, _, err := executeOnOne(ctx, a, op)
+	if result == nil {
+		return err
+	}
+	plan := a.text(a.Err)
+	plan.Result(result)
+	if err = errors.Join(err, plan.Flush()); err != nil {
+		return err
+	}
+	if !result.Succeeded {
+		return errReported
+	}
+	documents := make([]v1alpha1.Addon, len(result.Documents))
+	for i, d := range result.Documents {
+		clean := &documents[i]
+		clean.APIVersion, clean.Kind = v1alpha1.GroupVersion.String(), v1alpha1.Kind
+		clean.Name, clean.Spec = d.Name, d.Spec
+	}
+	return output.Documents(a.Out, documents)
+}

@@ -1,0 +1,62 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// The exit statuses.
+const (
+	// ExitOK means done and working.
+	ExitOK = 0
+	// ExitFailed means failed, blocked or not working.
+	ExitFailed = 1
+	// ExitUsage means bad usage or input, with nothing changed.
+	ExitUsage = 2
+)
+
+// errReported ends a command whose result already says what is wrong.
+var errReported = errors.New("the result tells of a failure")
+
+func usagef(format string, args ...any) error {
+	return &report.InputError{Message: fmt.Sprintf(format, args...)}
+}
+
+// badInput marks an error as the user's to correct. It keeps nil.
+func badInput(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &report.InputError{Message: err.Error()}
+}
+
+func isBadInput(err error) bool {
+	_, is := errors.AsType[*report.InputError](err)
+	return is
+}
+
+// run is the one place where errors become exit statuses.
+func (a *app) run(ctx context.Context, args []string) int {
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args in place of nil.
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return ExitOK
+	}
+	if errors.Is(err, errReported) {
+		return ExitFailed
+	}
+	text := a.text(a.Err)
+	text.Failure(err)
+	if !a.parsed {
+		text.Line("See %s --help", cmd.CommandPath())
+	}
+	_ = text.Flush() // The exit status still tells.
+	if !a.parsed || isBadInput(err) {
+		return ExitUsage
+	}
+	return ExitFailed
+}

@@ -1,0 +1,108 @@
+package output
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Catalog is what list prints.
+type Catalog struct {
+	// KubernetesVersion is empty when no cluster was asked.
+	KubernetesVersion string         `json:"kubernetesVersion"`
+	Addons            []report.Offer `json:"addons"`
+}
+
+// Catalog adds a row for each add-on.
+func (t *Text) Catalog(catalog *Catalog) {
+	var rows [][]string
+	for _, offer := range catalog.Addons {
+		enabled, fits := "", offer.Version
+		if catalog.KubernetesVersion != "" {
+			enabled = yesOrNo(offer.Enabled)
+			if fits == "" {
+				fits = "none"
+			}
+		}
+		rows = append(rows, []string{offer.Name, enabled, offer.Installed, fits, strings.Join(offer.Versions, ", "), offer.Summary})
+	}
+	t.Table([]string{"NAME", "ENABLED", "INSTALLED", "FOR " + catalog.KubernetesVersion, "VERSIONS", "SUMMARY"}, rows)
+}
+
+// Images adds each image once, alone on its line.
+func (t *Text) Images(catalog *Catalog) {
+	var images []string
+	for _, offer := range catalog.Addons {
+		images = append(images, offer.Images...)
+	}
+	slices.Sort(images)
+	for _, image := range slices.Compact(images) {
+		t.Line("%s", image)
+	}
+}
+
+// History is what history prints.
+type History struct {
+	Addon     string            `json:"addon"`
+	Revisions []report.Revision `json:"revisions"`
+}
+
+// History adds a row for each revision.
+func (t *Text) History(history *History) {
+	if len(history.Revisions) == 0 {
+		t.Line("%s has no history in this cluster.", history.Addon)
+	}
+	var rows [][]string
+	for _, r := range history.Revisions {
+		rows = append(rows, []string{
+			strconv.Itoa(r.Revision), moment(r.Time), r.Status, r.Version, r.KubernetesVersion, r.By, r.Reason,
+			strings.Join(r.Changed, ", "),
+		})
+	}
+	t.Table([]string{"REVISION", "TIME", "STATUS", "VERSION", "KUBERNETES", "BY", "REASON", "CHANGED"}, rows)
+}
+
+// Backups is what backup list prints.
+type Backups struct {
+	Backups []report.Backup `json:"backups"`
+}
+
+// Backups adds a row for each backup.
+func (t *Text) Backups(list *Backups) {
+	if len(list.Backups) == 0 {
+		t.Line("This cluster has no backups.")
+	}
+	var rows [][]string
+	for _, b := range list.Backups {
+		rows = append(rows, []string{b.ID, b.Addon, moment(b.Time), strconv.Itoa(len(b.Objects)), yesOrNo(b.Kept), b.Reason})
+	}
+	t.Table([]string{"ID", "ADD-ON", "TIME", "OBJECTS", "KEPT", "REASON"}, rows)
+}
+
+// Backup is what backup show prints.
+type Backup struct {
+	Backup report.Backup `json:"backup"`
+	// Objects are Kubernetes objects of any kind.
+	Objects []map[string]any `json:"objects"`
+}
+
+// Backup adds the saved objects as a YAML stream, below a comment that describes them.
+func (t *Text) Backup(saved *Backup) {
+	b := saved.Backup
+	t.Line("# Backup %s of %s, made at %s: %s", b.ID, b.Addon, moment(b.Time), b.Reason)
+	t.Line("# %s. The data of Secrets is hidden here, and a restore brings it back.", count(len(saved.Objects), "object"))
+	var stream strings.Builder
+	if err := Documents(&stream, saved.Objects); err != nil {
+		t.Line("# %v", err)
+	}
+	t.buffer.WriteString(stream.String()) // YAML has its own escapes.
+}
+
+func yesOrNo(truth bool) string {
+	if truth {
+		return "yes"
+	}
+	return "no"
+}

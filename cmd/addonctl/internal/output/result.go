@@ -1,0 +1,130 @@
+package output
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Step is one thing that an operation does.
+type Step = report.Step
+
+// Result adds the steps of an operation, its problems, and where the add-ons stand.
+func (t *Text) Result(result *report.Result) {
+	t.steps(result)
+	problems, notes := split(Findings(result.Addons))
+	t.Findings(problems)
+	t.Findings(notes)
+	t.Skipped(skipped(result.Addons))
+	t.addons(result.Addons)
+	t.Paragraph()
+	if !result.DryRun {
+		for _, id := range result.Backups {
+			t.Advice("Saved backup %s. To see it: addonctl backup show %s", id, shell.Quote(id))
+		}
+	}
+	switch changes := Changes(result); {
+	case result.DryRun && !result.Succeeded:
+		t.Line("Dry run: the real run would not succeed. Nothing was changed.")
+	case result.DryRun && changes > 0:
+		t.Line("Dry run: %s planned. Nothing was changed.", count(changes, "change"))
+	case result.DryRun:
+		t.Line("Dry run: nothing to change.")
+	case result.Succeeded && changes == 0:
+		t.Line("Nothing to change.")
+	}
+}
+
+// Changes counts the steps that write.
+func Changes(result *report.Result) int {
+	changes := 0
+	for _, step := range result.Steps {
+		if step.Action != report.Wait && step.Action != report.Prove {
+			changes++
+		}
+	}
+	return changes
+}
+
+// ResultSummary sums a result up in one line.
+func ResultSummary(result *report.Result) string {
+	changes := count(Changes(result), "change")
+	if result.DryRun {
+		changes += " planned"
+	}
+	return strings.TrimSpace(Summary(result.Addons) + " (" + changes + ")")
+}
+
+func (t *Text) steps(result *report.Result) {
+	var run stepRun
+	section := ""
+	flush := func() {
+		if len(run) > 0 {
+			t.painted("  " + run.line(t.stream))
+			if result.DryRun {
+				t.diff(run[0].Diff)
+			}
+		}
+		run = nil
+	}
+	for _, step := range result.Steps {
+		if t.Shown != nil && t.Shown(step) {
+			continue
+		}
+		// A plan is read before it is agreed to, so it hides nothing.
+		if result.DryRun || !t.stream.Terminal || !run.continuedBy(step) {
+			flush()
+		}
+		if step.Addon != section && step.Addon != "" {
+			section = step.Addon
+			t.Heading(section)
+		}
+		run = append(run, step)
+	}
+	flush()
+}
+
+func (t *Text) diff(diff string) {
+	colors := map[byte]color{'+': green, '-': red, '@': cyan}
+	for line := range strings.Lines(diff) {
+		t.block("      ", colors[line[0]], line)
+	}
+}
+
+// stepRun is steps in a row that can share one line.
+type stepRun []Step
+
+// routine actions only put addonctl's own objects in place. What adopts or deletes always gets a line of its own.
+var routine = []report.Action{report.Create, report.Update, report.Restore}
+
+func (r stepRun) continuedBy(step Step) bool {
+	return len(r) > 0 && slices.Contains(routine, step.Action) &&
+		r[0].Addon == step.Addon && r[0].Action == step.Action && r[0].Reason == step.Reason
+}
+
+var actionColors = map[report.Action]color{
+	report.Delete: red, report.Uninstall: red, report.Retire: red, report.Withdraw: red, report.Stop: red,
+	report.Adopt: yellow, report.Replace: yellow, report.Repair: yellow, report.RollBack: yellow, report.Recover: yellow,
+	report.Wait: faint, report.Record: faint,
+}
+
+func (r stepRun) line(s Stream) string {
+	step := r[0]
+	c, special := actionColors[step.Action]
+	if !special {
+		c = green
+	}
+	subject := objectName(step.Object)
+	if len(r) > 1 {
+		subject += fmt.Sprintf(" and %d more", len(r)-1)
+	}
+	if step.Object != (addon.ObjectRef{}) && step.Reason != "" {
+		subject += ": "
+	}
+	gap := strings.Repeat(" ", max(len(report.Uninstall)-len(step.Action), 0)+1)
+	return s.paint(c, string(step.Action)) + gap + s.paint(plain, subject) + s.paint(faint, step.Reason)
+}

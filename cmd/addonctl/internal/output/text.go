@@ -1,0 +1,108 @@
+package output
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+)
+
+// Text builds text for people, in paragraphs. Nothing is written before Flush.
+type Text struct {
+	stream Stream
+	// Invocation makes the commands in remedies fit the way that addonctl was called.
+	Invocation Invocation
+	// Shown reports whether progress has already put a step before the reader's eyes. It may be nil.
+	Shown func(Step) bool
+
+	buffer strings.Builder
+	gap    bool
+}
+
+// NewText starts a text for a stream.
+func NewText(stream Stream, invocation Invocation) *Text {
+	return &Text{stream: stream, Invocation: invocation}
+}
+
+// Flush writes what has been built.
+func (t *Text) Flush() error {
+	_, err := io.WriteString(t.stream, t.buffer.String())
+	t.buffer.Reset()
+	return err
+}
+
+// Paragraph puts an empty line between what came before and what comes next, if there is both.
+func (t *Text) Paragraph() { t.gap = t.buffer.Len() > 0 }
+
+// Line adds one line.
+func (t *Text) Line(format string, args ...any) {
+	t.painted(t.stream.paint(plain, fmt.Sprintf(format, args...)))
+}
+
+// Heading starts a paragraph with a line that stands out.
+func (t *Text) Heading(text string) {
+	t.Paragraph()
+	t.painted(t.stream.paint(bold, text))
+}
+
+// Error adds a failure that has no finding.
+func (t *Text) Error(message string) {
+	first, rest, several := strings.Cut(t.Invocation.adapt(message), "\n")
+	t.painted(t.stream.paint(red, "error:") + " " + t.stream.paint(plain, first))
+	if several {
+		t.block("       ", plain, rest)
+	}
+}
+
+// Advice adds a line that holds a command.
+func (t *Text) Advice(format string, args ...any) {
+	t.Line("%s", t.Invocation.adapt(fmt.Sprintf(format, args...)))
+}
+
+func (t *Text) painted(line string) {
+	if t.gap {
+		t.buffer.WriteByte('\n')
+		t.gap = false
+	}
+	t.buffer.WriteString(strings.TrimRight(line, " "))
+	t.buffer.WriteByte('\n')
+}
+
+func (t *Text) block(indent string, c color, text string) {
+	for line := range strings.Lines(text) {
+		t.painted(indent + t.stream.paint(c, strings.TrimRight(line, "\r\n")))
+	}
+}
+
+// prose is a block that may be wrapped. Commands are never prose, so that they can be copied.
+func (t *Text) prose(indent, text string) {
+	room := t.stream.Width - len(indent)
+	if room < narrowestProse {
+		t.block(indent, plain, text)
+		return
+	}
+	for line := range strings.Lines(text) {
+		var wrapped strings.Builder
+		used := 0
+		for word := range strings.SplitAfterSeq(line, " ") {
+			if used > 0 && used+width(word) > room {
+				wrapped.WriteByte('\n')
+				used = 0
+			}
+			wrapped.WriteString(word)
+			used += width(word)
+		}
+		t.block(indent, plain, wrapped.String())
+	}
+}
+
+const narrowestProse = 30
+
+func width(text string) int { return utf8.RuneCountInString(text) }
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
