@@ -13,7 +13,9 @@ import (
 // Definition is all that the engine knows of an add-on.
 type Definition struct {
 	// Name names the add-on, its Addon and, after "addonctl-", its Helm release.
-	Name    string
+	Name string
+	// Title is what a sentence calls the add-on.
+	Title   string
 	Summary string
 	// Chart has Chart.yaml, values.yaml and values.schema.json at its root.
 	Chart fs.FS

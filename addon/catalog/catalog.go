@@ -1,0 +1,13 @@
+// Package catalog lists the add-ons that addonctl ships.
+package catalog
+
+import (
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/internal/metricsserver"
+	"addonctl.dev/addonctl/addon/internal/vpa"
+)
+
+// Default returns the shipped add-ons, each after those that it needs.
+func Default() addon.Catalog {
+	return addon.Catalog{metricsserver.Definition(), vpa.Definition()}
+}

@@ -1,0 +1,45 @@
+// Package vpa defines the Vertical Pod Autoscaler add-on.
+package vpa
+
+import (
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/internal/check/install"
+	"addonctl.dev/addonctl/addon/internal/check/metrics"
+	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/addon/internal/metricsserver"
+	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/charts"
+)
+
+const (
+	// webhookName names both the MutatingWebhookConfiguration and its Service.
+	webhookName     = "vpa-webhook"
+	statusLeaseName = "vpa-admission-controller"
+)
+
+// Definition returns the add-on.
+func Definition() *addon.Definition {
+	return &addon.Definition{
+		Name:        "vpa",
+		Title:       "VPA",
+		Summary:     "Vertical Pod Autoscaler: fits pods' requests to what they use",
+		Chart:       charts.VPA(),
+		Versions:    versions(),
+		Certificate: &addon.Certificate{Secret: "vpa-tls-certs", Service: webhookName},
+		Needs: []addon.Need{{
+			APIService: metricsserver.APIService, Addon: metricsserver.Name, Inherit: []string{"image.registry"},
+		}},
+		Leases: []string{statusLeaseName, "vpa-recommender-lease", "vpa-updater"},
+		Proofs: []addon.Proof{
+			{Name: "webhook", Component: recognise.AdmissionController, Run: proveWebhook},
+			{Name: "status-lease", Component: recognise.AdmissionController, Run: proveStatusLease},
+			{Name: "metrics", Run: metricsserver.ProveMetrics},
+		},
+		Recogniser: recogniser{},
+		Check: func(s *snapshot.Snapshot) addon.Report {
+			report := install.Check(s)
+			report.Merge(metrics.CheckAPI(s))
+			return report
+		},
+	}
+}

@@ -1,0 +1,50 @@
+package vpa
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+)
+
+// statusLeaseLife is the age at which the updater stops trusting the admission controller.
+const statusLeaseLife = time.Minute
+
+// proveStatusLease checks what the updater checks before it does anything.
+func proveStatusLease(ctx context.Context, c client.Client, namespace string) addon.ProofResult {
+	ref := addon.ObjectRef{Kind: "Lease", Namespace: cmp.Or(namespace, addon.DefaultNamespace), Name: statusLeaseName}
+	var lease coordinationv1.Lease
+	err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &lease)
+	message := "the admission controller has not renewed its status Lease for a minute, so the updater does nothing"
+	switch {
+	case apierrors.IsForbidden(err):
+		return notPermitted(ref, "the status Lease was not checked", "grant get on leases in "+ref.Namespace)
+	case apierrors.IsNotFound(err):
+		message = "the admission controller has not written its status Lease yet, so the updater does nothing"
+	case err != nil:
+		return inconclusive(ref, "the status Lease cannot be read: "+err.Error(), "try again")
+	case lease.Spec.RenewTime != nil && time.Since(lease.Spec.RenewTime.Time) < statusLeaseLife:
+		return addon.ProofResult{Verdict: addon.Passed}
+	}
+	return addon.ProofResult{Verdict: addon.Failed, Patience: statusLeaseLife, Finding: addon.Finding{
+		Code: addon.StatusLeaseStale, Severity: addon.Error, Object: ref, Message: message,
+		Remedy: "check this machine's clock, then: kubectl logs -n " + ref.Namespace + " deployment/vpa-admission-controller",
+	}}
+}
+
+func notPermitted(ref addon.ObjectRef, message, remedy string) addon.ProofResult {
+	return addon.ProofResult{Verdict: addon.NotPermitted, Finding: addon.Finding{
+		Code: addon.ProofSkipped, Severity: addon.Info, Object: ref, Message: message, Remedy: remedy,
+	}}
+}
+
+func inconclusive(ref addon.ObjectRef, message, remedy string) addon.ProofResult {
+	return addon.ProofResult{Verdict: addon.Inconclusive, Patience: webhookPatience, Finding: addon.Finding{
+		Code: addon.ProofInconclusive, Severity: addon.Error, Object: ref, Message: message, Remedy: remedy,
+	}}
+}
