@@ -1,15 +1,97 @@
 package vpa
 
 import (
+	"slices"
+	"strings"
+
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/internal/carry"
 	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/charts"
 )
 
-// Carry keeps a VPA that only recommended from starting to evict.
-func (recogniser) Carry(earlier addon.Earlier) addon.Carried {
-	carried := addon.Carried{Values: map[string]any{}}
-	if earlier.Workloads[recognise.Updater] == nil {
-		carried.Values["updater"] = map[string]any{"enabled": false}
+// chartComponents gives each component's key in the values, and the port of its probes and metrics.
+var chartComponents = []struct{ name, key, metricsPort string }{
+	{recognise.Recommender, "recommender", "8942"},
+	{recognise.Updater, "updater", "8943"},
+	{recognise.AdmissionController, "admissionController", "8944"},
+}
+
+// Carry turns the tuning of an earlier VPA into values. A Deployment with no replicas counts as turned off.
+func (r recogniser) Carry(earlier addon.Earlier) addon.Carried {
+	tuning, table := carry.New(charts.VPA()), versions()
+	var workloads []carry.Workload
+	ran := map[string]bool{}
+	for _, c := range chartComponents {
+		d := earlier.Workloads[c.name]
+		if d == nil {
+			continue
+		}
+		if part, _ := r.Workload(d); part.Component != c.name || part.Extra {
+			continue
+		}
+		_, container, _ := recognise.VPAComponent(&d.Spec.Template.Spec)
+		w := carry.Workload{
+			Name: "the " + strings.ReplaceAll(c.name, "-", " "), Deployment: d, Container: container,
+			Values: []string{c.key}, Selector: map[string]string{"app": "vpa-" + c.name}, Image: "autoscaling/vpa-" + c.name,
+		}
+		workloads = append(workloads, w)
+		ran[c.name] = d.Spec.Replicas == nil || *d.Spec.Replicas > 0
+
+		tuning.Pods(w)
+		flags := w.Flags()
+		dropChartFlags(tuning, w, flags, c.metricsPort)
+		if c.name == recognise.AdmissionController {
+			carryServing(tuning, w, flags, len(earlier.Webhooks) > 0)
+		} else if d.Spec.Template.Spec.HostNetwork {
+			tuning.Lose("%s's hostNetwork, which only the admission controller can have", w.Name)
+		}
+		tuning.ExtraArgs(w, flags, table)
 	}
-	return carried
+	tuning.Images(workloads...)
+	carryWebhooks(tuning, earlier.Webhooks)
+	if len(workloads) > 0 {
+		carryEnabled(tuning, ran)
+	}
+	return tuning.Carried()
+}
+
+// carryEnabled turns off what did not run. Where our chart refuses the mix, it picks one that changes no pod.
+func carryEnabled(tuning *carry.Tuning, ran map[string]bool) {
+	if !ran[recognise.AdmissionController] {
+		if ran[recognise.Updater] {
+			tuning.Lose("the updater, since it had no admission controller and evicted pods would come back unchanged")
+		}
+		if !ran[recognise.Recommender] {
+			tuning.Lose("that the recommender was off, since our chart needs one component that runs")
+		}
+		ran = map[string]bool{recognise.Recommender: true}
+	}
+	for _, c := range chartComponents {
+		if !ran[c.name] {
+			tuning.Set(false, c.key, "enabled")
+		}
+	}
+}
+
+// dropChartFlags takes out the flags that our chart decides.
+func dropChartFlags(tuning *carry.Tuning, w carry.Workload, flags carry.Flags, metricsPort string) {
+	flags.Drop("leader-elect", "leader-elect-resource-name", "leader-elect-resource-namespace", "recommender-name",
+		"status-lease-name", "status-lease-namespace",
+		"admission-controller-status-lease-name", "admission-controller-status-lease-namespace")
+	if address := flags.Take("address"); address != "" && !strings.HasSuffix(address, ":"+metricsPort) {
+		tuning.LoseFlag(w, "address", "our chart serves metrics on port "+metricsPort)
+	}
+	// This gate is on in every version that we run, and from 1.7 naming it is fatal.
+	gates := strings.Split(flags.Take("feature-gates"), ",")
+	gates = slices.DeleteFunc(gates, func(setting string) bool {
+		gate, value, _ := strings.Cut(strings.TrimSpace(setting), "=")
+		if gate == "InPlaceOrRecreate" && !strings.EqualFold(value, "true") {
+			tuning.Lose("%s's feature gate InPlaceOrRecreate=%s, since that mode is now always allowed", w.Name, value)
+		}
+		return gate == "InPlaceOrRecreate" || gate == ""
+	})
+	if len(gates) > 0 {
+		flags["feature-gates"] = strings.Join(gates, ",")
+	}
 }

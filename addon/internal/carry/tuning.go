@@ -1,0 +1,56 @@
+// Package carry turns the Deployments of an earlier install into values for our charts.
+package carry
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/values"
+)
+
+// Tuning collects values that a chart's schema accepts, and the settings that it does not.
+type Tuning struct {
+	schema *values.Schema
+	values map[string]any
+	lost   []string
+}
+
+// New starts with no values. The chart is compiled in, so a schema that cannot be read is a bug, and a panic.
+func New(chart fs.FS) *Tuning {
+	schema, err := values.LoadSchema(chart)
+	if err != nil {
+		panic(err)
+	}
+	return &Tuning{schema: schema, values: map[string]any{}}
+}
+
+// Set carries anything that JSON can hold. What the schema refuses is lost, with the schema's reason.
+func (t *Tuning) Set(value any, path ...string) {
+	patch := map[string]any{}
+	values.Set(patch, path, value)
+	patch = values.Normalize(patch)
+	if problems := t.schema.Validate(patch); len(problems) > 0 {
+		t.Lose("the setting %s, since our chart refuses it: %v", values.FormatPath(path), problems[0])
+		return
+	}
+	t.values = values.Merge(t.values, patch)
+}
+
+// Lose describes a setting that is not carried.
+func (t *Tuning) Lose(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(t.lost, text) {
+		t.lost = append(t.lost, text)
+	}
+}
+
+// Carried returns all that was collected.
+func (t *Tuning) Carried() addon.Carried {
+	return addon.Carried{Values: t.values, Lost: t.lost}
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

@@ -1,0 +1,150 @@
+package vpa
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/internal/carry/carrytest"
+	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/charts"
+)
+
+func TestCarryFromEachInstaller(t *testing.T) {
+	for installer, want := range map[string]struct {
+		values string
+		lost   []string
+	}{
+		"script": {values: `
+recommender:
+  extraArgs: {recommendation-margin-fraction: "0.3"}
+  resources: {limits: {cpu: 200m, memory: 1000Mi}, requests: {cpu: 50m, memory: 500Mi}}
+updater: {extraArgs: {min-replicas: "1"}}
+admissionController: {extraArgs: {v: "4"}}
+webhook: {timeoutSeconds: 30}`},
+		"upstream-chart": {values: `
+image: {registry: "mirror.example:5000/k8s"}
+imagePullSecrets: [{name: mirror}]
+recommender:
+  replicas: 2
+  podLabels: {team: platform}
+  podAnnotations: {prometheus.io/scrape: "true"}
+  extraArgs: {leader-elect-lease-duration: 30s, feature-gates: PerVPAConfig=true}
+  affinity:
+    podAntiAffinity:
+      preferredDuringSchedulingIgnoredDuringExecution:
+        - {weight: 100, podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: vpa-recommender}}}}
+      requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {matchLabels: {app: database}}}]
+updater: {enabled: false}
+webhook:
+  failurePolicy: Fail
+  timeoutSeconds: 10
+  objectSelector: {matchLabels: {resize: "yes"}}
+  namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}]}`,
+			lost: []string{"feature gate Invented, since version 1.6.0", "matchConditions"}},
+		"fairwinds": {values: `
+image: {pullPolicy: Always}
+imagePullSecrets: [{name: pull}]
+recommender:
+  image: {repository: mirror.example/vpa-recommender}
+  priorityClassName: high
+  nodeSelector: {pool: system}
+  tolerations: [{key: system, operator: Exists, effect: NoExecute, tolerationSeconds: 60}]
+  resources: {limits: {memory: 1Gi}}
+  extraArgs: {storage: prometheus, prometheus-address: "http://prometheus:9090", pod-label-prefix: a$b, skip-headers: "true"}
+updater: {enabled: false}
+admissionController: {enabled: false}`,
+			lost: []string{
+				"/device", "environment variable USER", "extra container proxy", "volume token", "--password, since it holds a credential",
+				"--prometheus-bearer-token-file, since it names a file", "--retired-flag, since version 1.5.1",
+				"--username, since it refers to an environment variable", "pull Secret vpa/pull",
+			}},
+		"cowboysysop": {values: `
+updater: {enabled: false}
+admissionController: {hostNetwork: true, extraArgs: {ignored-vpa-object-namespaces: shop}}
+webhook: {port: 8443, timeoutSeconds: 12, failurePolicy: Fail}`,
+			lost: []string{"--address", "image digest"}},
+	} {
+		t.Run(installer, func(t *testing.T) {
+			manifest, err := os.ReadFile(filepath.Join("testdata", installer+".yaml"))
+			require.NoError(t, err)
+			earlier := carrytest.Read(t, recogniser{}, string(manifest))
+
+			carried := recogniser{}.Carry(earlier)
+
+			carrytest.Expect(t, carried, want.values, want.lost...)
+			carrytest.Render(t, recogniser{}, charts.VPA(), "1.6.0", carried.Values)
+			assert.Equal(t, carrytest.Read(t, recogniser{}, string(manifest)), earlier, "the input is left as it was")
+			for _, lost := range carried.Lost {
+				assert.NotContains(t, lost, "hunter2")
+			}
+		})
+	}
+}
+
+func TestEveryMixOfComponentsRendersAndNoneStartsToEvict(t *testing.T) {
+	const absent = -1
+	states := []int32{absent, 0, 2}
+	for mix := 1; mix < 27; mix++ {
+		replicas := map[string]int32{
+			recognise.Recommender: states[mix%3], recognise.Updater: states[mix/3%3], recognise.AdmissionController: states[mix/9],
+		}
+		earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}}
+		for component, n := range replicas {
+			if n != absent {
+				earlier.Workloads[component] = running(component)
+				earlier.Workloads[component].Spec.Replicas = &n
+			}
+		}
+
+		ours := carrytest.Render(t, recogniser{}, charts.VPA(), "1.6.0", recogniser{}.Carry(earlier).Values).Workloads
+
+		admits := replicas[recognise.AdmissionController] > 0
+		assert.Equal(t, admits, ours[recognise.AdmissionController] != nil, replicas)
+		assert.Equal(t, admits && replicas[recognise.Updater] > 0, ours[recognise.Updater] != nil, replicas)
+		assert.Equal(t, !admits || replicas[recognise.Recommender] > 0, ours[recognise.Recommender] != nil, replicas)
+	}
+}
+
+func TestEveryFlagOfEveryVersionIsCarriedIntoValuesThatRender(t *testing.T) {
+	for _, v := range versions() {
+		earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}}
+		for _, c := range chartComponents {
+			var args []string
+			for _, flag := range v.Programs[c.key+".extraArgs"].Flags {
+				if flag != "recommender-name" {
+					args = append(args, "--"+flag+"=0")
+				}
+			}
+			d := running(c.name, args...)
+			d.Spec.Template.Spec.Containers[0].Image = "registry.k8s.io/autoscaling/vpa-" + c.name + ":" + v.Number
+			d.Spec.Replicas = new(int32(2))
+			earlier.Workloads[c.name] = d
+		}
+		assert.Len(t, carrytest.Render(t, recogniser{}, charts.VPA(), v.Number, recogniser{}.Carry(earlier).Values).Workloads, 3)
+	}
+}
+
+func TestWhatOurChartRefusesIsLost(t *testing.T) {
+	for flag, lost := range map[string]string{
+		"--port=443": "webhook.port", "--port=8944": "--port", "--port=10250": "--port", "--port=https": "not a number",
+		"--register-by-url": "--register-by-url", "--feature-gates=InPlaceOrRecreate=false": "InPlaceOrRecreate=false",
+	} {
+		d := running(recognise.AdmissionController, flag)
+		d.Spec.Template.Spec.HostNetwork = true
+		carried := recogniser{}.Carry(addon.Earlier{Workloads: map[string]*appsv1.Deployment{recognise.AdmissionController: d}})
+		carrytest.Expect(t, carried, "{recommender: {enabled: false}, updater: {enabled: false}, admissionController: {hostNetwork: true}}", lost)
+	}
+}
+
+func TestALoneWebhookTurnsNoComponentOff(t *testing.T) {
+	earlier := carrytest.Read(t, recogniser{}, `
+kind: MutatingWebhookConfiguration
+webhooks: [{name: a, timeoutSeconds: 7}, {name: b, timeoutSeconds: 7, objectSelector: {}}, {name: c, timeoutSeconds: 8}]`)
+	carrytest.Expect(t, recogniser{}.Carry(earlier), "webhook: {timeoutSeconds: 7}", "entry, c,")
+}
