@@ -27,14 +27,15 @@ func ChooseCRD(def *addon.Definition, wanted addon.Version, name string, live *a
 	}
 	later := slices.DeleteFunc(slices.Clone(def.Versions), func(v addon.Version) bool { return !below(wanted.Number, v.Number) })
 	for _, v := range append([]addon.Version{wanted}, later...) {
-		candidate := findCRD(v, name)
+		text, candidate := findCRD(v, name)
 		if candidate == nil || below(v.Number, stamped) {
 			continue
 		}
 		if stored := storageVersion(candidate); live != nil && !covers(schemaOf(candidate, stored), schemaOf(live, stored)) {
 			continue
 		}
-		crd = candidate.DeepCopy()
+		// DeepCopy would share the enums with the cache.
+		crd = decodeCRD(text)
 		metav1.SetMetaDataAnnotation(&crd.ObjectMeta, addon.VersionAnnotation, v.Number)
 		return crd, true
 	}
@@ -75,11 +76,17 @@ func StaleStoredVersions(want, live *apiextensionsv1.CustomResourceDefinition) [
 // parsedCRDs maps a CRD's text to its parsed form, which nobody may change.
 var parsedCRDs sync.Map
 
-// parseCRD panics on bad text, which is compiled in.
 func parseCRD(text string) *apiextensionsv1.CustomResourceDefinition {
 	if cached, ok := parsedCRDs.Load(text); ok {
 		return cached.(*apiextensionsv1.CustomResourceDefinition)
 	}
+	crd := decodeCRD(text)
+	parsedCRDs.Store(text, crd)
+	return crd
+}
+
+// decodeCRD panics on bad text, which is compiled in.
+func decodeCRD(text string) *apiextensionsv1.CustomResourceDefinition {
 	crd := new(apiextensionsv1.CustomResourceDefinition)
 	// ToJSON passes JSON through, which is many times faster than reading it as YAML.
 	data, err := yaml.ToJSON([]byte(text))
@@ -89,17 +96,16 @@ func parseCRD(text string) *apiextensionsv1.CustomResourceDefinition {
 	if err != nil {
 		panic(fmt.Sprintf("a CRD of the catalogue cannot be parsed: %v", err))
 	}
-	parsedCRDs.Store(text, crd)
 	return crd
 }
 
-func findCRD(v addon.Version, name string) *apiextensionsv1.CustomResourceDefinition {
+func findCRD(v addon.Version, name string) (string, *apiextensionsv1.CustomResourceDefinition) {
 	for _, text := range v.CRDs {
 		if crd := parseCRD(text); crd.Name == name {
-			return crd
+			return text, crd
 		}
 	}
-	return nil
+	return "", nil
 }
 
 func storageVersion(crd *apiextensionsv1.CustomResourceDefinition) string {

@@ -1,0 +1,105 @@
+package upgrade
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/internal/values"
+)
+
+func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
+	def := a.Definition
+	choice, err := Choose(def, a.Constraint, to, a.Version)
+	next := choice.Version
+	r.Addons = append(r.Addons, Move{
+		Name: def.Name, Constraint: cmp.Or(a.Constraint, addon.AutoVersion), Now: a.Version, Then: cmp.Or(next.Number, a.Version),
+	})
+	if err != nil {
+		r.add(noChoice(def, err))
+		return
+	}
+	r.add(choice.Findings...)
+	r.add(retiredFields(def, next, a.Objects)...)
+	r.Merge(rejectedFlags(def, next, a.Values))
+	if next.Number != a.Version {
+		r.add(heldBack(a, next)...)
+		r.add(pinnedImages(a, next)...)
+	}
+
+	then, err := a.Images(next.Number, to)
+	if err != nil {
+		r.add(addon.Finding{
+			Code: addon.InvalidSpec, Severity: addon.Error, Object: addonRef(def),
+			Message: fmt.Sprintf("%s %s cannot be installed with these values: %v", def.Name, next.Number, err),
+			Remedy:  "correct the values with: addonctl update " + shell.Quote(def.Name) + " --set KEY=VALUE",
+		})
+		return
+	}
+	if a.Version != "" {
+		// If what runs does not render, every image counts as new, which errs on the safe side.
+		if now, err := a.Images(a.Version, from); err == nil {
+			then = slices.DeleteFunc(then, func(image string) bool { return slices.Contains(now, image) })
+		}
+	}
+	r.Images = append(r.Images, then...)
+}
+
+// noChoice turns an error of Choose, which has the form "cause; cure", into a blocker.
+func noChoice(def *addon.Definition, err error) addon.Finding {
+	finding := addon.Finding{Code: addon.InvalidSpec, Severity: addon.Error, Object: addonRef(def)}
+	finding.Message, finding.Remedy, _ = strings.Cut(err.Error(), "; ")
+	switch {
+	case errors.As(err, new(*TooOldError)):
+		finding.Code = addon.KubernetesTooOld
+	case errors.As(err, new(*NewerInstalledError)):
+		finding.Code = addon.AddonctlTooOld
+	case errors.As(err, new(*NoFitError)):
+		finding.Code, finding.Remedy = addon.PinUnsupported, unpinCommand(def)
+	}
+	return finding
+}
+
+func heldBack(a Enabled, next addon.Version) []addon.Finding {
+	name := a.Definition.Name
+	finding := addon.Finding{Severity: addon.Warning, Object: addonRef(a.Definition)}
+	switch {
+	case a.Unmanaged:
+		finding.Code, finding.Remedy = addon.Unmanaged, "addonctl enable "+shell.Quote(name)
+		finding.Message = fmt.Sprintf("%s has no Addon, so nothing will move it to %s", name, next.Number)
+	case a.Paused:
+		finding.Code, finding.Remedy = addon.Paused, "addonctl resume "+shell.Quote(name)
+		finding.Message = fmt.Sprintf("%s is paused, and will not move to %s until it is resumed", name, next.Number)
+	default:
+		return nil
+	}
+	return []addon.Finding{finding}
+}
+
+// pinnedImages finds the values that keep an old image running under the new version's chart and CRDs.
+func pinnedImages(a Enabled, next addon.Version) []addon.Finding {
+	var findings []addon.Finding
+	leaves := values.Leaves(a.Values)
+	for _, key := range slices.Sorted(maps.Keys(leaves)) {
+		pin, _ := leaves[key].(string)
+		if pin != "" && (strings.HasSuffix("."+key, ".image.tag") || strings.HasSuffix("."+key, ".image.digest")) {
+			findings = append(findings, addon.Finding{
+				Code: addon.ImagePinned, Severity: addon.Warning, Object: addonRef(a.Definition),
+				Message: fmt.Sprintf("%s is %s, so that image stays as it is when %s moves to %s", key, pin, a.Definition.Name, next.Number),
+				Remedy:  unsetCommand(a.Definition, key),
+			})
+		}
+	}
+	return findings
+}
+
+func unsetCommand(def *addon.Definition, key string) string {
+	return "addonctl update " + shell.Quote(def.Name) + " --unset " + shell.Quote(key)
+}

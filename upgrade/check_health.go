@@ -1,0 +1,98 @@
+package upgrade
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/internal/shell"
+)
+
+// checkHealth finds what is broken today, and would hold up an upgrade or be blamed on it.
+func (r *Result) checkHealth(s *snapshot.Snapshot, webhooks []Webhook) {
+	var shared addon.Report
+	general := blockingWebhooks(webhooks)
+	switch {
+	case s == nil:
+	case s.Knows(snapshot.KindAPIService, ""):
+		general = append(general, unavailableAPIs(s)...)
+	default:
+		r.skip(addon.APIServiceUnavailable, s.Why(snapshot.KindAPIService))
+	}
+	r.Merge(shared)
+	for _, finding := range general {
+		// Doctor knows VPA's webhook and the metrics API better, so its blocker stands alone.
+		if !slices.ContainsFunc(shared.Findings, func(f addon.Finding) bool { return f.Object == finding.Object && f.Severity == addon.Error }) {
+			r.add(finding)
+		}
+	}
+}
+
+func blockingWebhooks(webhooks []Webhook) []addon.Finding {
+	var findings []addon.Finding
+	for _, webhook := range webhooks {
+		if webhook.Backend == Serving {
+			continue
+		}
+		state := "does not exist"
+		if webhook.Backend == NoReadyPod {
+			state = "has no ready pod"
+		}
+		findings = append(findings, addon.Finding{
+			Code: addon.WebhookBlocksRequests, Severity: addon.Error, Object: webhook.Configuration,
+			Message: fmt.Sprintf("its entry %s fails closed, and %s %s, so every request that it matches is refused", webhook.Name, webhook.Service, state),
+			Remedy:  "start what serves it, or if that is gone for good: " + deleteCommand(webhook.Configuration),
+		})
+	}
+	return findings
+}
+
+func unavailableAPIs(s *snapshot.Snapshot) []addon.Finding {
+	var findings []addon.Finding
+	for _, api := range s.APIServices.Sorted() {
+		condition, unavailable := api.Conditions.Find("Available", false)
+		if !unavailable || api.Service == nil {
+			continue
+		}
+		ref := addon.ObjectRef{Kind: "APIService", Name: api.Name}
+		findings = append(findings, addon.Finding{
+			Code: addon.APIServiceUnavailable, Severity: addon.Error, Object: ref,
+			Message: fmt.Sprintf("it is not available (%s: %s), so discovery fails in part and namespaces cannot be deleted", condition.Reason, condition.Message),
+			Remedy:  fmt.Sprintf("repair %s, or if that is gone for good: %s", api.Service.Key(), deleteCommand(ref)),
+		})
+	}
+	return findings
+}
+
+func deleteCommand(ref addon.ObjectRef) string {
+	return "kubectl delete " + strings.ToLower(ref.Kind) + " " + shell.Quote(ref.Name)
+}
+
+func blockingBudgets(budgets []policyv1.PodDisruptionBudget) []addon.Finding {
+	var findings []addon.Finding
+	for _, budget := range budgets {
+		finding := addon.Finding{
+			Code: addon.DrainBlocked, Severity: addon.Error,
+			Object: addon.ObjectRef{Kind: "PodDisruptionBudget", Namespace: budget.Namespace, Name: budget.Name},
+		}
+		name, status := shell.Quote(budget.Labels[addon.AddonLabel]), budget.Status
+		unavailable, err := intstr.GetScaledValueFromIntOrPercent(budget.Spec.MaxUnavailable, 1, true)
+		switch stuck := status.DisruptionsAllowed == 0 && status.CurrentHealthy > 0; {
+		case err == nil && unavailable == 0, stuck && status.CurrentHealthy >= status.ExpectedPods:
+			finding.Message = "it was edited to allow no eviction, so a drain would wait for ever"
+			finding.Remedy = "addonctl reconcile " + name
+		case stuck:
+			finding.Message = fmt.Sprintf("only %d of its %d pods are healthy, so it allows no eviction and a drain would wait", status.CurrentHealthy, status.ExpectedPods)
+			finding.Remedy = "get the other pods ready, or lower the replicas; to see why they are not: addonctl status " + name
+		default:
+			continue
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
