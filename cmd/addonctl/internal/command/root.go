@@ -35,6 +35,8 @@ Results go to stdout and progress to stderr. The exit status is 0 for done and w
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
+	// A parent can be run only to refuse what it is given, so it gets no usage line of its own.
+	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "{{if .Runnable}}", "{{if not .HasAvailableSubCommands}}", 1))
 	root.SetFlagErrorFunc(explainFlagError)
 
 	root.PersistentFlags().VarP(&a.format, "output", "o", "how to print the result: text, json or yaml")
@@ -73,9 +75,8 @@ func (a *app) finish(cmd *cobra.Command) {
 // parent is a command that only holds others. Cobra's own would answer a mistyped one with help and exit status 0.
 func parent(name, short string, children ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:                   name + " COMMAND",
-		Short:                 short,
-		DisableFlagsInUseLine: true,
+		Use:   name,
+		Short: short,
 		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) > 0:
