@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os/exec"
@@ -9,12 +10,14 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"addonctl.dev/addonctl/test/internal/programs"
 )
 
 const vpaAPIs = "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/..."
 
-func generateCRDs() error {
-	controllerGen, err := run("test/tools", "go", "tool", "-n", "controller-gen")
+func generateCRDs(ctx context.Context) error {
+	controllerGen, err := programs.Tool(ctx, "controller-gen")
 	if err != nil {
 		return err
 	}

@@ -2,27 +2,40 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"addonctl.dev/addonctl/test/internal/programs"
 )
 
 // addons says where each add-on keeps its lists, and which extraArgs reach each of its programs.
 var addons = []struct {
 	name, dir string
+	// binary builds a program of a version, unless that is cached, and returns its path.
+	binary    func(ctx context.Context, version, name string) (string, error)
 	extraArgs map[string]string
 }{
-	{"metrics-server", "addon/internal/metricsserver/flags", map[string]string{"metrics-server": "extraArgs"}},
-	{"vpa", "addon/internal/vpa/flags", map[string]string{
+	{"metrics-server", "addon/internal/metricsserver/flags", metricsServerBinary, map[string]string{"metrics-server": "extraArgs"}},
+	{"vpa", "addon/internal/vpa/flags", vpaBinary, map[string]string{
 		"recommender":          "recommender.extraArgs",
 		"updater":              "updater.extraArgs",
 		"admission-controller": "admissionController.extraArgs",
 	}},
+}
+
+func metricsServerBinary(ctx context.Context, version, _ string) (string, error) {
+	return programs.MetricsServer(ctx, version)
+}
+
+func vpaBinary(ctx context.Context, version, name string) (string, error) {
+	dir, err := programs.VPA(ctx, version)
+	return filepath.Join(dir, name), err
 }
 
 // program is addon.Program as a file holds it.
@@ -31,7 +44,7 @@ type program struct {
 	FeatureGates []string `json:"featureGates,omitempty"`
 }
 
-func generateFlags(built string, only []string) error {
+func generateFlags(ctx context.Context, only []string) error {
 	for _, module := range only {
 		if _, err := os.Stat(filepath.Join(programsDir, module)); err != nil {
 			return err
@@ -48,13 +61,17 @@ func generateFlags(built string, only []string) error {
 				continue
 			}
 			fmt.Fprintln(os.Stderr, "reading the flags of", module)
-			programs := map[string]program{}
+			lists := map[string]program{}
 			for name, path := range addon.extraArgs {
-				if programs[path], err = readProgram(built, module, name, formerGates(addon.dir, path)); err != nil {
+				binary, err := addon.binary(ctx, version, name)
+				if err != nil {
+					return err
+				}
+				if lists[path], err = readProgram(ctx, binary, formerGates(addon.dir, path)); err != nil {
 					return fmt.Errorf("%s of %s: %w", name, module, err)
 				}
 			}
-			data, err := json.MarshalIndent(programs, "", " ")
+			data, err := json.MarshalIndent(lists, "", " ")
 			if err != nil {
 				return err
 			}
@@ -66,16 +83,9 @@ func generateFlags(built string, only []string) error {
 	return nil
 }
 
-func readProgram(built, module, name string, formerGates []string) (program, error) {
-	binary := filepath.Join(built, module, name)
-	if built == "" {
-		var err error
-		if binary, err = run(filepath.Join(programsDir, module), "go", "tool", "-n", name); err != nil {
-			return program{}, err
-		}
-	}
+func readProgram(ctx context.Context, binary string, formerGates []string) (program, error) {
 	// Some of the programs print their help to stderr and exit with 2.
-	help, err := exec.Command(binary, "--help").CombinedOutput()
+	help, err := programs.Command(ctx, "", binary, "--help").CombinedOutput()
 	p := program{Flags: matches(flagLine, help), FeatureGates: matches(gateLine, help)}
 	if len(p.Flags) == 0 {
 		return p, errors.Join(fmt.Errorf("--help lists no flag: %s", help), err)
@@ -85,7 +95,7 @@ func readProgram(built, module, name string, formerGates []string) (program, err
 		if slices.Contains(p.FeatureGates, gate) {
 			continue
 		}
-		if answer, _ := exec.Command(binary, "--feature-gates="+gate+"=true", "--help").CombinedOutput(); !bytes.Contains(answer, []byte("invalid argument")) {
+		if answer, _ := programs.Command(ctx, "", binary, "--feature-gates="+gate+"=true", "--help").CombinedOutput(); !bytes.Contains(answer, []byte("invalid argument")) {
 			p.FeatureGates = append(p.FeatureGates, gate)
 		}
 	}
@@ -98,9 +108,9 @@ func formerGates(dir, path string) []string {
 	var gates []string
 	files, _ := filepath.Glob(filepath.Join(dir, "*.json"))
 	for _, file := range files {
-		var programs map[string]program
-		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &programs) == nil {
-			gates = append(gates, programs[path].FeatureGates...)
+		var lists map[string]program
+		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &lists) == nil {
+			gates = append(gates, lists[path].FeatureGates...)
 		}
 	}
 	return gates

@@ -6,6 +6,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,7 +18,6 @@ import (
 
 func main() {
 	flags := flag.Bool("flags", false, "regenerate the lists of flags instead; arguments such as vpa-1.6.0 narrow it")
-	built := flag.String("bin", "", "with -flags, take the programs from `DIR`/NAME-VERSION/ and build nothing")
 	flag.Parse()
 
 	var err error
@@ -25,9 +25,9 @@ func main() {
 	case missing != nil:
 		err = fmt.Errorf("run it from the repository's root: %w", missing)
 	case *flags:
-		err = generateFlags(*built, flag.Args())
+		err = generateFlags(context.Background(), flag.Args())
 	default:
-		err = errors.Join(generateCRDs(), generateRemovedAPIs())
+		err = errors.Join(generateCRDs(context.Background()), generateRemovedAPIs())
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "generate:", err)
