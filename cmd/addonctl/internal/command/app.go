@@ -17,6 +17,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/manager"
 	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/upgrade"
 )
 
 // Streams are the standard streams of a run.
@@ -40,6 +41,7 @@ type engine interface {
 	Backups(context.Context) ([]report.Backup, error)
 	Backup(ctx context.Context, id string) (report.Backup, []*unstructured.Unstructured, error)
 	List(context.Context) (offers []report.Offer, kubernetesVersion string, err error)
+	UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, error)
 }
 
 // app is what all commands of one run share.

@@ -36,6 +36,9 @@ func (t *Text) Result(result *report.Result) {
 		t.Line("Dry run: nothing to change.")
 	case result.Succeeded && changes == 0:
 		t.Line("Nothing to change.")
+	case !result.Succeeded:
+		// After a rollback every row is Ready, so the table alone would read as a success.
+		t.painted(t.stream.paint(red, "Failed, after "+count(changes, "change")+"."))
 	}
 }
 
