@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -16,6 +17,12 @@ type Proof struct {
 	Component string
 	// Run tests the add-on that runs in the namespace. With no namespace it tests whichever install is there.
 	Run func(ctx context.Context, c client.Client, namespace string) ProofResult
+	// Rules are the permissions that Run needs.
+	Rules []rbacv1.PolicyRule
+	// Causes are findings of the add-on's Check that explain a failure better than the proof can.
+	Causes []Code
+	// Incurable are such findings that no waiting cures.
+	Incurable []Code
 }
 
 // Verdict is the outcome of a proof.
@@ -36,6 +43,6 @@ type ProofResult struct {
 	Verdict Verdict
 	// Finding explains any verdict but Passed.
 	Finding Finding
-	// Patience is how long the failure may last before waiting is pointless. Zero means until the timeout.
+	// Patience is how long the failure may last before waiting is pointless.
 	Patience time.Duration
 }

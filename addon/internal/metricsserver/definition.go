@@ -28,7 +28,7 @@ func Definition() *addon.Definition {
 		Chart:       charts.MetricsServer(),
 		Versions:    versions(),
 		Certificate: &addon.Certificate{Secret: "metrics-server-tls", Service: Name},
-		Proofs:      []addon.Proof{{Name: "metrics", Component: Name, Run: ProveMetrics}},
+		Proofs:      []addon.Proof{Proof(Name)},
 		Recogniser:  recogniser{},
 		Check:       metrics.CheckAPI,
 		Users:       autoscalersOnResources,

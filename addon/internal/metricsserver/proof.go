@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -22,8 +23,18 @@ const (
 	missingPatience = 3 * time.Second
 )
 
-// ProveMetrics reads node metrics through the API server. An Available APIService is no proof: that check skips TLS.
-func ProveMetrics(ctx context.Context, c client.Client, _ string) addon.ProofResult {
+// Proof tests the metrics API, for a component that serves it or, with none, for an add-on that needs it.
+func Proof(component string) addon.Proof {
+	return addon.Proof{
+		Name: "metrics", Component: component, Run: readMetrics,
+		Rules:     []rbacv1.PolicyRule{{APIGroups: []string{"metrics.k8s.io"}, Resources: []string{"nodes"}, Verbs: []string{"list"}}},
+		Causes:    []addon.Code{addon.MetricsAPIUnavailable},
+		Incurable: []addon.Code{addon.AggregationNotConfigured, addon.KubeletCertUntrusted},
+	}
+}
+
+// readMetrics goes through the API server. An Available APIService is no proof: that check skips TLS.
+func readMetrics(ctx context.Context, c client.Client, _ string) addon.ProofResult {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	finding := addon.Finding{Severity: addon.Error, Object: addon.ObjectRef{Kind: "APIService", Name: APIService}}

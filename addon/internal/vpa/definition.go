@@ -2,6 +2,8 @@
 package vpa
 
 import (
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/check/install"
 	"addonctl.dev/addonctl/addon/internal/check/metrics"
@@ -31,9 +33,15 @@ func Definition() *addon.Definition {
 		}},
 		Leases: []string{statusLeaseName, "vpa-recommender-lease", "vpa-updater"},
 		Proofs: []addon.Proof{
-			{Name: "webhook", Component: recognise.AdmissionController, Run: proveWebhook},
+			{
+				Name: "webhook", Component: recognise.AdmissionController, Run: proveWebhook,
+				Rules: []rbacv1.PolicyRule{
+					{APIGroups: []string{"autoscaling.k8s.io"}, Resources: []string{"verticalpodautoscalers"}, Verbs: []string{"create"}},
+				},
+				Causes: []addon.Code{addon.WebhookCertInvalid},
+			},
 			{Name: "status-lease", Component: recognise.AdmissionController, Run: proveStatusLease},
-			{Name: "metrics", Run: metricsserver.ProveMetrics},
+			metricsserver.Proof(""),
 		},
 		Recogniser: recogniser{},
 		Check: func(s *snapshot.Snapshot) addon.Report {

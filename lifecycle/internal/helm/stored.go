@@ -138,3 +138,30 @@ func Rewrite(c *cluster.Cluster, name Name, edit func(*object.Object) *object.Ob
 	}
 	return nil
 }
+
+// Manifest returns the objects that a release's newest and deployed revisions name. One of an unknown kind gets a namespace, needed or not.
+func Manifest(c *cluster.Cluster, name Name) ([]*object.Object, error) {
+	revisions, err := History(c, name)
+	if err != nil {
+		return nil, err
+	}
+	all := []*object.Object{}
+	for i, revision := range revisions {
+		if i < len(revisions)-1 && revision.Status != release.StatusDeployed.String() {
+			continue
+		}
+		objects, err := revision.Objects()
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	for _, o := range all {
+		if kind, known := cluster.KnownKind(o.GroupVersionKind()); known && !kind.Namespaced {
+			o.SetNamespace("")
+		} else if o.GetNamespace() == "" {
+			o.SetNamespace(name.Namespace)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,256 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+)
+
+// Verdict says what becomes of everything in a scene.
+type Verdict struct {
+	// Blockers stop the pass whatever the user says.
+	Blockers []addon.Finding
+	// Rivals are live installs, which stop the pass until the user says --take-over.
+	Rivals []addon.Finding
+	// Adopted gives the reason for each namesake that becomes ours.
+	Adopted  map[addon.ObjectRef]string
+	Removals []Removal
+	Notes    []addon.Finding
+}
+
+// Removal is a leftover that goes, whole or in part.
+type Removal struct {
+	Live *object.Object
+	// Rest is what stays of an object that also serves something else.
+	Rest   *object.Object
+	Reason string
+}
+
+// Clean reports whether nothing needs doing or saying.
+func (v Verdict) Clean() bool {
+	return len(v.Blockers)+len(v.Rivals)+len(v.Adopted)+len(v.Removals)+len(v.Notes) == 0
+}
+
+type classifier struct {
+	*Scene
+	Verdict
+	consent *record.TakeOver
+	// served says that the add-on's CRDs exist. Without them no install can work.
+	served bool
+	rivals []*object.Object
+}
+
+// Classify is pure. consent is nil unless a take-over is under way.
+func (s *Scene) Classify(consent *record.TakeOver, crdsExist bool) Verdict {
+	c := &classifier{Scene: s, consent: consent, served: crdsExist}
+	c.Adopted = map[addon.ObjectRef]string{}
+	for _, part := range s.Parts {
+		c.part(part)
+	}
+	for _, o := range s.Webhooks {
+		if !c.hasOurName(object.Ref(o)) {
+			c.webhook(o)
+		}
+	}
+	for _, o := range s.Namesakes {
+		c.namesake(o)
+	}
+	c.Removals = append(c.Removals, s.Bypasses...)
+	c.Rivals = c.describeRivals()
+	return c.Verdict
+}
+
+func (c *classifier) hasOurName(ref addon.ObjectRef) bool {
+	return slices.ContainsFunc(c.Namesakes, func(o *object.Object) bool { return object.Ref(o) == ref })
+}
+
+func (c *classifier) part(part Part) {
+	o := part.Object()
+	_, released := helm.Owner(o)
+	// A release that is gone cannot fight back, and its workload has nothing to lose unless it still serves.
+	abandoned := released && c.release(o) == nil && c.hasOurName(object.Ref(o)) && part.Deployment.Status.AvailableReplicas == 0
+	_, tracked := TrackerOf(o)
+	switch provider, provided := c.provider(o); {
+	case part.Extra:
+		if c.consent != nil {
+			c.Notes = append(c.Notes, addon.Finding{
+				Code: addon.LeftRunning, Severity: addon.Info, Object: object.Ref(o),
+				Message: "it has a name of its own and works beside ours, so it is left running",
+			})
+		}
+	case provided:
+		c.providerManaged(o, provider)
+	case scaled(part.Deployment) && (!abandoned || tracked):
+		c.rival(o)
+	}
+}
+
+func (c *classifier) webhook(o *object.Object) {
+	var rest []admissionv1.MutatingWebhook
+	strongest := Nothing
+	for _, entry := range entries(o) {
+		if c.recognises(entry) {
+			strongest = max(strongest, c.behind(entry))
+		} else {
+			rest = append(rest, entry)
+		}
+	}
+	removal := Removal{Live: o, Reason: "a leftover " + c.Def.Title + " webhook with nothing behind it"}
+	switch provider, provided := c.provider(o); {
+	case provided && strongest != Nothing:
+		c.providerManaged(o, provider)
+		return
+	case c.consent != nil:
+		removal.Reason = "the webhook of the install that is taken over"
+	case strongest == Outside && !c.served:
+	case strongest != Nothing, c.runsOurSoftware(c.release(o)):
+		c.rival(o)
+		return
+	}
+	if len(rest) > 0 {
+		configuration := object.As[admissionv1.MutatingWebhookConfiguration](o)
+		configuration.Webhooks = rest
+		removal.Rest = object.From(configuration, cluster.MutatingWebhook)
+	}
+	c.Removals = append(c.Removals, removal)
+}
+
+func (c *classifier) namesake(o *object.Object) {
+	ref, backend := object.Ref(o), c.backendOf(o)
+	owner, released := helm.Owner(o)
+	provider, provided := c.provider(o)
+	why := c.unrelated(o)
+	switch {
+	case c.consent.Covers(o):
+		c.Adopted[ref] = "part of the install that is taken over"
+	case provided && object.Routes(o) && backend != Nothing:
+		c.providerManaged(o, provider)
+	case why != "":
+		c.Blockers = append(c.Blockers, addon.Finding{
+			Code: addon.NameTaken, Severity: addon.Error, Object: ref,
+			Message: fmt.Sprintf("%s needs this name, but %s", c.Def.Title, why),
+			Remedy:  "rename or remove that object; addonctl never changes another product's objects",
+		})
+	case c.release(o) != nil, object.Is(o, cluster.APIService) && backend != Nothing,
+		object.Is(o, cluster.MutatingWebhook) && (backend == EarlierInstall || backend == Stranger):
+		c.rival(o)
+	case released:
+		c.Adopted[ref] = fmt.Sprintf("a leftover of the Helm release %s/%s, which is gone", owner.Namespace, owner.Name)
+	default:
+		c.Adopted[ref] = "a leftover with our name and no owner"
+	}
+}
+
+// unrelated says why a namesake belongs to another product, if it does.
+func (c *classifier) unrelated(o *object.Object) string {
+	switch {
+	case c.Def.Recogniser == nil:
+	case object.Is(o, cluster.Deployment) && !c.isOurSoftware(o):
+		containers := object.As[appsv1.Deployment](o).Spec.Template.Spec.Containers
+		return "this one runs " + containers[0].Image
+	case object.Is(o, cluster.MutatingWebhook):
+		all := entries(o)
+		for _, entry := range all {
+			if !c.recognises(entry) && (c.behind(entry) == Stranger || !slices.ContainsFunc(all, c.recognises)) {
+				return "this one holds the webhook " + entry.Name + " of another product"
+			}
+		}
+	case object.Is(o, cluster.Service) && c.backendOf(o) == Stranger:
+		return "this one leads to another product's pods"
+	}
+	if manifest := c.release(o); manifest != nil && !object.Is(o, cluster.APIService) && !c.runsOurSoftware(manifest) && !c.isOurSoftware(o) {
+		owner, _ := helm.Owner(o)
+		return fmt.Sprintf("it belongs to the Helm release %s/%s, which runs no %s", owner.Namespace, owner.Name, c.Def.Title)
+	}
+	return ""
+}
+
+func (s *Scene) backendOf(o *object.Object) Backend {
+	strongest := s.Backends[object.Ref(o)]
+	if object.Is(o, cluster.APIService) {
+		service, _ := ServiceOf(o)
+		return s.Backends[service]
+	}
+	if object.Is(o, cluster.MutatingWebhook) {
+		for _, entry := range entries(o) {
+			strongest = max(strongest, s.behind(entry))
+		}
+	}
+	return strongest
+}
+
+// release returns the manifest of the installed release that owns an object, or nil.
+func (s *Scene) release(o metav1.Object) []*object.Object {
+	name, _ := helm.Owner(o)
+	return s.Releases[name]
+}
+
+func (s *Scene) runsOurSoftware(manifest []*object.Object) bool {
+	return slices.ContainsFunc(manifest, s.isOurSoftware)
+}
+
+func (s *Scene) isOurSoftware(o *object.Object) bool {
+	if object.Is(o, cluster.Deployment) && s.Def.Recogniser != nil {
+		part, recognised := s.Def.Recogniser.Workload(object.As[appsv1.Deployment](o))
+		return recognised && !part.Extra
+	}
+	return object.Is(o, cluster.MutatingWebhook) && slices.ContainsFunc(entries(o), s.recognises)
+}
+
+func (c *classifier) providerManaged(o *object.Object, provider addon.Provider) {
+	// One finding for each provider: the cure is the same for all of its objects.
+	if !slices.ContainsFunc(c.Blockers, func(f addon.Finding) bool { return f.Remedy == provider.Remedy }) {
+		c.Blockers = append(c.Blockers, addon.Finding{
+			Code: addon.ProviderManaged, Severity: addon.Error, Object: object.Ref(o),
+			Message: fmt.Sprintf("%s runs its own %s here, and would undo any change", provider.Name, c.Def.Title),
+			Remedy:  provider.Remedy,
+		})
+	}
+}
+
+func (c *classifier) rival(o *object.Object) {
+	if !c.consent.Covers(o) && !slices.ContainsFunc(c.rivals, func(r *object.Object) bool { return object.Ref(r) == object.Ref(o) }) {
+		c.rivals = append(c.rivals, o)
+	}
+}
+
+// describeRivals gives one finding for each installer, with all of its objects.
+func (c *classifier) describeRivals() []addon.Finding {
+	var findings []addon.Finding
+	index := map[string]int{}
+	for _, o := range c.rivals {
+		installer, remedy := "", "addonctl enable "+shell.Quote(c.Def.Name)+" --take-over"
+		if owner, _ := helm.Owner(o); c.release(o) != nil {
+			installer = fmt.Sprintf("the Helm release %s/%s", owner.Namespace, owner.Name)
+		}
+		if tracker, tracked := TrackerOf(o); tracked {
+			installer = strings.TrimPrefix(installer+" of the ", " of ") + tracker.Name
+			remedy = fmt.Sprintf("stop it from fighting back (%s), then: %s", tracker.Suspend, remedy)
+		} else if controller := metav1.GetControllerOf(o); controller != nil {
+			installer = fmt.Sprintf("the %s %s", controller.Kind, controller.Name)
+			remedy = "stop the operator behind it from fighting back, then: " + remedy
+		}
+		if i, seen := index[installer]; seen {
+			findings[i].Detail += "\n" + object.Ref(o).String()
+			continue
+		}
+		index[installer] = len(findings)
+		findings = append(findings, addon.Finding{
+			Code: addon.TakeOverNeeded, Severity: addon.Error, Object: object.Ref(o), Remedy: remedy, Detail: object.Ref(o).String(),
+			Message: fmt.Sprintf("%s already runs %s here", cmp.Or(installer, "an install without a Helm release"), c.Def.Title),
+		})
+	}
+	return findings
+}

@@ -1,0 +1,199 @@
+// Package adopt finds what else of an add-on is in a cluster, and decides what becomes of it.
+package adopt
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+)
+
+// Scene is all that is not ours and may matter to an add-on.
+type Scene struct {
+	Def *addon.Definition
+	// Parts are the workloads that run the add-on's software.
+	Parts []Part
+	// Webhooks are the configurations with an entry of the add-on's software.
+	Webhooks []*object.Object
+	// Bystanders are all other Deployments.
+	Bystanders []Bystander
+
+	// Namesakes have the name of an object that we would create.
+	Namesakes []*object.Object
+	// Backends says what is behind the Services that those objects name.
+	Backends map[addon.ObjectRef]Backend
+	// Releases are the installed Helm releases that own any of the above, with their manifests.
+	Releases map[helm.Name][]*object.Object
+	// Bypasses grant our pods what must wait for a proof.
+	Bypasses []Removal
+}
+
+// Part is a foreign workload of the add-on's software.
+type Part struct {
+	addon.Part
+	Deployment *appsv1.Deployment
+}
+
+// Object returns the Deployment in the form that steps take.
+func (p Part) Object() *object.Object { return object.From(p.Deployment, cluster.Deployment) }
+
+// Bystander is as much of an unrelated Deployment as tells what it uses.
+type Bystander struct {
+	Namespace, Account string
+	PodLabels          map[string]string
+	Secrets            []string
+	Scaled             bool
+}
+
+// Survey finds the add-on's software by content, under any name and in any namespace.
+func Survey(parent context.Context, c client.Reader, def *addon.Definition) (*Scene, error) {
+	scene := &Scene{Def: def}
+	if def.Recogniser == nil {
+		return scene, nil
+	}
+	reads, ctx := errgroup.WithContext(parent)
+	reads.Go(func() error { return scene.listDeployments(ctx, c, metav1.NamespaceAll) })
+	reads.Go(func() error { return scene.listWebhooks(ctx, c) })
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	return scene, scene.lookBehind(parent, c, scene.Webhooks)
+}
+
+func (s *Scene) listDeployments(ctx context.Context, c client.Reader, namespace string) error {
+	for next := ""; ; {
+		var page appsv1.DeploymentList
+		if err := c.List(ctx, &page, client.InNamespace(namespace), client.Limit(500), client.Continue(next)); err != nil {
+			return fmt.Errorf("look for other installs of %s: %w", s.Def.Title, err)
+		}
+		for i := range page.Items {
+			s.addDeployment(&page.Items[i])
+		}
+		if next = page.Continue; next == "" {
+			return nil
+		}
+	}
+}
+
+func (s *Scene) addDeployment(d *appsv1.Deployment) {
+	var part addon.Part
+	recognised := false
+	if s.Def.Recogniser != nil {
+		part, recognised = s.Def.Recogniser.Workload(d)
+	}
+	if recognised {
+		if desired.Ours(s.Def, object.From(d, cluster.Deployment)) || d.DeletionTimestamp != nil {
+			return
+		}
+		s.Parts = append(s.Parts, Part{part, d.DeepCopy()})
+	}
+	if !recognised || part.Extra {
+		s.Bystanders = append(s.Bystanders, Bystander{
+			Namespace: d.Namespace, Account: d.Spec.Template.Spec.ServiceAccountName,
+			PodLabels: d.Spec.Template.Labels, Secrets: mountedSecrets(d), Scaled: scaled(d),
+		})
+	}
+}
+
+func (s *Scene) listWebhooks(ctx context.Context, c client.Reader) error {
+	var all admissionv1.MutatingWebhookConfigurationList
+	if err := c.List(ctx, &all); err != nil {
+		return fmt.Errorf("look for other webhooks of %s: %w", s.Def.Title, err)
+	}
+	for i := range all.Items {
+		if slices.ContainsFunc(all.Items[i].Webhooks, s.recognises) {
+			if o := object.From(&all.Items[i], cluster.MutatingWebhook); !desired.Ours(s.Def, o) {
+				s.Webhooks = append(s.Webhooks, o)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Scene) recognises(entry admissionv1.MutatingWebhook) bool {
+	return s.Def.Recogniser != nil && s.Def.Recogniser.Webhook(&entry)
+}
+
+func (s *Scene) provider(o metav1.Object) (addon.Provider, bool) {
+	if s.Def.Recogniser == nil {
+		return addon.Provider{}, false
+	}
+	return s.Def.Recogniser.Provider(o)
+}
+
+// replaced lists the parts that ours would replace.
+func (s *Scene) replaced() []Part {
+	return slices.DeleteFunc(slices.Clone(s.Parts), func(p Part) bool { return p.Extra })
+}
+
+// Version is the newest that a running part tells, or empty.
+func (s *Scene) Version() string {
+	var newest *version.Version
+	for _, part := range s.tuned() {
+		if v, err := version.ParseGeneric(part.Version); err == nil && (newest == nil || v.GreaterThan(newest)) {
+			newest = v
+		}
+	}
+	if newest == nil {
+		return ""
+	}
+	return newest.String()
+}
+
+// tuned lists the parts whose settings count: those that run, or if none does, those that were scaled down.
+func (s *Scene) tuned() []Part {
+	running := slices.DeleteFunc(s.replaced(), func(p Part) bool { return !scaled(p.Deployment) })
+	if len(running) > 0 {
+		return running
+	}
+	return s.replaced()
+}
+
+// Carry turns the earlier install's tuning into values.
+func (s *Scene) Carry() addon.Carried {
+	earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}}
+	for _, part := range s.tuned() {
+		if earlier.Workloads[part.Component] == nil {
+			earlier.Workloads[part.Component] = part.Deployment
+		}
+	}
+	if len(earlier.Workloads) == 0 {
+		return addon.Carried{}
+	}
+	for _, o := range s.Webhooks {
+		// A dead webhook's selectors are what made it stale.
+		earlier.Webhooks = append(earlier.Webhooks, slices.DeleteFunc(entries(o), func(entry admissionv1.MutatingWebhook) bool {
+			return !s.recognises(entry) || !s.answered(entry)
+		})...)
+	}
+	return s.Def.Recogniser.Carry(earlier)
+}
+
+func entries(configuration *object.Object) []admissionv1.MutatingWebhook {
+	return object.As[admissionv1.MutatingWebhookConfiguration](configuration).Webhooks
+}
+
+func scaled(d *appsv1.Deployment) bool { return ptr.Deref(d.Spec.Replicas, 1) > 0 }
+
+func mountedSecrets(d *appsv1.Deployment) []string {
+	var names []string
+	for _, volume := range d.Spec.Template.Spec.Volumes {
+		if volume.Secret != nil {
+			names = append(names, volume.Secret.SecretName)
+		}
+	}
+	return names
+}

@@ -1,0 +1,144 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+)
+
+// usage follows references, since an install from a script has no list of its objects.
+type usage struct {
+	// byOld are the objects that only the old workloads use.
+	byOld []*object.Object
+	// byOthers are those that something else needs too.
+	byOthers map[addon.ObjectRef]bool
+}
+
+func (s *Scene) usedBy(ctx context.Context, c client.Reader) (usage, error) {
+	u := usage{byOthers: map[addon.ObjectRef]bool{}}
+	for _, b := range s.Bystanders {
+		u.byOthers[accountID(b.Namespace, b.Account).ObjectRef] = true
+		for _, name := range b.Secrets {
+			u.byOthers[object.Named(cluster.Secret, b.Namespace, name).ObjectRef] = true
+		}
+	}
+	var named []object.ID
+	for _, part := range s.replaced() {
+		d := part.Deployment
+		if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
+			named = append(named, account)
+		}
+		for _, name := range mountedSecrets(d) {
+			// Any other Secret is the user's own, such as the password of a Prometheus.
+			if strings.Contains(name, "tls") || strings.Contains(name, "cert") {
+				named = append(named, object.Named(cluster.Secret, d.Namespace, name))
+			}
+		}
+		if err := s.addSelecting(ctx, c, &u, part); err != nil {
+			return u, err
+		}
+	}
+	named = slices.DeleteFunc(named, func(id object.ID) bool { return u.byOthers[id.ObjectRef] })
+	roles, err := u.addBindings(ctx, c, named)
+	if err != nil {
+		return u, err
+	}
+	for _, id := range slices.Concat(named, roles) {
+		o, err := object.Get(ctx, c, id)
+		if err != nil {
+			return u, err
+		}
+		if o != nil && !u.byOthers[id.ObjectRef] && !sharedRole(o) {
+			u.byOld = append(u.byOld, o)
+		}
+	}
+	return u, nil
+}
+
+func accountID(namespace, name string) object.ID {
+	return object.Named(cluster.ServiceAccount, namespace, cmp.Or(name, "default"))
+}
+
+// sharedRole reports whether a role is Kubernetes' own, or feeds one that is.
+func sharedRole(o *object.Object) bool {
+	for key := range o.GetLabels() {
+		if key == "kubernetes.io/bootstrapping" || strings.Contains(key, "/aggregate-to-") {
+			return true
+		}
+	}
+	return false
+}
+
+// addSelecting adds the Services and budgets that select a part's pods and no bystander's.
+func (s *Scene) addSelecting(ctx context.Context, c client.Reader, u *usage, part Part) error {
+	namespace := part.Deployment.Namespace
+	only := func(selector labels.Selector) bool {
+		return !selector.Empty() && selector.Matches(labels.Set(part.Deployment.Spec.Template.Labels)) &&
+			!slices.ContainsFunc(s.Bystanders, func(b Bystander) bool { return b.Namespace == namespace && selector.Matches(labels.Set(b.PodLabels)) })
+	}
+	var services corev1.ServiceList
+	var budgets policyv1.PodDisruptionBudgetList
+	if err := cmp.Or(c.List(ctx, &services, client.InNamespace(namespace)), c.List(ctx, &budgets, client.InNamespace(namespace))); err != nil {
+		return err
+	}
+	for _, service := range services.Items {
+		if only(labels.SelectorFromSet(service.Spec.Selector)) {
+			u.byOld = append(u.byOld, object.From(&service, cluster.Service))
+		}
+	}
+	for _, budget := range budgets.Items {
+		if selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector); err == nil && only(selector) {
+			u.byOld = append(u.byOld, object.From(&budget, cluster.PodDisruptionBudget))
+		}
+	}
+	return nil
+}
+
+// addBindings adds the bindings of only those accounts, and returns their roles.
+func (u *usage) addBindings(ctx context.Context, c client.Reader, accounts []object.ID) ([]object.ID, error) {
+	var roles []object.ID
+	for _, kind := range []cluster.Kind{cluster.ClusterRoleBinding, cluster.RoleBinding} {
+		all := &unstructured.UnstructuredList{}
+		all.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		if err := c.List(ctx, all); err != nil {
+			return nil, err
+		}
+		for i := range all.Items {
+			o := &all.Items[i]
+			binding := object.As[rbacv1.RoleBinding](o)
+			role := object.Named(cluster.ClusterRole, "", binding.RoleRef.Name)
+			if binding.RoleRef.Kind == cluster.Role.Kind {
+				role = object.Named(cluster.Role, binding.Namespace, binding.RoleRef.Name)
+			}
+			isAccount := func(subject rbacv1.Subject, is func(object.ID) bool) bool {
+				return subject.Kind == rbacv1.ServiceAccountKind && is(accountID(cmp.Or(subject.Namespace, binding.Namespace), subject.Name))
+			}
+			old := func(subject rbacv1.Subject) bool {
+				return isAccount(subject, func(id object.ID) bool { return slices.Contains(accounts, id) })
+			}
+			inUse := func(subject rbacv1.Subject) bool {
+				return isAccount(subject, func(id object.ID) bool { return u.byOthers[id.ObjectRef] })
+			}
+			if len(binding.Subjects) > 0 && !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return !old(s) }) {
+				u.byOld, roles = append(u.byOld, o), append(roles, role)
+				continue
+			}
+			u.byOthers[role.ObjectRef] = true
+			u.byOthers[object.Ref(o)] = slices.ContainsFunc(binding.Subjects, inUse)
+		}
+	}
+	return roles, nil
+}

@@ -1,0 +1,121 @@
+package desired
+
+import (
+	"maps"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/yaml"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/internal/build"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+// protection keeps a CRD, and users' objects with it, from the pruning of the tool that installed it.
+var protection = map[string]string{
+	"helm.sh/resource-policy":           "keep",
+	"argocd.argoproj.io/sync-options":   "Prune=false,Delete=false",
+	"kustomize.toolkit.fluxcd.io/prune": "disabled",
+}
+
+// CRD is what one of an add-on's CRDs should be.
+type CRD struct {
+	Name string
+	// Live is nil when the CRD is missing.
+	Live *object.Object
+	// Write is nil when the live CRD is right. It keeps every version that is still stored.
+	Write *object.Object
+	// Stale are the stored versions whose objects must be rewritten.
+	Stale []string
+	// Final is the spec once nothing is stale.
+	Final apiextensionsv1.CustomResourceDefinitionSpec
+}
+
+// ChooseCRD compares a CRD with what a version needs. It never downgrades.
+func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *object.Object) CRD {
+	out := CRD{Name: name, Live: live}
+	var have *apiextensionsv1.CustomResourceDefinition
+	if live != nil {
+		have = object.As[apiextensionsv1.CustomResourceDefinition](live)
+	}
+	want, known := upgrade.ChooseCRD(def, version, name, have)
+	switch {
+	case !known && have == nil:
+		return out
+	case !known:
+		want = have.DeepCopy()
+	}
+	out.Final, out.Stale = *want.Spec.DeepCopy(), upgrade.StaleStoredVersions(want, have)
+	next := want
+	if have != nil {
+		keepStored(want, have)
+		next = have.DeepCopy()
+		if !upgrade.SameCRD(want, have) {
+			next.Spec = want.Spec
+		}
+	}
+	next.Labels = overlaid(next.Labels, map[string]string{addon.AddonLabel: def.Name})
+	next.Annotations = overlaid(next.Annotations, want.Annotations, protection)
+	if have == nil {
+		out.Write = object.Content(object.From(next, cluster.CRD))
+	} else if !maps.Equal(next.Labels, have.Labels) || !maps.Equal(next.Annotations, have.Annotations) || !upgrade.SameCRD(next, have) {
+		out.Write = object.From(next, cluster.CRD)
+	}
+	return out
+}
+
+// keepStored adds the versions that the API server refuses to drop while objects may be stored in them.
+func keepStored(want, have *apiextensionsv1.CustomResourceDefinition) {
+	listed := map[string]bool{}
+	for _, version := range want.Spec.Versions {
+		listed[version.Name] = true
+	}
+	for _, stored := range have.Status.StoredVersions {
+		for _, version := range have.Spec.Versions {
+			if version.Name == stored && !listed[stored] {
+				version.Storage = false
+				want.Spec.Versions = append(want.Spec.Versions, version)
+			}
+		}
+	}
+}
+
+func overlaid(layers ...map[string]string) map[string]string {
+	out := map[string]string{}
+	for _, layer := range layers {
+		maps.Copy(out, layer)
+	}
+	return out
+}
+
+var addonCRD = sync.OnceValue(func() *apiextensionsv1.CustomResourceDefinition {
+	crd := &apiextensionsv1.CustomResourceDefinition{}
+	utilruntime.Must(yaml.Unmarshal([]byte(v1alpha1.CRD()), crd)) // It is compiled in.
+	crd.Annotations = map[string]string{addon.VersionAnnotation: build.Version}
+	return crd
+})
+
+// AddonCRDID names the CRD of the Addon resource.
+var AddonCRDID = object.Named(cluster.CRD, "", cluster.Addon.Resource+"."+cluster.Addon.Group)
+
+// AddonCRD returns the CRD of the Addon resource, or nil when the live one is the same or from a newer addonctl.
+func AddonCRD(live *object.Object) *object.Object {
+	want := addonCRD().DeepCopy()
+	if live == nil {
+		return object.Content(object.From(want, cluster.CRD))
+	}
+	have := object.As[apiextensionsv1.CustomResourceDefinition](live)
+	writer, writerErr := semver.NewVersion(have.Annotations[addon.VersionAnnotation])
+	self, selfErr := semver.NewVersion(build.Version)
+	if upgrade.SameCRD(want, have) || writerErr == nil && selfErr == nil && writer.GreaterThan(self) {
+		return nil
+	}
+	have.Spec, have.Annotations = want.Spec, overlaid(have.Annotations, want.Annotations)
+	return object.From(have, cluster.CRD)
+}

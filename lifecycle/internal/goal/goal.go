@@ -1,0 +1,271 @@
+package goal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/build"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+// Input is all that a goal depends on.
+type Input struct {
+	Def     *addon.Definition
+	Request Request
+	// Spec is the Addon's, or nil without one.
+	Spec       *intent.Spec
+	Record     record.Record
+	Kubernetes *version.Version
+	// Earlier is the version of an install that is taken over, and Carried its tuning.
+	Earlier string
+	Carried map[string]any
+	Render  func(record.Target) (*desired.Set, error)
+}
+
+// Goal is what should run.
+type Goal struct {
+	// Write is the spec that the Addon must be given, or nil.
+	Write *intent.Spec
+	// Accepted is the spec in force, and Rejected and Pause are what the record should hold beside it.
+	Accepted intent.Spec
+	Rejected *record.Rejection
+	Pause    *record.Pause
+	// Target and Set are nil when nothing should run.
+	Target *record.Target
+	Set    *desired.Set
+
+	Managed bool
+	// Frozen forbids all repair.
+	Frozen bool
+	// Blockers forbid every write.
+	Blockers []addon.Finding
+	// Stall says why the Addon's spec is not the one in force.
+	Stall *addon.Finding
+	Notes []addon.Finding
+}
+
+// Ref names an Addon.
+func Ref(def *addon.Definition) addon.ObjectRef {
+	return addon.ObjectRef{Kind: "Addon", Name: def.Name}
+}
+
+type resolver struct {
+	Input
+	Goal Goal
+}
+
+// Resolve returns a *report.InputError when a user's change cannot be right.
+func Resolve(in Input) (Goal, error) {
+	r := &resolver{Input: in, Goal: Goal{
+		Accepted: in.Record.Accepted, Rejected: in.Record.Rejected, Pause: in.Record.Pause,
+		Managed: in.Spec != nil || in.Request.Change != nil,
+	}}
+	if in.Record.FromNewerBuild() {
+		r.block(addon.AddonctlTooOld, fmt.Sprintf("addonctl %s manages %s here, and this one, %s, would undo its work",
+			in.Record.Writer, in.Def.Name, build.Version), "use addonctl "+in.Record.Writer+" or later")
+		return r.Goal, nil
+	}
+	if err := r.pause(); err != nil {
+		return Goal{}, err
+	}
+	spec, err := r.spec()
+	if err != nil {
+		return Goal{}, err
+	}
+	paused := r.Goal.Pause != nil && r.Goal.Pause.Repair
+	if r.Goal.Frozen = paused || !r.Goal.Managed; r.Goal.Frozen {
+		err = r.freeze(spec)
+	} else {
+		err = r.follow(spec)
+	}
+	return r.Goal, err
+}
+
+func (r *resolver) pause() error {
+	asked := r.Request.Pause
+	switch {
+	case asked == nil:
+	case !asked.Repair && !asked.Evictions:
+		r.Goal.Pause = nil
+	case r.Record.Applied == nil:
+		return &report.InputError{Message: r.Def.Name + " is not enabled, so there is nothing to pause"}
+	default:
+		next := *cmp.Or(r.Record.Pause, asked)
+		next.Repair, next.Evictions = next.Repair || asked.Repair, next.Evictions || asked.Evictions
+		r.Goal.Pause = &next
+	}
+	return nil
+}
+
+// spec returns the Addon's spec as it is after the user's change.
+func (r *resolver) spec() (intent.Spec, error) {
+	kept := r.Record.Accepted
+	stored := cmp.Or(r.Spec, &intent.Spec{})
+	if r.Request.Change == nil {
+		return *stored, nil
+	}
+	change := *r.Request.Change
+	if r.Record.Applied == nil && r.Carried != nil {
+		change.Defaults = r.Carried
+	}
+	if r.Spec == nil && kept.Enabled == nil && change.Enabled == nil {
+		return kept, &report.InputError{Message: fmt.Sprintf(
+			"%s was never enabled here, and changing its settings does not enable it; run: addonctl enable %s", r.Def.Name, shell.Quote(r.Def.Name))}
+	}
+	if r.Spec == nil && kept.Enabled != nil {
+		stored = &kept
+	}
+	next := change.Apply(*stored, kept)
+	if r.invalid(next.Over(kept)) != nil && r.invalid(stored.Over(kept)) != nil {
+		// The Addon's own spec is to blame, and it never was in force.
+		next = change.Apply(kept, kept)
+	}
+	if err := r.invalid(next.Over(kept)); err != nil {
+		return next, &report.InputError{Message: r.Def.Name + ": " + err.Error()}
+	}
+	if r.Spec != nil && r.Request.NeededBy != "" {
+		// Nobody asked for this Addon to change, so the record alone keeps it on.
+		r.Record.Accepted = next.Over(kept)
+		return *r.Spec, nil
+	}
+	if r.Spec == nil || !next.Equal(*r.Spec) {
+		r.Goal.Write = &next
+	}
+	return next, nil
+}
+
+// invalid says what is wrong with a whole spec, on this cluster.
+func (r *resolver) invalid(spec intent.Spec) error {
+	if err := intent.Validate(r.Def, spec); err != nil || !spec.On() {
+		return err
+	}
+	if applied := r.Record.Applied; applied != nil && applied.Spec.Namespace != spec.Namespace {
+		name := shell.Quote(r.Def.Name)
+		return fmt.Errorf("it runs in %s and cannot move while it is enabled; to move it, run: addonctl disable %s && addonctl enable %s --namespace %s",
+			applied.Spec.Namespace, name, name, shell.Quote(spec.Namespace))
+	}
+	target, _, err := r.target(spec)
+	var noFit *upgrade.NoFitError
+	if err == nil {
+		_, err = r.Render(target)
+	} else if !errors.As(err, &noFit) {
+		return nil // The cluster or the catalogue is to blame, not the spec.
+	}
+	return err
+}
+
+func (r *resolver) target(spec intent.Spec) (record.Target, []addon.Finding, error) {
+	installed := r.Earlier
+	if r.Record.Applied != nil {
+		installed = r.Record.Applied.Version
+		if rejected := r.Record.Rejected; rejected != nil && r.Record.Proven != nil && rejected.Same(r.Record.Installed()) {
+			installed = r.Record.Proven.Version
+		}
+	}
+	choice, err := upgrade.Choose(r.Def, spec.Version, r.Kubernetes, installed)
+	return record.Target{Spec: spec, Version: choice.Version.Number, Kubernetes: r.Kubernetes.String()}, choice.Findings, err
+}
+
+// freeze keeps what is installed, whatever the spec says.
+func (r *resolver) freeze(spec intent.Spec) error {
+	name := shell.Quote(r.Def.Name)
+	switch {
+	case !r.Goal.Managed && r.Record.Applied != nil:
+		r.note(addon.Unmanaged, addon.Warning, "its Addon is gone: it keeps running, but nothing repairs or upgrades it", "addonctl enable "+name)
+	case r.Goal.Write != nil || r.Request.Purge:
+		r.Goal.Write = nil
+		r.block(addon.Paused, "it is paused, so nothing may change", "addonctl resume "+name)
+	case r.Goal.Managed:
+		if changed := intent.Changed(r.Record.Accepted, spec.Over(r.Record.Accepted)); len(changed) > 0 && r.Record.Rejected == nil {
+			r.note(addon.ChangePending, addon.Warning, "a change of "+strings.Join(changed, ", ")+" waits for the pause to end", "addonctl resume "+name)
+		}
+	}
+	return r.aim(r.Record.Installed())
+}
+
+func (r *resolver) follow(spec intent.Spec) error {
+	effective := spec.Over(r.Record.Accepted)
+	if err := r.invalid(effective); err != nil {
+		r.Goal.Stall = r.finding(addon.InvalidSpec, addon.Error, "the Addon's spec is ignored: "+err.Error(),
+			"correct the spec; the last valid one stays in force")
+		effective = intent.Spec{}.Over(r.Record.Accepted)
+	} else if kept := spec.Kept(effective); len(kept) > 0 {
+		r.note(addon.FieldKept, addon.Info, "the Addon omits "+strings.Join(kept, ", ")+", so the last value is kept",
+			"state it in the Addon, so that the Addon tells the whole truth")
+	}
+	if !effective.On() {
+		if r.Goal.Stall == nil {
+			r.Goal.Accepted, r.Goal.Rejected = effective, nil
+		}
+		return nil
+	}
+	target, notes, err := r.target(effective)
+	if err != nil {
+		code := addon.KubernetesTooOld
+		if newer := (*upgrade.NewerInstalledError)(nil); errors.As(err, &newer) {
+			code = addon.AddonctlTooOld
+		}
+		message, remedy, _ := strings.Cut(err.Error(), "; ")
+		r.block(code, message, remedy)
+		return nil
+	}
+	rejected, refused := r.Record.Rejected, r.Request.Refused
+	switch {
+	case refused != nil && refused.Same(&target) && r.Record.Applied != nil:
+		r.Goal.Stall = &refused.Cause
+		return r.aim(r.Record.Installed())
+	case rejected != nil && rejected.Same(&target) && r.Record.Proven != nil && !r.Request.Retry:
+		r.Goal.Stall = r.rolledBack(rejected)
+		proven := *r.Record.Proven
+		proven.Kubernetes = target.Kubernetes
+		return r.aim(&proven)
+	case rejected != nil && r.Record.Applied == nil && !r.Request.TakeOver && r.Record.TakeOver == nil:
+		// Only a failed take-over is rejected with nothing installed. That stays worth saying.
+	default:
+		r.Goal.Rejected = nil
+	}
+	r.Goal.Accepted, r.Goal.Notes = effective, append(r.Goal.Notes, notes...)
+	return r.aim(&target)
+}
+
+func (r *resolver) rolledBack(rejected *record.Rejection) *addon.Finding {
+	changed := intent.Changed(r.Record.Proven.Spec, rejected.Spec)
+	what := "the change of " + strings.Join(changed, ", ")
+	if rejected.Version != r.Record.Proven.Version {
+		what = fmt.Sprintf("the move from %s %s to %s", r.Def.Title, r.Record.Proven.Version, rejected.Version)
+	}
+	name := shell.Quote(r.Def.Name)
+	return r.finding(addon.ChangeRolledBack, addon.Error,
+		fmt.Sprintf("%s was rolled back (%s, %s): %s", what, rejected.Cause.Code, rejected.Cause.Object, rejected.Cause.Message),
+		fmt.Sprintf("correct the change, drop it (addonctl rollback %s), or try it again (addonctl reconcile %s --retry)", name, name))
+}
+
+func (r *resolver) aim(target *record.Target) (err error) {
+	if target != nil {
+		r.Goal.Target = target
+		r.Goal.Set, err = r.Render(*target)
+	}
+	return err
+}
+
+func (r *resolver) finding(code addon.Code, severity addon.Severity, message, remedy string) *addon.Finding {
+	return &addon.Finding{Code: code, Severity: severity, Object: Ref(r.Def), Message: message, Remedy: remedy}
+}
+
+func (r *resolver) note(code addon.Code, severity addon.Severity, message, remedy string) {
+	r.Goal.Notes = append(r.Goal.Notes, *r.finding(code, severity, message, remedy))
+}
+
+func (r *resolver) block(code addon.Code, message, remedy string) {
+	r.Goal.Blockers = append(r.Goal.Blockers, *r.finding(code, addon.Error, message, remedy))
+}

@@ -1,0 +1,143 @@
+package observe
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+)
+
+// classify decides on all that is not ours, and prepares a take-over that the user asks for.
+func (l *look) classify(ctx context.Context) (err error) {
+	def, set := l.World.Def, l.Goal.Set
+	var namesakes, crds []*object.Object
+	for _, id := range set.IDs() {
+		if live := l.Live[id.ObjectRef]; live != nil && !desired.Ours(def, live) {
+			namesakes = append(namesakes, live)
+		}
+	}
+	for _, crd := range l.CRDs {
+		if crd.Live != nil {
+			crds = append(crds, crd.Live)
+		}
+	}
+	if l.scene == nil && len(namesakes) == 0 {
+		return nil
+	}
+	if l.scene == nil {
+		if l.scene, err = adopt.Survey(ctx, l.Cluster, def); err != nil {
+			return err
+		}
+	}
+	if err := l.scene.Inspect(ctx, l.Cluster, set, namesakes); err != nil {
+		return err
+	}
+	l.Verdict = l.scene.Classify(l.Record.TakeOver, len(crds) > 0)
+	if l.cleanAt = (time.Time{}); l.Verdict.Clean() {
+		l.cleanAt = l.Now
+	}
+	if l.Request.TakeOver && len(l.Verdict.Rivals) > 0 && len(l.Verdict.Blockers) == 0 {
+		if err := l.consent(ctx, crds); err != nil {
+			return err
+		}
+	}
+	return l.readTakeOver(ctx)
+}
+
+func (l *look) consent(ctx context.Context, crds []*object.Object) error {
+	def := l.World.Def
+	closure, err := l.scene.Close(ctx, l.Cluster, l.Goal.Set, crds)
+	if err != nil {
+		return err
+	}
+	carried := l.scene.Carry()
+	consent := &record.TakeOver{Carried: carried.Values, Objects: closure.Objects, Releases: closure.Releases}
+	if earlier := l.Record.TakeOver; earlier != nil {
+		// A second install showed up meanwhile. The first backup has the first one as it was before we touched it.
+		saved, err := backup.Load(ctx, l.Cluster, earlier.Backup)
+		if err != nil {
+			return err
+		}
+		closure.Saved = slices.Concat(saved.Objects, closure.Saved)
+		consent.Carried, consent.Objects = earlier.Carried, merged(earlier.Objects, consent.Objects)
+		consent.Releases = merged(earlier.Releases, consent.Releases)
+	}
+	saved := backup.New(def.Name, backup.TakeOver, "the install that was taken over", closure.Saved)
+	consent.Backup = saved.ID
+	l.TakeOver = &TakeOver{Consent: consent, Backup: &saved}
+	l.Verdict = l.scene.Classify(consent, len(crds) > 0)
+	if l.Record.Applied != nil {
+		carried.Lost = []string{"its settings, since ours already runs with its own"}
+	}
+	for _, lost := range carried.Lost {
+		l.Verdict.Notes = append(l.Verdict.Notes, addon.Finding{
+			Code: addon.SettingNotCarried, Severity: addon.Warning, Object: goal.Ref(def),
+			Message: "not carried over: " + lost, Remedy: "the old install is in the backup: addonctl backup show " + saved.ID,
+		})
+	}
+	return nil
+}
+
+func merged[T comparable](first, second []T) []T {
+	return slices.Concat(first, slices.DeleteFunc(second, func(item T) bool { return slices.Contains(first, item) }))
+}
+
+func (l *look) readTakeOver(ctx context.Context) error {
+	if l.TakeOver == nil && l.Record.TakeOver == nil {
+		return nil
+	}
+	if l.TakeOver == nil {
+		l.TakeOver = &TakeOver{Consent: l.Record.TakeOver}
+	}
+	t := l.TakeOver
+	t.Old, t.Running = map[addon.ObjectRef]*object.Object{}, map[addon.ObjectRef]bool{}
+	for _, old := range t.Consent.Objects {
+		live, err := object.Get(ctx, l.Cluster, old.ID)
+		if err != nil {
+			return err
+		}
+		if live == nil || live.GetUID() != old.UID || desired.Ours(l.World.Def, live) {
+			continue
+		}
+		if t.Old[old.ObjectRef] = live; old.StopOrder > 0 {
+			if t.Running[old.ObjectRef], err = PodsRun(ctx, l.Cluster, old.Namespace, OldPods(old)); err != nil {
+				return err
+			}
+		}
+	}
+	return l.readUndo(ctx)
+}
+
+// OldPods selects the pods of a workload that is taken over, and none of ours.
+func OldPods(old record.OldObject) string { return old.Pods + ",!" + addon.AddonLabel }
+
+func (l *look) readUndo(ctx context.Context) error {
+	t := l.TakeOver
+	switch t.Failure = t.Consent.Failure; {
+	case t.Backup != nil || l.Record.Proven != nil:
+		// With a proven install of ours, putting the other back would run two.
+		t.Failure = nil
+	case t.Failure != nil:
+	case l.Goal.Accepted.Off():
+		t.Failure = &addon.Finding{Code: addon.TakeOverUndone, Object: goal.Ref(l.World.Def), Message: "the add-on was disabled before it was proven"}
+	default:
+		t.Failure = l.Request.Abandon
+	}
+	if t.Failure == nil {
+		return nil
+	}
+	saved, err := backup.Load(ctx, l.Cluster, t.Consent.Backup)
+	if err != nil {
+		return err
+	}
+	t.Saved = saved.Objects
+	t.Undo, err = backup.Missing(ctx, l.Cluster, saved)
+	return err
+}

@@ -1,0 +1,64 @@
+package observe
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/ptr"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+)
+
+// recall takes the record, or rebuilds a lost one, so that losing it loses no setting.
+func (l *look) recall(ctx context.Context) error {
+	if l.Stored != nil && l.Stored.Exists() {
+		l.Record = l.Stored.Record
+		return nil
+	}
+	if l.Addon != nil && l.Addon.Status.Effective != nil {
+		if effective, err := intent.FromAPI(*l.Addon.Status.Effective); err == nil {
+			l.Record.Accepted = effective
+		}
+	}
+	name := helm.Name{Name: l.World.Def.Release()}
+	head, err := helm.Latest(ctx, l.Cluster, name)
+	if apierrors.IsForbidden(err) {
+		name.Namespace = cmp.Or(l.Record.Accepted.Namespace, addon.DefaultNamespace)
+		head, err = helm.Latest(ctx, l.Cluster, name)
+	}
+	if err != nil || !head.Installed() {
+		return err
+	}
+	revisions, err := helm.History(l.Cluster, head.Release)
+	if err != nil {
+		return err
+	}
+	for _, revision := range slices.Backward(revisions) {
+		if revision.Note.Format == 0 {
+			continue
+		}
+		objects, err := revision.Objects()
+		if err != nil {
+			return err
+		}
+		for _, o := range objects {
+			l.Record.Objects = append(l.Record.Objects, object.Identify(o))
+		}
+		l.Record.Accepted = intent.Spec{
+			Enabled: ptr.To(true), Version: revision.Note.Constraint, Namespace: head.Release.Namespace, Values: values.Normalize(revision.Values),
+		}
+		l.Record.Applied = &record.Applied{
+			Target: record.Target{Spec: l.Record.Accepted, Version: revision.AppVersion, Kubernetes: revision.Note.Kubernetes},
+			Reason: revision.Note.Reason,
+		}
+		break
+	}
+	return nil
+}

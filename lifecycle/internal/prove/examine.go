@@ -1,0 +1,98 @@
+package prove
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Examine looks at the rollouts, and then runs the proofs of the enabled components. explain may be nil.
+func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, explain Explainer) (Health, error) {
+	var h Health
+	rollouts := map[string]rollout{}
+	for _, wanted := range set.Deployments() {
+		r, err := examineRollout(ctx, c, set.Def, wanted)
+		if apierrors.IsForbidden(err) {
+			h.Skipped = append(h.Skipped, addon.Finding{
+				Code: addon.ProofSkipped, Severity: addon.Info, Object: object.Ref(wanted),
+				Message: "its rollout was not checked", Remedy: "grant get on deployments in " + set.Namespace(),
+			})
+		} else if err != nil {
+			return h, err
+		}
+		rollouts[r.Name] = r
+		h.Components = append(h.Components, r.Component)
+	}
+	proofs := slices.DeleteFunc(slices.Clone(set.Def.Proofs), func(p addon.Proof) bool {
+		_, enabled := rollouts[p.Component]
+		return p.Component != "" && !enabled
+	})
+	results := make([]addon.ProofResult, len(proofs))
+	var running sync.WaitGroup
+	for i, proof := range proofs {
+		running.Go(func() { results[i] = proof.Run(ctx, c, set.Namespace()) })
+	}
+	running.Wait()
+	if err := ctx.Err(); err != nil {
+		return h, err
+	}
+	for i, proof := range proofs {
+		h.Proofs = append(h.Proofs, report.Proof{Name: proof.Name, Verdict: results[i].Verdict})
+	}
+	checked := sync.OnceValue(func() []addon.Finding {
+		if explain == nil {
+			return nil
+		}
+		return explain(ctx, h.Proofs).Findings
+	})
+	var failures []Fault
+	for i, proof := range proofs {
+		if results[i].Verdict == addon.NotPermitted {
+			h.Skipped = append(h.Skipped, results[i].Finding)
+		} else if fault, failed := interpret(proof, results[i], rollouts[proof.Component], checked); failed {
+			failures = append(failures, fault)
+		}
+	}
+	for _, component := range h.Components {
+		fault := rollouts[component.Name].fault
+		explained := slices.ContainsFunc(failures, func(f Fault) bool { return f.Component == component.Name && !f.Echo && f.Patience == 0 })
+		if fault != nil && (!explained || fault.Code != addon.RolloutIncomplete) {
+			h.Faults = append(h.Faults, *fault)
+		}
+	}
+	h.Faults = append(h.Faults, failures...)
+	return h, nil
+}
+
+// interpret turns a proof's result into a fault, with the best cause that the checks know.
+func interpret(proof addon.Proof, result addon.ProofResult, r rollout, checked func() []addon.Finding) (Fault, bool) {
+	fault := Fault{Finding: result.Finding, Component: proof.Component, Proof: proof.Name, Patience: result.Patience, Down: r.fault != nil && r.fault.Down}
+	cause := func(codes []addon.Code) bool {
+		if len(codes) == 0 {
+			return false
+		}
+		i := slices.IndexFunc(checked(), func(f addon.Finding) bool { return f.Severity == addon.Error && slices.Contains(codes, f.Code) })
+		if i >= 0 {
+			fault.Finding = checked()[i]
+		}
+		return i >= 0
+	}
+	// An old pod may pass the proof while its successor never will.
+	if (result.Verdict == addon.Failed || r.fault != nil) && !r.unobserved && cause(proof.Incurable) {
+		fault.Patience = 0
+		return fault, true
+	}
+	fault.Echo, fault.Unsure = r.fault != nil, result.Verdict == addon.Inconclusive
+	if result.Verdict == addon.Failed && !fault.Echo {
+		cause(proof.Causes)
+	}
+	return fault, result.Verdict != addon.Passed
+}

@@ -1,0 +1,115 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+)
+
+const (
+	schedulingPatience = 15 * time.Second
+	newNodePatience    = 10 * time.Minute
+	// pullPatience covers the kubelet's first retry.
+	pullPatience = 12 * time.Second
+	// crashPatience outlasts the crashes that a restarting API server causes.
+	crashPatience = 30 * time.Second
+	maxLogLine    = 400
+)
+
+var (
+	// A log is only text, so its lines are told apart by their words.
+	usageError = regexp.MustCompile(`unknown (shorthand )?flag|flag provided but not defined|invalid (argument|value) ".*" for |unrecognized feature gate`)
+	errorLine  = regexp.MustCompile(`^[EF]\d{4} |^(?i:error|panic|fatal)`)
+	logPrefix  = regexp.MustCompile(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] `)
+	// podName is random, and would make every attempt's message a new one.
+	podName = regexp.MustCompile(`pods "[^"]*" is forbidden: `)
+)
+
+// diagnosePod reports whether the pod shows why it is not ready.
+func diagnosePod(ctx context.Context, c *cluster.Cluster, def *addon.Definition, pod *corev1.Pod, fault *Fault) bool {
+	update := "addonctl update " + shell.Quote(def.Name)
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
+			patience := schedulingPatience
+			if nodeIsComing(ctx, c, pod) {
+				patience = newNodePatience
+			}
+			fault.become(addon.Unschedulable, patience, "no node can take its pod: "+condition.Message,
+				"add or free a node, or change the component's resources, nodeSelector or tolerations with "+update)
+			return true
+		}
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		waiting := cmp.Or(status.State.Waiting, &corev1.ContainerStateWaiting{})
+		ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+		switch {
+		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
+			fault.become(addon.ImagePullFailed, pullPatience, fmt.Sprintf("the image %s cannot be pulled: %s", status.Image, cmp.Or(waiting.Message, waiting.Reason)),
+				"correct the image or the pull secrets, or use a mirror: "+update+" --set image.registry=REGISTRY")
+		case waiting.Reason == "CreateContainerConfigError" || waiting.Reason == "CreateContainerError":
+			fault.become(addon.PodRejected, crashPatience, "the node cannot create its container: "+waiting.Message, "correct what the message names")
+		case !status.Ready && ended != nil && (ended.ExitCode != 0 || status.RestartCount > 1):
+			crashed(ctx, c, pod, status, ended, fault)
+			fault.Remedy = fmt.Sprintf("correct the setting with %s; the whole log: kubectl logs -n %s %s --previous", update, pod.Namespace, pod.Name)
+		default:
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+func crashed(ctx context.Context, c *cluster.Cluster, pod *corev1.Pod, status corev1.ContainerStatus, ended *corev1.ContainerStateTerminated, fault *Fault) {
+	line := lastError(ended.Message)
+	if line == "" && ended.Reason != "OOMKilled" {
+		options := &corev1.PodLogOptions{Container: status.Name, Previous: status.State.Terminated == nil, TailLines: ptr.To[int64](300)}
+		// Without the log, the exit status is still worth reporting.
+		if log, err := c.Clientset().CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx); err == nil {
+			line = lastError(string(log))
+		}
+	}
+	patience := crashPatience
+	if usageError.MatchString(line) {
+		patience = 0
+	}
+	message := fmt.Sprintf("the %s container keeps ending with status %d", status.Name, ended.ExitCode)
+	if ended.Reason == "OOMKilled" {
+		line = "it runs out of memory"
+	}
+	fault.become(addon.CrashLoop, patience, strings.TrimSuffix(message+": "+line, ": "), "")
+}
+
+// lastError picks the line of a log that says why the program ended, without its time.
+func lastError(log string) string {
+	lines := strings.Split(strings.TrimSpace(log), "\n")
+	for _, pattern := range []*regexp.Regexp{usageError, errorLine} {
+		for _, line := range slices.Backward(lines) {
+			if pattern.MatchString(line) {
+				line = logPrefix.ReplaceAllString(strings.TrimSpace(line), "")
+				return strings.ToValidUTF8(line[:min(len(line), maxLogLine)], "")
+			}
+		}
+	}
+	return ""
+}
+
+// nodeIsComing reports whether the Cluster Autoscaler or Karpenter is making room for the pod.
+func nodeIsComing(ctx context.Context, c client.Reader, pod *corev1.Pod) bool {
+	var events corev1.EventList
+	err := c.List(ctx, &events, client.InNamespace(pod.Namespace), client.MatchingFields{"involvedObject.uid": string(pod.UID)})
+	return pod.Status.NominatedNodeName != "" || err == nil && slices.ContainsFunc(events.Items, func(e corev1.Event) bool {
+		return e.Reason == "TriggeredScaleUp" || e.Reason == "Nominated"
+	})
+}

@@ -1,0 +1,117 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+const (
+	revisionAnnotation = "deployment.kubernetes.io/revision"
+	// rejectionPatience lets a new ServiceAccount, namespace or quota take effect.
+	rejectionPatience = 10 * time.Second
+)
+
+type rollout struct {
+	report.Component
+	// fault is nil once the rollout is complete.
+	fault *Fault
+	// unobserved says that the pods are still those of an earlier template.
+	unobserved bool
+}
+
+// RolledOut reports whether every pod of a Deployment is available and has its current template.
+func RolledOut(d *appsv1.Deployment) bool {
+	wanted, s := ptr.Deref(d.Spec.Replicas, 1), d.Status
+	return s.ObservedGeneration >= d.Generation && s.UpdatedReplicas == wanted && s.Replicas == wanted && s.AvailableReplicas == wanted
+}
+
+func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definition, wanted *object.Object) (rollout, error) {
+	spec := object.As[appsv1.Deployment](wanted).Spec
+	r := rollout{Component: report.Component{
+		Name: desired.Component(wanted), Desired: ptr.Deref(spec.Replicas, 1), Image: spec.Template.Spec.Containers[0].Image,
+	}}
+	fault := &Fault{Component: r.Name, Finding: addon.Finding{Severity: addon.Error, Object: object.Ref(wanted)}}
+	var live appsv1.Deployment
+	err := c.Get(ctx, client.ObjectKeyFromObject(wanted), &live)
+	if err != nil && !apierrors.IsNotFound(err) {
+		return r, err
+	}
+	r.Ready, fault.Down = live.Status.AvailableReplicas, live.Status.AvailableReplicas == 0
+	if err != nil || ptr.Deref(live.Spec.Replicas, 1) == 0 {
+		fault.Code, fault.Message, fault.Remedy = addon.Drifted, "it is missing or scaled to zero", "addonctl enable "+shell.Quote(def.Name)
+		fault.Patience, r.fault = rejectionPatience, fault
+		return r, nil
+	}
+	if RolledOut(&live) {
+		return r, nil
+	}
+	r.fault, r.unobserved = fault, live.Status.ObservedGeneration < live.Generation
+	fault.Code, fault.Vague = addon.RolloutIncomplete, true
+	fault.Message = fmt.Sprintf("%d of %d %s pods available", r.Ready, r.Desired, r.Name)
+	if r.Ready >= r.Desired {
+		fault.Message = fmt.Sprintf("the new %s pods have not replaced the old ones yet", r.Name)
+	}
+	fault.Remedy = fmt.Sprintf("wait, or look closer: kubectl describe pods -n %s -l %s", live.Namespace, shell.Quote(metav1.FormatLabelSelector(live.Spec.Selector)))
+	if r.unobserved {
+		return r, nil
+	}
+	for _, condition := range live.Status.Conditions {
+		if condition.Type == appsv1.DeploymentProgressing && condition.Reason == "ProgressDeadlineExceeded" {
+			fault.Vague, fault.Patience = false, rejectionPatience
+			fault.Message += ", and the rollout has stopped making progress"
+		}
+	}
+	if err := diagnose(ctx, c, def, &live, fault); !apierrors.IsForbidden(err) {
+		return r, err
+	}
+	return r, nil
+}
+
+// diagnose sharpens the fault from the pods of the current template. An old pod's trouble says nothing of a change.
+func diagnose(ctx context.Context, c *cluster.Cluster, def *addon.Definition, d *appsv1.Deployment, fault *Fault) error {
+	var sets appsv1.ReplicaSetList
+	if err := c.List(ctx, &sets, client.InNamespace(d.Namespace), client.MatchingLabels(d.Spec.Selector.MatchLabels)); err != nil {
+		return err
+	}
+	for _, set := range sets.Items {
+		if !metav1.IsControlledBy(&set, d) || set.Annotations[revisionAnnotation] != d.Annotations[revisionAnnotation] {
+			continue
+		}
+		for _, condition := range set.Status.Conditions {
+			if condition.Type == appsv1.ReplicaSetReplicaFailure && condition.Status == corev1.ConditionTrue {
+				fault.become(addon.PodRejected, rejectionPatience, "its pods are rejected: "+podName.ReplaceAllString(condition.Message, ""),
+					"change the quota or the policy that the message names, or the add-on's values to suit it")
+				return nil
+			}
+		}
+		var pods corev1.PodList
+		if err := c.List(ctx, &pods, client.InNamespace(d.Namespace), client.MatchingLabels(set.Spec.Selector.MatchLabels)); err != nil {
+			return err
+		}
+		for i := range pods.Items {
+			if pod := &pods.Items[i]; pod.DeletionTimestamp == nil && diagnosePod(ctx, c, def, pod, fault) {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+func (f *Fault) become(code addon.Code, patience time.Duration, message, remedy string) {
+	f.Code, f.Patience, f.Message, f.Remedy, f.Vague = code, patience, message, remedy, false
+}
