@@ -49,6 +49,8 @@ type Snapshot struct {
 type Source struct {
 	// Live is set for a cluster. What a cluster lacks does not exist, while files may be manifests or a part of a dump.
 	Live bool `json:"live,omitempty"`
+	// Namespace is the one whose VPAs and HPAs were read from a cluster. It is empty for all.
+	Namespace string `json:"namespace,omitempty"`
 	// Taken is the time against which checks measure age.
 	Taken             time.Time `json:"taken,omitzero"`
 	KubernetesVersion string    `json:"kubernetesVersion,omitempty"`

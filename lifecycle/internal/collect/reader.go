@@ -54,19 +54,20 @@ type reader struct {
 	// mutex guards the snapshot while reads run.
 	mutex sync.Mutex
 	s     *snapshot.Snapshot
+	// asked holds the queries that were sent, so that a refused one is not sent again.
+	asked map[query]bool
 }
 
 func newReader(c *cluster.Cluster) *reader {
-	return &reader{cluster: c, s: &snapshot.Snapshot{Source: snapshot.Source{Live: true, Taken: time.Now().UTC()}}}
+	return &reader{cluster: c, asked: map[query]bool{}, s: &snapshot.Snapshot{Source: snapshot.Source{Live: true, Taken: time.Now().UTC()}}}
 }
 
 // read runs the queries side by side. It leaves out those that an earlier read has answered.
 func (r *reader) read(ctx context.Context, queries ...query) error {
 	var open []query
-	seen := map[query]bool{}
 	for _, q := range queries {
-		if !seen[q] && !r.s.KnowsObject(q.key()) {
-			seen[q], open = true, append(open, q)
+		if !r.asked[q] && !r.s.KnowsObject(q.key()) {
+			r.asked[q], open = true, append(open, q)
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)

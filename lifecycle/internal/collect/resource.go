@@ -54,6 +54,31 @@ var (
 	webhooks       = builtIn(snapshot.KindWebhook, "admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations", false)
 	crds           = builtIn(snapshot.KindCRD, "apiextensions.k8s.io/v1", "customresourcedefinitions", false)
 	apiServices    = builtIn(snapshot.KindAPIService, "apiregistration.k8s.io/v1", "apiservices", false).as(asJSON)
+
+	vpas        = builtIn(snapshot.KindVPA, "autoscaling.k8s.io/v1", "verticalpodautoscalers", true).as(asJSON)
+	hpas        = builtIn(snapshot.KindHPA, "autoscaling/v2", "horizontalpodautoscalers", true)
+	budgets     = builtIn(snapshot.KindBudget, "policy/v1", "poddisruptionbudgets", true)
+	limitRanges = builtIn(snapshot.KindLimitRange, "v1", "limitranges", true)
+	quotas      = builtIn(snapshot.KindQuota, "v1", "resourcequotas", true)
+	namespaces  = builtIn(snapshot.KindNamespace, "v1", "namespaces", false)
+	nodes       = builtIn(snapshot.KindNode, "v1", "nodes", false)
+	nodeMetrics = resource{kind: snapshot.KindNodeMetrics, root: "/apis/metrics.k8s.io/v1beta1", plural: "nodes", fragile: true}
+
+	workloads = []resource{
+		deployments,
+		builtIn(snapshot.KindReplicaSet, "apps/v1", "replicasets", true),
+		builtIn(snapshot.KindStatefulSet, "apps/v1", "statefulsets", true),
+		builtIn(snapshot.KindDaemonSet, "apps/v1", "daemonsets", true),
+		builtIn(snapshot.KindReplicationController, "v1", "replicationcontrollers", true),
+		builtIn(snapshot.KindJob, "batch/v1", "jobs", true),
+		builtIn(snapshot.KindCronJob, "batch/v1", "cronjobs", true),
+	}
+	rbac = []resource{
+		builtIn(snapshot.KindRole, "rbac.authorization.k8s.io/v1", "roles", true),
+		builtIn(snapshot.KindRoleBinding, "rbac.authorization.k8s.io/v1", "rolebindings", true),
+		builtIn(snapshot.KindClusterRole, "rbac.authorization.k8s.io/v1", "clusterroles", false),
+		builtIn(snapshot.KindClusterRoleBinding, "rbac.authorization.k8s.io/v1", "clusterrolebindings", false),
+	}
 )
 
 func (r resource) in(namespace string) query {

@@ -1,0 +1,48 @@
+package lifecycle
+
+import (
+	"context"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/lifecycle/internal/collect"
+)
+
+// Snapshot reads what doctor needs for a namespace, or for all if that is empty, and runs the catalogue's proofs.
+// It changes nothing. What the caller may not read is recorded in the snapshot, and is no error.
+func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// A proof of something dead waits for a timeout, so the proofs run beside the reads.
+	probes := make(chan map[string]snapshot.Probe, 1)
+	go func() { probes <- c.probeInstalls(ctx) }()
+	s, err := collect.Cluster(ctx, c.cluster, namespace)
+	if err != nil {
+		return nil, err
+	}
+	s.Probes = <-probes
+	return s, ctx.Err()
+}
+
+// probeInstalls runs each proof once, on whichever install is there, and keeps the clear verdicts.
+func (c *Client) probeInstalls(ctx context.Context) map[string]snapshot.Probe {
+	// The API server gives up on a webhook after 30 seconds at most.
+	const patience = 35 * time.Second
+	probes, ran := map[string]snapshot.Probe{}, map[string]bool{}
+	for _, definition := range c.catalog {
+		for _, proof := range definition.Proofs {
+			if ran[proof.Name] {
+				continue
+			}
+			ran[proof.Name] = true
+			bounded, cancel := context.WithTimeout(ctx, patience)
+			result := proof.Run(bounded, c.cluster, "")
+			cancel()
+			if result.Verdict == addon.Passed || result.Verdict == addon.Failed {
+				probes[proof.Name] = snapshot.Probe{Passed: result.Verdict == addon.Passed, Detail: result.Finding.Message}
+			}
+		}
+	}
+	return probes
+}
