@@ -9,20 +9,29 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/doctor"
 	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/internal/shell"
 )
+
+// doctorCodes are the findings of doctor that bear on an upgrade. The rest are about single workloads.
+var doctorCodes = []addon.Code{
+	addon.MetricsAPIMissing, addon.MetricsAPIUnavailable, addon.CustomMetricsAPIMissing, addon.AggregationNotConfigured,
+	addon.KubeletCertUntrusted, addon.HPAAccessDenied, addon.ScaleAccessDenied, addon.StaleWebhook, addon.StoredVersionStale,
+}
 
 // checkHealth finds what is broken today, and would hold up an upgrade or be blamed on it.
 func (r *Result) checkHealth(s *snapshot.Snapshot, webhooks []Webhook) {
 	var shared addon.Report
 	general := blockingWebhooks(webhooks)
-	switch {
-	case s == nil:
-	case s.Knows(snapshot.KindAPIService, ""):
+	if s != nil {
+		shared = doctor.Examine(s, "").Report
+		shared.Findings = slices.DeleteFunc(shared.Findings, func(f addon.Finding) bool { return !slices.Contains(doctorCodes, f.Code) })
+		shared.Skipped = slices.DeleteFunc(shared.Skipped, func(s addon.Skipped) bool { return !slices.Contains(doctorCodes, s.Code) })
 		general = append(general, unavailableAPIs(s)...)
-	default:
-		r.skip(addon.APIServiceUnavailable, s.Why(snapshot.KindAPIService))
+		if !s.Knows(snapshot.KindAPIService, "") {
+			r.skip(addon.APIServiceUnavailable, s.Why(snapshot.KindAPIService))
+		}
 	}
 	r.Merge(shared)
 	for _, finding := range general {

@@ -1,0 +1,36 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/survey"
+	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+// UpgradeCheck says what an upgrade of the cluster to a Kubernetes version would change or break. It writes nothing.
+// A version that cannot be read, or that is below the cluster's, is an InputError.
+func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, error) {
+	target, err := upgrade.ParseKubernetes(to)
+	if err != nil {
+		return nil, &report.InputError{Message: err.Error()}
+	}
+	from, err := observe.ServerVersion(ctx, c.cluster)
+	if err != nil {
+		return nil, fmt.Errorf("read the cluster's version: %w", err)
+	}
+	if err := upgrade.ValidateTarget(from, target); err != nil {
+		return nil, &report.InputError{Message: err.Error()}
+	}
+	input, err := survey.Read(ctx, c.cluster, c.catalog)
+	if err != nil {
+		return nil, err
+	}
+	if input.Snapshot, err = c.Snapshot(ctx, ""); err != nil {
+		return nil, err
+	}
+	input.From, input.To = from, target
+	return upgrade.Check(input), nil
+}
