@@ -149,7 +149,7 @@ func TestATerminalFoldsRoutineStepsAndForgetsWaits(t *testing.T) {
 
 	require.Empty(t, render(t, Stream{}, func(text *Text) {
 		text.Shown = progress.Shown
-		text.Result(&report.Result{Steps: steps})
+		text.Result(&report.Result{Steps: steps, Succeeded: true})
 	}), "steps that progress has shown are not repeated")
 }
 
