@@ -138,9 +138,12 @@ func (l *look) readNeeds(ctx context.Context) error {
 }
 
 // readUnserved finds the kinds that would make Helm refuse to upgrade or uninstall the stored release.
-func (l *look) readUnserved(context.Context) (err error) {
+func (l *look) readUnserved(ctx context.Context) (err error) {
 	if l.Head.Installed() && !l.Current() {
 		l.Unserved, err = Unserved(l.Cluster, l.Head.Release, l.Kubernetes)
+	}
+	if len(l.Unserved) > 0 {
+		l.ReleaseSecrets, err = helm.Secrets(ctx, l.Cluster, l.Head.Release)
 	}
 	return err
 }

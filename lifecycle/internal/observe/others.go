@@ -5,11 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/adopt"
 	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/internal/record"
 )
@@ -112,6 +115,16 @@ func (l *look) readTakeOver(ctx context.Context) error {
 			}
 		}
 	}
+	t.Unserved = map[helm.Name]map[schema.GroupVersionKind]string{}
+	for _, release := range t.Consent.Releases {
+		if name := (helm.Name{Namespace: release.Namespace, Name: release.Name}); release.Shared {
+			unserved, err := Unserved(l.Cluster, name, l.Kubernetes)
+			if err != nil {
+				return err
+			}
+			t.Unserved[name] = unserved
+		}
+	}
 	return l.readUndo(ctx)
 }
 
@@ -136,6 +149,11 @@ func (l *look) readUndo(ctx context.Context) error {
 	saved, err := backup.Load(ctx, l.Cluster, t.Consent.Backup)
 	if err != nil {
 		return err
+	}
+	if l.Goal.Set != nil {
+		if err := l.readPods(ctx); err != nil {
+			return err
+		}
 	}
 	t.Saved = saved.Objects
 	t.Undo, err = backup.Missing(ctx, l.Cluster, saved)

@@ -43,7 +43,9 @@ type World struct {
 	Head             helm.Head
 	// Unserved maps each kind in the stored release that the cluster no longer serves to its new apiVersion, or to "".
 	Unserved map[schema.GroupVersionKind]string
-	CRDs     []desired.CRD
+	// ReleaseSecrets are read only before the stored release is rewritten.
+	ReleaseSecrets []*object.Object
+	CRDs           []desired.CRD
 	// Instances are users' objects by CRD, read only before they are rewritten or purged.
 	Instances map[string][]*object.Object
 
@@ -76,6 +78,8 @@ type TakeOver struct {
 	Old map[addon.ObjectRef]*object.Object
 	// Running names the old workloads that still have pods.
 	Running map[addon.ObjectRef]bool
+	// Unserved holds the same as the World's, for each release that stays.
+	Unserved map[helm.Name]map[schema.GroupVersionKind]string
 	// Failure is set when the old install must be put back, by restoring Undo.
 	Failure *addon.Finding
 	Undo    []backup.Item
@@ -95,3 +99,17 @@ func (w *World) Current() bool { return w.Goal.Set != nil && w.Head.Holds(w.Goal
 
 // Proven reports whether the goal has passed its proof before.
 func (w *World) Proven() bool { return w.Record.Proven.Same(w.Goal.Target) }
+
+// Due says how soon a pass has work even if nothing else happens, or is zero.
+func (w *World) Due() time.Duration {
+	var due time.Duration
+	if !w.Certificate.Due.IsZero() {
+		due = max(w.Certificate.Due.Sub(w.Now), time.Second)
+	}
+	for _, delay := range w.Delays {
+		if delay > 0 && (due == 0 || delay < due) {
+			due = delay
+		}
+	}
+	return due
+}

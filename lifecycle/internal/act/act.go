@@ -1,0 +1,141 @@
+// Package act carries out the steps of a plan. It decides nothing.
+package act
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/drift"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+)
+
+// ErrNotYet says that a step waits for pods that still run.
+var ErrNotYet = errors.New("pods are still running")
+
+// Actor carries out the steps of one plan.
+type Actor struct {
+	Cluster *cluster.Cluster
+	// Addon and Record are those that the plan was made from. Steps keep them up to date.
+	Addon  *v1alpha1.Addon
+	Record *record.Stored
+
+	createdCRDs map[string]types.UID
+}
+
+// Do carries out one step.
+func (a *Actor) Do(ctx context.Context, step plan.Step) error {
+	if err := a.do(ctx, step); err != nil {
+		return fmt.Errorf("%s %s: %w", step.Action, step.Object, err)
+	}
+	return nil
+}
+
+func (a *Actor) do(ctx context.Context, step plan.Step) error {
+	c := a.Cluster
+	switch op := step.Op.(type) {
+	case plan.Create:
+		return a.create(ctx, op.Object)
+	case plan.Update:
+		return c.Update(ctx, op.Object.DeepCopy(), drift.Owner(op.Object))
+	case plan.Replace:
+		return a.replace(ctx, op)
+	case plan.Delete:
+		return a.delete(ctx, op.Live)
+	case plan.ScaleToZero:
+		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"replicas":0}}`, op.Live.GetUID())
+		return client.IgnoreNotFound(c.Patch(ctx, op.Live.DeepCopy(), client.RawPatch(types.MergePatchType, patch)))
+	case plan.AwaitPods:
+		running, err := observe.PodsRun(ctx, c, op.Namespace, op.Selector)
+		if running {
+			return ErrNotYet
+		}
+		return err
+	case plan.Migrate:
+		return migrate(ctx, c, op.CRD)
+	case plan.WriteSpec:
+		return a.writeSpec(ctx, step.Object.Name, op.Spec.API())
+	case plan.SaveRecord:
+		return a.saveRecord(ctx, op.Record)
+	case plan.SaveBackup:
+		return backup.Save(ctx, c, op.Backup)
+	case plan.Restore:
+		return backup.Restore(ctx, c, op.Item)
+	case plan.Deploy:
+		return deploy(ctx, c, op)
+	case plan.Uninstall:
+		return helm.Uninstall(c, op.Release)
+	case plan.Forget:
+		return helm.Forget(ctx, c, op.Release)
+	case plan.MarkFailed:
+		return helm.MarkFailed(c, op.Head.Release, op.Head.Revision)
+	case plan.RewriteRelease:
+		return rewrite(c, op)
+	}
+	return fmt.Errorf("no way to carry out %T", step.Op)
+}
+
+func (a *Actor) create(ctx context.Context, want *object.Object) error {
+	created := want.DeepCopy()
+	if err := a.Cluster.Create(ctx, created, drift.Owner(want)); err != nil || !object.Is(want, cluster.CRD) {
+		return err
+	}
+	if a.createdCRDs == nil {
+		a.createdCRDs = map[string]types.UID{}
+	}
+	a.createdCRDs[created.GetName()] = created.GetUID()
+	return nil
+}
+
+func (a *Actor) replace(ctx context.Context, op plan.Replace) error {
+	if err := object.Delete(ctx, a.Cluster, op.Live); err != nil {
+		return err
+	}
+	if err := object.AwaitGone(ctx, a.Cluster, op.Live); err != nil {
+		return err
+	}
+	return a.create(ctx, op.Object)
+}
+
+func (a *Actor) delete(ctx context.Context, live *object.Object) error {
+	if err := object.Delete(ctx, a.Cluster, live); err != nil || !object.Is(live, cluster.CRD) {
+		return err
+	}
+	return object.AwaitGone(ctx, a.Cluster, live)
+}
+
+func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonSpec) error {
+	next := &v1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
+	var err error
+	if a.Addon == nil {
+		err = a.Cluster.Create(ctx, next)
+	} else {
+		next = a.Addon.DeepCopy()
+		next.Spec = spec
+		err = a.Cluster.Update(ctx, next)
+	}
+	if err == nil {
+		a.Addon = next
+	}
+	return err
+}
+
+func (a *Actor) saveRecord(ctx context.Context, next record.Record) error {
+	if len(a.createdCRDs) > 0 {
+		next = next.Copy()
+		maps.Copy(next.CRDs, a.createdCRDs)
+	}
+	return a.Record.Save(ctx, a.Cluster, next)
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// recordCRDs notices a CRD that someone deleted. The UID of one that a step creates is filled in by that step.
+func (p *planner) recordCRDs() {
+	for _, crd := range p.CRDs {
+		var uid types.UID
+		if crd.Live != nil {
+			uid = crd.Live.GetUID()
+		}
+		if known := p.next.CRDs[crd.Name]; known != "" && known != uid {
+			if p.next.LostCRDs == nil {
+				p.next.LostCRDs = map[string]time.Time{}
+			}
+			p.next.LostCRDs[crd.Name] = p.Now.UTC().Truncate(time.Second)
+		}
+		if p.next.CRDs == nil {
+			p.next.CRDs = map[string]types.UID{}
+		}
+		p.next.CRDs[crd.Name] = uid
+	}
+}
+
+func (p *planner) foreignCRD(crd desired.CRD) bool {
+	return crd.Live != nil && crd.Live.GetLabels()[addon.AddonLabel] != p.Def.Name
+}
+
+func (p *planner) writeCRDs() {
+	for _, crd := range p.CRDs {
+		if crd.Write == nil {
+			continue
+		}
+		ref, version := object.Ref(crd.Write), crd.Write.GetAnnotations()[addon.VersionAnnotation]
+		reason := fmt.Sprintf("the CRD of %s %s", p.Def.Title, version)
+		switch {
+		case crd.Live == nil && p.Record.CRDs[crd.Name] != "":
+			p.add(report.Repair, ref, "it was deleted", "", Create{crd.Write})
+		case crd.Live == nil:
+			p.add(report.Create, ref, reason, "", Create{crd.Write})
+		case p.foreignCRD(crd):
+			adopted := crd.Write.DeepCopy()
+			adopt.Untrack(adopted)
+			reason = "upgraded in place to " + reason + ", and protected from pruning"
+			if version == "" {
+				reason = "newer than any that this addonctl has, so only protected from pruning"
+			}
+			p.add(report.Adopt, ref, reason, object.Diff(outline(crd.Live), outline(adopted)), Update{Object: adopted})
+		case crd.Live.GetAnnotations()[addon.VersionAnnotation] != version:
+			p.add(report.Update, ref, reason, "", Update{Object: crd.Write})
+		default:
+			p.add(report.Repair, ref, "it is no longer "+reason, "", Update{Object: crd.Write})
+		}
+	}
+}
+
+// outline leaves the schemas out of a CRD, whose diff would bury the rest of the plan.
+func outline(crd *object.Object) *object.Object {
+	out := crd.DeepCopy()
+	for _, version := range object.Maps(out.Object, "spec", "versions") {
+		delete(version, "schema")
+		delete(version, "additionalPrinterColumns")
+	}
+	return out
+}
+
+func (p *planner) migrateCRDs() {
+	for _, crd := range p.CRDs {
+		if len(crd.Stale) > 0 {
+			p.add(report.Migrate, object.Ref(crd.Live), "rewrite the objects that are stored as "+strings.Join(crd.Stale, ", "), "", Migrate{crd})
+		}
+	}
+}

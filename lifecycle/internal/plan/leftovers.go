@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/drift"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+func (p *planner) backUp(class backup.Class, reason string, objects []*object.Object) {
+	if len(objects) > 0 {
+		saved := backup.New(p.Def.Name, class, reason, objects)
+		p.add(report.BackUp, saved.Ref(), reason, "", SaveBackup{saved})
+	}
+}
+
+// backUpLeftovers saves all that the plan changes and we did not create, unless a take-over's backup has it.
+func (p *planner) backUpLeftovers() {
+	var changed []*object.Object
+	for _, id := range p.Goal.Set.IDs() {
+		if live := p.Live[id.ObjectRef]; live != nil && p.Ours(id.ObjectRef) == nil {
+			changed = append(changed, live)
+		}
+	}
+	for _, removal := range p.Verdict.Removals {
+		changed = append(changed, removal.Live)
+	}
+	if p.TakeOver != nil {
+		changed = slices.DeleteFunc(changed, p.TakeOver.Consent.Covers)
+	}
+	for _, crd := range p.CRDs {
+		if crd.Write != nil && p.foreignCRD(crd) {
+			changed = append(changed, crd.Live)
+		}
+		changed = append(changed, p.Instances[crd.Name]...)
+	}
+	p.backUp(backup.Routine, "what is adopted, changed or deleted", append(changed, p.ReleaseSecrets...))
+}
+
+func (p *planner) removeLeftovers() {
+	for _, removal := range p.Verdict.Removals {
+		ref := object.Ref(removal.Live)
+		if removal.Rest == nil {
+			p.add(report.Delete, ref, removal.Reason, object.Diff(removal.Live, nil), Delete{removal.Live})
+		} else {
+			p.add(report.Update, ref, removal.Reason, object.Diff(removal.Live, removal.Rest), Update{Object: removal.Rest})
+		}
+	}
+}
+
+// adopt replaces the content whole: a merge would keep the stale selectors and entries that broke it.
+func (p *planner) adopt(want, live *object.Object) {
+	ref := object.Ref(want)
+	reason := cmp.Or(p.Verdict.Adopted[ref], "a leftover with our name")
+	if field := drift.Immutable(want, live); field != "" {
+		p.add(report.Replace, ref, reason+"; its "+field+" cannot be changed", object.Diff(live, want), Replace{live, want})
+		return
+	}
+	adopted := want.DeepCopy()
+	adopted.SetResourceVersion(live.GetResourceVersion())
+	adopted.SetUID(live.GetUID())
+	p.add(report.Adopt, ref, reason, object.Diff(live, want), Update{Object: adopted})
+}
+
+// webhookFailsClosed reports whether a webhook with our name refuses what it cannot check.
+func (p *planner) webhookFailsClosed() bool {
+	return slices.ContainsFunc(p.Released, func(want *object.Object) bool { return failsClosed(p.Live[object.Ref(want)]) })
+}
+
+func failsClosed(o *object.Object) bool {
+	return o != nil && object.Is(o, cluster.MutatingWebhook) &&
+		slices.ContainsFunc(object.Maps(o.Object, "webhooks"), func(entry map[string]any) bool { return entry["failurePolicy"] == "Fail" })
+}

@@ -1,0 +1,83 @@
+package plan
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+)
+
+// Op is what a step writes. The types in this file are all that there are.
+type Op interface{ isOp() }
+
+type (
+	// Create makes an object.
+	Create struct{ Object *object.Object }
+	// Update replaces the content of the object, at the version that was read.
+	Update struct {
+		Object *object.Object
+		// Fields are those that had drifted.
+		Fields []string
+	}
+	// Replace deletes an object that cannot be updated, and creates it anew.
+	Replace struct{ Live, Object *object.Object }
+	// Delete removes an object.
+	Delete struct{ Live *object.Object }
+	// ScaleToZero stops a Deployment.
+	ScaleToZero struct{ Live *object.Object }
+	// AwaitPods holds the later steps back while the selected pods run.
+	AwaitPods struct{ Namespace, Selector string }
+	// Migrate rewrites every object of a CRD in its storage version.
+	Migrate struct{ CRD desired.CRD }
+
+	// WriteSpec gives the Addon a user's spec.
+	WriteSpec struct{ Spec intent.Spec }
+	// SaveRecord replaces the record.
+	SaveRecord struct{ Record record.Record }
+	// SaveBackup stores a backup.
+	SaveBackup struct{ Backup backup.Backup }
+	// Restore puts a saved object back.
+	Restore struct{ Item backup.Item }
+
+	// Deploy makes a revision of our release.
+	Deploy struct {
+		helm.Deployment
+		// Suspect says that Helm's patches may leave even an untouched object wrong.
+		Suspect bool
+	}
+	// Uninstall removes our release with its objects.
+	Uninstall struct{ Release helm.Name }
+	// Forget removes a release and leaves its objects.
+	Forget struct{ Release helm.Name }
+	// MarkFailed ends a revision whose run died.
+	MarkFailed struct{ Head helm.Head }
+	// RewriteRelease edits a release's stored manifests.
+	RewriteRelease struct {
+		Release helm.Name
+		Drop    []addon.ObjectRef
+		// Unserved maps a kind to its new apiVersion, or to "" to drop it.
+		Unserved map[schema.GroupVersionKind]string
+	}
+)
+
+func (Create) isOp()         {}
+func (Update) isOp()         {}
+func (Replace) isOp()        {}
+func (Delete) isOp()         {}
+func (ScaleToZero) isOp()    {}
+func (AwaitPods) isOp()      {}
+func (Migrate) isOp()        {}
+func (WriteSpec) isOp()      {}
+func (SaveRecord) isOp()     {}
+func (SaveBackup) isOp()     {}
+func (Restore) isOp()        {}
+func (Deploy) isOp()         {}
+func (Uninstall) isOp()      {}
+func (Forget) isOp()         {}
+func (MarkFailed) isOp()     {}
+func (RewriteRelease) isOp() {}

@@ -1,0 +1,184 @@
+// Package plan turns an observation into named steps. It does no I/O, so a dry run and the real run cannot differ.
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Step is a step with what it writes.
+type Step struct {
+	report.Step
+	Op Op
+	// Quiet marks the record's bookkeeping, which is not shown.
+	Quiet bool
+	// Stores marks the step after which the cluster holds the user's request.
+	Stores bool
+}
+
+// Plan is what a pass does next.
+type Plan struct {
+	Steps []Step
+	// Blockers say why the add-on cannot be brought to its goal. The steps then only keep the gate right.
+	Blockers []addon.Finding
+	Findings []addon.Finding
+	// Waiting says what must happen before the rest can be planned.
+	Waiting string
+	// Record is the record as the steps leave it.
+	Record record.Record
+}
+
+// Runnable reports whether there is a step that need not wait.
+func (p Plan) Runnable() bool {
+	if len(p.Steps) == 0 {
+		return false
+	}
+	_, waits := p.Steps[0].Op.(AwaitPods)
+	return !waits
+}
+
+type planner struct {
+	*observe.World
+	out Plan
+	// next is the record as it should be, and saved as the steps so far leave it.
+	next, saved record.Record
+}
+
+func start(w *observe.World) *planner {
+	p := &planner{World: w, next: w.Record.Copy()}
+	if w.Stored != nil {
+		p.saved = w.Stored.Record
+	}
+	return p
+}
+
+func (p *planner) plan() Plan {
+	p.out.Record = p.next
+	return p.out
+}
+
+// Next plans the writes that bring an add-on to its goal. What follows from a proof is for Conclude.
+func Next(w *observe.World) Plan {
+	p := start(w)
+	p.out.Blockers = slices.Concat(w.Goal.Blockers, p.conflicts())
+	p.out.Findings = slices.Concat(w.Goal.Notes, w.Verdict.Notes)
+	switch {
+	case len(w.Goal.Blockers) > 0, len(w.Unread) > 0:
+	case len(p.out.Blockers) > 0:
+		if w.Request.Change == nil {
+			p.hold()
+		}
+	case w.Goal.Frozen:
+		p.hold()
+	case w.TakeOver != nil && w.TakeOver.Failure != nil:
+		p.undoTakeOver()
+	case w.Goal.Set == nil:
+		p.remove()
+	default:
+		p.install()
+	}
+	return p.plan()
+}
+
+func (p *planner) conflicts() []addon.Finding {
+	switch {
+	case p.TakeOver != nil && p.TakeOver.Failure != nil:
+		return nil
+	case p.Goal.Set == nil:
+		return p.stillNeeded()
+	}
+	return slices.Concat(p.Verdict.Blockers, p.Verdict.Rivals)
+}
+
+// hold changes nothing but the pause and the gate, which must work whatever else does not.
+func (p *planner) hold() {
+	if p.Record.Applied == nil {
+		return
+	}
+	p.storePause()
+	p.withdraw()
+	if p.Request.Pause != nil {
+		p.grant()
+	}
+}
+
+func (p *planner) storePause() {
+	if p.next.Pause = p.Goal.Pause; p.Request.Pause == nil {
+		return
+	}
+	reason := "resume"
+	if p.Goal.Pause != nil && p.Goal.Pause.Repair {
+		reason = "pause all repair"
+	} else if p.Goal.Pause != nil {
+		reason = "pause evictions"
+	}
+	p.store(reason)
+}
+
+func (p *planner) add(action report.Action, ref addon.ObjectRef, reason, diff string, op Op) {
+	p.out.Steps = append(p.out.Steps, Step{
+		Step: report.Step{Addon: p.Def.Name, Action: action, Object: ref, Reason: reason, Diff: diff}, Op: op,
+	})
+}
+
+// save writes the record if it has changed. Without a reason the step is not shown.
+func (p *planner) save(reason string) bool {
+	if p.next.Equal(p.saved) {
+		return false
+	}
+	p.saved = p.next.Copy()
+	p.add(report.Record, record.Ref(p.Def.Name), reason, "", SaveRecord{p.saved})
+	p.out.Steps[len(p.out.Steps)-1].Quiet = reason == ""
+	return true
+}
+
+// store is save for the record that completes the user's request.
+func (p *planner) store(reason string) {
+	if p.save(reason) {
+		p.out.Steps[len(p.out.Steps)-1].Stores = true
+	}
+}
+
+func (p *planner) writeSpec() {
+	spec := p.Goal.Write
+	if spec == nil {
+		return
+	}
+	action, before := report.Create, (*object.Object)(nil)
+	reason := "enable"
+	if p.Addon != nil {
+		stored, _ := intent.FromAPI(p.Addon.Spec) // The observation has decoded it already.
+		action, before = report.Update, specObject(p.Def, stored)
+		reason = "set " + strings.Join(intent.Changed(stored, *spec), ", ")
+	}
+	switch {
+	case p.Request.NeededBy != "":
+		reason = p.Request.NeededBy + " needs it, and nothing else provides its API"
+	case spec.Off() && !p.Record.Accepted.Off():
+		reason = "disable"
+	case reason == "set " || p.Addon == nil && p.Record.Applied != nil:
+		reason = "state the settings that are in force"
+	}
+	p.add(action, goal.Ref(p.Def), reason, object.Diff(before, specObject(p.Def, *spec)), WriteSpec{*spec})
+	if p.Addon != nil {
+		p.warnOfGitOps()
+	}
+}
+
+func (p *planner) delete(live *object.Object, reason string) {
+	if live != nil && live.GetDeletionTimestamp() == nil {
+		p.add(report.Delete, object.Ref(live), reason, "", Delete{live})
+	}
+}
+
+func (p *planner) note(code addon.Code, severity addon.Severity, ref addon.ObjectRef, message, remedy string) {
+	p.out.Findings = append(p.out.Findings, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
+}

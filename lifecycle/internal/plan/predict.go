@@ -1,0 +1,50 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Proof is the step in which a pass waits for the add-on to work.
+func Proof(def *addon.Definition) report.Step {
+	return report.Step{Addon: def.Name, Action: report.Prove, Object: goal.Ref(def), Reason: "wait until it works"}
+}
+
+// Predict plans what follows a plan if every proof passes, for a dry run.
+func Predict(w *observe.World, first Plan) Plan {
+	if w.Goal.Set == nil || w.Goal.Frozen || len(first.Blockers) > 0 || first.Waiting != "" {
+		return Plan{}
+	}
+	after := *w
+	after.Record, after.Stored = first.Record, &record.Stored{Record: first.Record}
+	after.Request, after.Live = w.Request.Stored(), maps.Clone(w.Live)
+	for _, step := range first.Steps {
+		switch op := step.Op.(type) {
+		case Delete:
+			delete(after.Live, step.Object)
+		case Create:
+			after.Live[step.Object] = op.Object
+		}
+	}
+	if w.TakeOver != nil {
+		takeOver := *w.TakeOver
+		takeOver.Old = maps.Clone(takeOver.Old)
+		maps.DeleteFunc(takeOver.Old, func(ref addon.ObjectRef, _ *object.Object) bool {
+			return slices.ContainsFunc(first.Steps, func(s Step) bool { return s.Object == ref && s.Action == report.Delete })
+		})
+		after.TakeOver = &takeOver
+	}
+	var health prove.Health
+	for _, proof := range w.Def.Proofs {
+		health.Proofs = append(health.Proofs, report.Proof{Name: proof.Name, Verdict: addon.Passed})
+	}
+	return Conclude(&after, health, true, nil)
+}

@@ -1,0 +1,168 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// helmGrace is how long a revision that is not ours may be someone's live helm run.
+const helmGrace = 5 * time.Minute
+
+// waitForHelm reports whether someone else's helm may be at work on our release.
+func (p *planner) waitForHelm() bool {
+	head := p.Head
+	if !head.InFlight() || head.Revision == p.Record.Pending || p.Now.Sub(head.Modified) >= helmGrace {
+		return false
+	}
+	p.out.Waiting = fmt.Sprintf("someone else's helm has revision %d %s", head.Revision, head.Status)
+	p.note(addon.ReleaseStuck, addon.Warning, head.Release.Ref(), p.out.Waiting,
+		fmt.Sprintf("wait: unless that run ends, any pass after %s recovers the release", head.Modified.Add(helmGrace).UTC().Format(time.RFC3339)))
+	return true
+}
+
+// recover ends a dead run, and repairs a stored manifest that Helm could not read. It comes before the record names a new revision.
+func (p *planner) recover() {
+	if head := p.Head; head.InFlight() {
+		p.add(report.Recover, head.Release.Ref(), fmt.Sprintf("revision %d was left %s", head.Revision, head.Status), "", MarkFailed{head})
+	}
+	if len(p.Unserved) == 0 {
+		return
+	}
+	var kinds []string
+	for gvk := range maps.Keys(p.Unserved) {
+		kinds = append(kinds, gvk.GroupVersion().String()+" "+gvk.Kind)
+	}
+	slices.Sort(kinds)
+	p.add(report.Repair, p.Head.Release.Ref(), "the cluster no longer serves "+strings.Join(kinds, ", "), "",
+		RewriteRelease{Release: p.Head.Release, Unserved: p.Unserved})
+}
+
+// recordGoal writes down what is about to happen, so that the next pass can finish it.
+func (p *planner) recordGoal() {
+	p.recover()
+	g, before := p.Goal, p.Record.Applied
+	p.next.Accepted, p.next.Rejected = g.Accepted, g.Rejected
+	applied := record.Applied{Target: *g.Target}
+	if before != nil {
+		applied.Reason, applied.AlreadyFailing = before.Reason, before.AlreadyFailing
+	}
+	if !p.Record.Installed().Same(g.Target) {
+		applied.AlreadyFailing = p.Failing
+	}
+	reason := ""
+	if before != nil && before.Kubernetes != g.Target.Kubernetes {
+		reason = fmt.Sprintf("Kubernetes %s to %s", before.Kubernetes, g.Target.Kubernetes)
+	}
+	if !p.Current() {
+		applied.Reason, p.next.Pending = p.why(), p.Head.Revision+1
+		reason = "note the change before making it"
+	}
+	p.next.Applied = &applied
+	for _, id := range g.Set.IDs() {
+		if !slices.Contains(p.next.Objects, id) {
+			p.next.Objects = append(p.next.Objects, id)
+		}
+	}
+	p.recordCRDs()
+	p.presetGate()
+	p.store(reason)
+}
+
+func (p *planner) rollingBack() bool {
+	rejected := p.Goal.Rejected
+	return rejected != nil && p.Proven() && (rejected.Same(p.Record.Installed()) || p.Record.Pending != 0)
+}
+
+// why gives the reason for a new revision.
+func (p *planner) why() string {
+	before, target := p.Record.Applied, p.Goal.Target
+	switch {
+	case p.Request.Reason != "":
+		return p.Request.Reason
+	case p.rollingBack():
+		cause := p.Goal.Rejected.Cause
+		return fmt.Sprintf("back to the last proven settings after %s of %s", cause.Code, cause.Object)
+	case before == nil && p.TakeOver != nil:
+		return fmt.Sprintf("take over with %s %s", p.Def.Title, target.Version)
+	case before == nil:
+		return fmt.Sprintf("enable %s %s", p.Def.Title, target.Version)
+	}
+	var reasons []string
+	if from, to := minor(before.Kubernetes), minor(target.Kubernetes); from != to {
+		reasons = append(reasons, fmt.Sprintf("Kubernetes %s to %s", before.Kubernetes, target.Kubernetes))
+	}
+	if before.Version != target.Version {
+		reasons = append(reasons, fmt.Sprintf("%s %s to %s", p.Def.Title, before.Version, target.Version))
+	}
+	if changed := intent.Changed(intent.Spec{Values: before.Spec.Values}, intent.Spec{Values: target.Spec.Values}); len(changed) > 0 {
+		reasons = append(reasons, "change "+listFields(changed))
+	}
+	switch {
+	case len(reasons) > 0:
+		return strings.Join(reasons, ", ")
+	case p.Record.Pending != 0:
+		return before.Reason
+	case !p.Head.Installed():
+		return "the release was uninstalled"
+	case p.Head.Deployed() && strings.HasSuffix(p.Head.Stamp, fmt.Sprint("-", p.Head.Revision)):
+		return "the chart of this addonctl differs"
+	}
+	return "someone else changed the release"
+}
+
+func minor(kubernetes string) string {
+	v, err := version.ParseGeneric(kubernetes)
+	if err != nil {
+		return kubernetes
+	}
+	return version.MajorMinor(v.Major(), v.Minor()).String()
+}
+
+func (p *planner) deploy() {
+	if p.Current() {
+		return
+	}
+	set, applied := p.Goal.Set, p.next.Applied
+	op := Deploy{Deployment: helm.Deployment{
+		Chart: set.Chart, Addon: p.Def.Name, Revision: p.next.Pending, Fresh: !p.Head.Installed(), Objects: p.Released, Digest: set.Digest,
+		Note: helm.Note{By: p.Actor, Reason: applied.Reason, Constraint: applied.Spec.Version, Kubernetes: applied.Kubernetes},
+	}}
+	op.Suspect = !p.Head.Deployed() && slices.ContainsFunc(set.Released, func(o *object.Object) bool { return p.Ours(object.Ref(o)) != nil })
+	action := report.Upgrade
+	if p.rollingBack() {
+		action = report.RollBack
+	} else if op.Fresh {
+		action = report.Install
+	}
+	p.add(action, set.Chart.Release.Ref(), applied.Reason, p.releaseDiff(), op)
+}
+
+func (p *planner) releaseDiff() string {
+	if p.Before == nil {
+		return ""
+	}
+	var diff strings.Builder
+	for _, after := range p.Goal.Set.Released {
+		diff.WriteString(object.Diff(p.Before.Find(object.Ref(after)), after))
+	}
+	return diff.String()
+}
+
+// hasMarksOf reports whether Helm would accept the live object as part of our release.
+func hasMarksOf(want, live *object.Object) bool {
+	ours, _ := helm.Owner(want)
+	owner, _ := helm.Owner(live)
+	return owner == ours && live.GetLabels()[helm.ManagedByLabel] == want.GetLabels()[helm.ManagedByLabel]
+}

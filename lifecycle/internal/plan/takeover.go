@@ -1,0 +1,141 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// recordConsent comes before the Addon, so that no pass ever sees the add-on enabled without the consent.
+func (p *planner) recordConsent() {
+	if p.TakeOver == nil || p.TakeOver.Backup == nil {
+		return
+	}
+	saved := *p.TakeOver.Backup
+	p.add(report.BackUp, saved.Ref(), saved.Reason, "", SaveBackup{saved})
+	p.next.TakeOver = p.TakeOver.Consent
+	p.save("the consent to the take-over")
+}
+
+func isScaled(o *object.Object) bool {
+	return object.Is(o, cluster.Deployment) && ptr.Deref(object.As[appsv1.Deployment](o).Spec.Replicas, 1) > 0
+}
+
+// stopEarlier stops the old workloads one after another: never two updaters, and no pod that registers its webhook again.
+func (p *planner) stopEarlier() {
+	t := p.TakeOver
+	if t == nil {
+		return
+	}
+	stops := slices.DeleteFunc(slices.Clone(t.Consent.Objects), func(old record.OldObject) bool {
+		live := t.Old[old.ObjectRef]
+		return old.StopOrder == 0 || live == nil || !isScaled(live) && !t.Running[old.ObjectRef]
+	})
+	slices.SortStableFunc(stops, func(a, b record.OldObject) int { return cmp.Compare(a.StopOrder, b.StopOrder) })
+	if len(stops) > 0 {
+		p.openOldWebhooks()
+	}
+	for _, old := range stops {
+		if live := t.Old[old.ObjectRef]; isScaled(live) {
+			p.add(report.Stop, old.ObjectRef, "it must not run beside ours", "", ScaleToZero{live})
+		}
+		p.add(report.Wait, old.ObjectRef, "until its pods are gone", "", AwaitPods{old.Namespace, observe.OldPods(old)})
+	}
+}
+
+// openOldWebhooks keeps a webhook that fails closed from refusing every pod of the cluster while its own pods stop.
+func (p *planner) openOldWebhooks() {
+	for _, old := range p.TakeOver.Consent.Objects {
+		removedWhole := slices.ContainsFunc(p.Verdict.Removals, func(r adopt.Removal) bool { return r.Live.GetUID() == old.UID && r.Rest == nil })
+		if live := p.TakeOver.Old[old.ObjectRef]; failsClosed(live) && removedWhole {
+			opened := live.DeepCopy()
+			for _, entry := range object.Maps(opened.Object, "webhooks") {
+				entry["failurePolicy"] = "Ignore"
+			}
+			p.add(report.Update, old.ObjectRef, "it would refuse every pod once its own are stopped", object.Diff(live, opened), Update{Object: opened})
+		}
+	}
+}
+
+// retireEarlier never uninstalls the old release: that would delete what we adopted, and perhaps the CRDs.
+func (p *planner) retireEarlier() {
+	t := p.TakeOver
+	var crds []string
+	for _, crd := range p.CRDs {
+		crds = append(crds, crd.Name)
+	}
+	for _, release := range t.Consent.Releases {
+		name := helm.Name{Namespace: release.Namespace, Name: release.Name}
+		if release.Shared {
+			p.add(report.Retire, name.Ref(), "it also runs something else, so it stays, without what is now ours", "",
+				RewriteRelease{Release: name, Drop: adopt.Taken(t.Consent, crds), Unserved: t.Unserved[name]})
+			p.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release also runs something else, so it stays",
+				"turn "+p.Def.Title+" off in its values before its next upgrade, or that brings the old one back")
+		} else {
+			p.add(report.Retire, name.Ref(), "delete its records and none of its objects", "", Forget{name})
+		}
+	}
+	for _, old := range t.Consent.Objects {
+		if old.Retire {
+			p.delete(t.Old[old.ObjectRef], "part of the install that was taken over")
+		}
+	}
+	p.next.TakeOver = nil
+	p.save("")
+}
+
+// undoTakeOver removes our install and puts the old one back from its backup.
+func (p *planner) undoTakeOver() {
+	t := p.TakeOver
+	p.writeSpec()
+	p.next.Accepted, p.next.TakeOver.Failure, p.next.GateOpen = p.Goal.Accepted, t.Failure, false
+	p.store("the take-over failed: " + t.Failure.Message)
+	p.withdraw()
+	saved := func(ref addon.ObjectRef) bool {
+		return slices.ContainsFunc(t.Saved, func(o *object.Object) bool { return object.Ref(o) == ref })
+	}
+	var ours []*object.Object
+	for _, id := range slices.Backward(p.Record.Objects) {
+		if live := p.Ours(id.ObjectRef); live != nil && !isGated(live) {
+			ours = append(ours, live)
+		}
+	}
+	for _, live := range ours {
+		if object.Routes(live) && !saved(object.Ref(live)) {
+			p.delete(live, "put the old install back")
+		}
+	}
+	for _, live := range ours {
+		if isScaled(live) {
+			p.add(report.Stop, object.Ref(live), "it must not run beside the old one", "", ScaleToZero{live})
+		}
+	}
+	if applied := p.Record.Applied; applied != nil {
+		release := helm.Name{Namespace: applied.Spec.Namespace, Name: p.Def.Release()}
+		if p.PodsRemain {
+			p.add(report.Wait, release.Ref(), "until its pods are gone", "", AwaitPods{release.Namespace, addon.AddonLabel + "=" + p.Def.Name})
+		}
+		p.add(report.Uninstall, release.Ref(), "put the old install back", "", Forget{release})
+	}
+	for _, live := range ours {
+		if !object.Routes(live) && !saved(object.Ref(live)) {
+			p.delete(live, "put the old install back")
+		}
+	}
+	for _, item := range t.Undo {
+		p.add(report.Restore, object.Ref(item.Saved), "from the backup "+t.Consent.Backup, "", Restore{item})
+	}
+	p.next.Rejected = &record.Rejection{Cause: *t.Failure}
+	p.forgetInstall()
+}

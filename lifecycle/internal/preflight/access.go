@@ -1,0 +1,163 @@
+package preflight
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+)
+
+// right is one verb on one resource.
+type right struct{ verb, group, resource, namespace, name string }
+
+// Needs are the rights that an operation uses.
+type Needs struct {
+	rights map[right]bool
+	// grants are the roles and bindings that it writes. Kubernetes lets nobody grant what they lack.
+	grants []*object.Object
+}
+
+// Add notes verbs on a kind. An empty name means any object.
+func (n *Needs) Add(kind cluster.Kind, namespace, name string, verbs ...string) {
+	for _, verb := range verbs {
+		r := right{verb, kind.Group, kind.Resource, namespace, name}
+		if verb == "create" || verb == "list" {
+			r.name = ""
+		}
+		n.add(r)
+	}
+}
+
+func (n *Needs) add(r right) {
+	if n.rights == nil {
+		n.rights = map[right]bool{}
+	}
+	n.rights[r] = true
+}
+
+func (n *Needs) addRules(rules []rbacv1.PolicyRule, namespace string) {
+	for _, rule := range rules {
+		names := rule.ResourceNames
+		if len(names) == 0 {
+			names = []string{""}
+		}
+		for _, group := range rule.APIGroups {
+			for _, resource := range rule.Resources {
+				for _, verb := range rule.Verbs {
+					for _, name := range names {
+						n.add(right{verb, group, resource, namespace, name})
+					}
+				}
+			}
+		}
+	}
+}
+
+// AddObject notes verbs on an object.
+func (n *Needs) AddObject(o *object.Object, verbs ...string) {
+	kind, known := cluster.KnownKind(o.GroupVersionKind())
+	if !known {
+		return // Its dry run, or its write, tells.
+	}
+	n.Add(kind, o.GetNamespace(), o.GetName(), verbs...)
+	if kind.Group == rbacv1.GroupName && slices.ContainsFunc(verbs, func(verb string) bool { return verb != "get" && verb != "delete" }) {
+		n.grants = append(n.grants, o)
+	}
+}
+
+// Missing returns one finding with every right that the caller lacks, or none.
+func (n *Needs) Missing(ctx context.Context, c client.Client, subject addon.ObjectRef) ([]addon.Finding, error) {
+	if all, err := allowed(ctx, c, right{verb: "*", group: "*", resource: "*"}); all || err != nil {
+		return nil, err
+	}
+	if err := n.addGranted(ctx, c); err != nil {
+		return nil, err
+	}
+	var mutex sync.Mutex
+	lacking := map[string][]string{}
+	reviews, ctx := errgroup.WithContext(ctx)
+	reviews.SetLimit(16)
+	for r := range n.rights {
+		reviews.Go(func() error {
+			ok, err := allowed(ctx, c, r)
+			mutex.Lock()
+			defer mutex.Unlock()
+			if where := r.where(); !ok && !slices.Contains(lacking[where], r.verb) {
+				lacking[where] = append(lacking[where], r.verb)
+			}
+			return err
+		})
+	}
+	if err := reviews.Wait(); err != nil || len(lacking) == 0 {
+		return nil, err
+	}
+	var lines []string
+	for _, where := range slices.Sorted(maps.Keys(lacking)) {
+		slices.Sort(lacking[where])
+		lines = append(lines, strings.Join(lacking[where], ", ")+" "+where)
+	}
+	return []addon.Finding{{
+		Code: addon.PermissionDenied, Severity: addon.Error, Object: subject,
+		Message: "your credentials may not: " + strings.Join(lines, "; "),
+		Remedy:  "use a cluster administrator's credentials, or have these verbs granted",
+	}}, nil
+}
+
+func (r right) where() string {
+	where := strings.TrimSuffix(r.resource+"."+r.group, ".")
+	if r.namespace != "" {
+		where += " in " + r.namespace
+	}
+	return where
+}
+
+// addGranted adds the rules of each role and binding, unless the caller may escalate or bind.
+func (n *Needs) addGranted(ctx context.Context, c client.Client) error {
+	for _, o := range n.grants {
+		verb, role := "escalate", object.Identify(o)
+		if ref := object.As[rbacv1.RoleBinding](o).RoleRef; ref.Kind == cluster.Role.Kind {
+			verb, role = "bind", object.Named(cluster.Role, o.GetNamespace(), ref.Name)
+		} else if ref.Kind != "" {
+			verb, role = "bind", object.Named(cluster.ClusterRole, "", ref.Name)
+		}
+		exempt, err := allowed(ctx, c, right{verb, rbacv1.GroupName, strings.ToLower(role.Kind) + "s", o.GetNamespace(), role.Name})
+		if err != nil {
+			return err
+		}
+		var rules *object.Object
+		if i := slices.IndexFunc(n.grants, func(g *object.Object) bool { return object.Identify(g) == role }); i >= 0 {
+			rules = n.grants[i]
+		} else {
+			rules, _ = object.Get(ctx, c, role) // For a role that we may not read, the dry run tells.
+		}
+		if !exempt {
+			n.addRules(object.As[rbacv1.Role](cmp.Or(rules, role.Empty())).Rules, o.GetNamespace())
+		}
+	}
+	return nil
+}
+
+func allowed(ctx context.Context, c client.Client, r right) (bool, error) {
+	resource, subresource, _ := strings.Cut(r.resource, "/")
+	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+		ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Verb: r.verb, Group: r.group, Resource: resource, Subresource: subresource, Namespace: r.namespace, Name: r.name,
+		},
+	}}
+	if err := c.Create(ctx, review); err != nil {
+		return false, fmt.Errorf("check the permissions: %w", err)
+	}
+	return review.Status.Allowed, nil
+}

@@ -1,0 +1,86 @@
+package preflight
+
+import (
+	"slices"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/lease"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+)
+
+// AddPass notes what every pass that writes needs.
+func (n *Needs) AddPass(def *addon.Definition) {
+	n.Add(cluster.Lease, cluster.HomeNamespace, lease.Name(def.Name), "get", "create", "update", "delete")
+	n.Add(cluster.ConfigMap, cluster.HomeNamespace, record.Ref(def.Name).Name, "get", "create", "update")
+	n.add(right{"update", cluster.Addon.Group, cluster.Addon.Resource + "/status", "", def.Name})
+}
+
+// AddProofs notes what the wait after the writes needs.
+func (n *Needs) AddProofs(set *desired.Set) {
+	for _, proof := range set.Def.Proofs {
+		n.addRules(proof.Rules, "")
+	}
+}
+
+// AddSteps notes what the steps write.
+func (n *Needs) AddSteps(w *observe.World, steps []plan.Step) {
+	for _, step := range steps {
+		switch op := step.Op.(type) {
+		case plan.Create:
+			n.AddObject(op.Object, "create")
+		case plan.Update:
+			n.AddObject(op.Object, "update")
+		case plan.Replace:
+			n.AddObject(op.Object, "delete", "create")
+		case plan.Delete:
+			n.AddObject(op.Live, "delete")
+		case plan.ScaleToZero:
+			n.AddObject(op.Live, "patch")
+		case plan.Restore:
+			n.AddObject(op.Item.Saved, "create", "update")
+		case plan.Migrate:
+			n.add(right{verb: "update", group: op.CRD.Final.Group, resource: op.CRD.Final.Names.Plural})
+			n.add(right{"update", cluster.CRD.Group, cluster.CRD.Resource + "/status", "", op.CRD.Name})
+		case plan.WriteSpec:
+			verb := "update"
+			if w.Addon == nil {
+				verb = "create"
+			}
+			n.Add(cluster.Addon, "", step.Object.Name, verb)
+		case plan.SaveBackup:
+			n.Add(cluster.Secret, cluster.HomeNamespace, "", "create", "list", "delete")
+		case plan.Deploy:
+			n.Add(cluster.Secret, step.Object.Namespace, "", "create", "update", "delete")
+			n.Add(cluster.Pod, step.Object.Namespace, "", "create")
+			for _, o := range op.Objects {
+				n.AddObject(o, "create", "update", "patch")
+			}
+		case plan.Uninstall, plan.Forget, plan.MarkFailed, plan.RewriteRelease:
+			n.Add(cluster.Secret, step.Object.Namespace, "", "update", "delete")
+		}
+	}
+}
+
+// AddInstall notes all that a first install reads and writes, for a caller who cannot even observe.
+func (n *Needs) AddInstall(set *desired.Set) {
+	namespace := set.Namespace()
+	n.AddPass(set.Def)
+	n.AddProofs(set)
+	n.Add(cluster.Addon, "", set.Def.Name, "get", "create", "update")
+	n.Add(cluster.CRD, "", "", "get", "create", "update")
+	n.Add(cluster.Secret, namespace, "", "get", "list", "create", "update", "delete")
+	n.Add(cluster.Pod, namespace, "", "list", "create")
+	for _, kind := range []cluster.Kind{cluster.Deployment, cluster.MutatingWebhook, cluster.ClusterRoleBinding} {
+		n.Add(kind, "", "", "list")
+	}
+	for _, need := range set.Def.Needs {
+		n.Add(cluster.APIService, "", need.APIService, "get")
+	}
+	for _, o := range slices.Concat(set.Released, set.Gated) {
+		n.AddObject(o, "get", "create", "update", "patch")
+	}
+}
