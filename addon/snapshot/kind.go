@@ -41,7 +41,7 @@ const (
 	KindSecret                Kind = "Secret"
 	KindConfigMap             Kind = "ConfigMap"
 	// KindRelease stands for the Secrets in which Helm stores releases, which can be read without the others.
-	KindRelease Kind = "Release"
+	KindRelease Kind = "Helm release"
 	// KindLog stands for the logs of pods.
 	KindLog Kind = "log"
 )

@@ -60,15 +60,22 @@ func (c checker) stuck(release snapshot.Key, head *snapshot.Secret) {
 	if seconds, err := strconv.ParseInt(head.Labels["modifiedAt"], 10, 64); err == nil {
 		since = time.Unix(seconds, 0)
 	}
-	if !strings.HasPrefix(status, "pending-") && status != "uninstalling" || c.s.Now().Sub(since) < helmPatience {
+	if !strings.HasPrefix(status, "pending-") && status != "uninstalling" {
 		return
+	}
+	severity := addon.Warning
+	if c.s.Now().Sub(since) < helmPatience {
+		severity = addon.Info
 	}
 	remedy := "If no Helm command is running, remove the unfinished revision, then run the command again:\n" + verdict.Kubectl("delete", head.Key)
 	if name, ours := strings.CutPrefix(release.Name, "addonctl-"); ours {
+		if severity == addon.Info {
+			return
+		}
 		remedy = "Finish the interrupted pass:\n" + verdict.Command("addonctl", "reconcile", name)
 	} else if status == "uninstalling" {
 		remedy = "Finish the uninstall. If the release holds VPA's CRDs, this deletes every VPA:\n" + verdict.Command("helm", "-n", release.Namespace, "uninstall", release.Name)
 	}
-	c.Add(addon.ReleaseStuck, addon.Warning, head.Key,
+	c.Add(addon.ReleaseStuck, severity, head.Key,
 		fmt.Sprintf("Revision %s of the Helm release %s is still %s, so Helm refuses to upgrade it.", head.Labels["version"], release.Name, status), remedy)
 }

@@ -3,7 +3,6 @@ package install
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/check/running"
@@ -43,6 +42,7 @@ func (c checker) webhooks(extra running.Components) {
 		return
 	}
 	var alive []hook
+	before := len(c.Findings)
 	for _, h := range hooks {
 		if c.stale(h, hooks) {
 			c.reportStale(h)
@@ -55,7 +55,11 @@ func (c checker) webhooks(extra running.Components) {
 		c.Add(addon.WebhookMissing, addon.Error, configuration.Key, "The webhook has no rule for the creation of pods, so new pods keep their old requests.",
 			verdict.Repair(&configuration.Meta, "Add a rule for CREATE of v1 pods:\n"+verdict.Kubectl("edit", configuration.Key)))
 	}
-	c.duplicateWebhooks(c.working(alive), extra)
+	working := c.working(alive)
+	if len(working) > 0 && !addon.HasError(c.Findings[before:]) {
+		c.failedProbe(working[0])
+	}
+	c.duplicateWebhooks(working, extra)
 }
 
 func (c checker) hooks() []hook {
@@ -89,9 +93,12 @@ func (c checker) missingWebhook() {
 		"No MutatingWebhookConfiguration sends pods to this admission controller, so new pods keep their old requests.", RegisterWebhook(controllers))
 }
 
-// RegisterWebhook is the remedy for a cluster that has no webhook of VPA's, given its admission controllers.
-func RegisterWebhook(controllers running.Components) string {
+// RegisterWebhook is the remedy for a cluster that has no webhook of VPA's, given its components.
+func RegisterWebhook(components running.Components) string {
+	controllers := components.Of(snapshot.AdmissionController)
 	switch {
+	case len(controllers) == 0 && len(components) > 0 && verdict.Ours(&components[0].Meta):
+		return "Set updateMode to \"Off\" if you want recommendations only, or turn the admission controller on:\naddonctl enable vpa --set admissionController.enabled=true"
 	case len(controllers) == 0:
 		return "Install VPA with its admission controller, or set updateMode to \"Off\" if you want recommendations only:\naddonctl enable vpa"
 	case controllers[0].OnByDefault("register-webhook"):
@@ -137,74 +144,4 @@ func (c checker) reportStale(h hook) {
 	}
 	c.Add(addon.StaleWebhook, severity, h.configuration.Key,
 		fmt.Sprintf("The webhook %s is left from an earlier install: %s %s. %s", h.Name, h.Service.Key(), evidence, effect), "Remove it:\n"+h.remove())
-}
-
-// working reports the webhooks that the API server cannot call, and returns the others.
-func (c checker) working(hooks []hook) []hook {
-	probe, probed := c.s.Probes["webhook"]
-	// With several webhooks, a proof does not tell which of them answered.
-	proven := probe.Passed && len(hooks) == 1
-	var working []hook
-	for _, h := range hooks {
-		if h.Service == nil {
-			if !probed {
-				c.Skip("the webhook is called by URL", addon.WebhookUnreachable, addon.WebhookCertInvalid)
-			}
-		} else if !c.reachable(h, proven) || !c.trusted(h, proven) {
-			continue
-		}
-		working = append(working, h)
-	}
-	if probed && !probe.Passed && len(hooks) > 0 && len(working) == len(hooks) {
-		h := hooks[0]
-		c.Add(addon.WebhookUnreachable, addon.Error, h.configuration.Key,
-			fmt.Sprintf("The webhook did not answer a test request, though nothing is wrong with its objects. %s The test said: %s", h.effect(), probe.Detail),
-			"Let the control plane reach the admission controller's port through firewalls and NetworkPolicies. "+
-				"A private GKE cluster admits only 443 and 10250. If the path is open, restart the admission controller: it may serve an old certificate.")
-		return nil
-	}
-	return working
-}
-
-func (c checker) reachable(h hook, proven bool) bool {
-	fault := h.path.Blocked()
-	if proven || fault.Why == "" {
-		if _, _, known := h.path.Endpoints(); !proven && !known && h.path.Service != nil {
-			c.Skip(c.s.Why(snapshot.KindEndpointSlice), addon.WebhookUnreachable)
-		}
-		return true
-	}
-	if len(h.path.Servers) == 0 || !h.path.Servers[0].Down() {
-		fault.Remedy = verdict.Repair(&h.configuration.Meta, fault.Remedy)
-	} else if verdict.Ours(&h.configuration.Meta) {
-		fault.Remedy += "\nWhen the cause is gone:\naddonctl enable vpa"
-	}
-	c.Add(addon.WebhookUnreachable, addon.Error, h.configuration.Key, fmt.Sprintf("The API server cannot call the webhook: %s. %s", fault.Why, h.effect()), fault.Remedy)
-	return false
-}
-
-func (c checker) trusted(h hook, proven bool) bool {
-	key, secrets := h.configuration.Key, h.path.Certificates()
-	remedy := verdict.Repair(&h.configuration.Meta,
-		"Issue a certificate for "+h.path.Host()+", put its CA in the webhook's caBundle, and restart the admission controller.")
-	why := h.path.Distrusted(h.CABundle)
-	switch {
-	case why != "" && !proven:
-		c.Add(addon.WebhookCertInvalid, addon.Error, key, fmt.Sprintf("The API server does not trust the webhook: %s. %s", why, h.effect()), remedy)
-		return false
-	case why != "" && len(h.CABundle) > 0:
-		c.Add(addon.WebhookCertInvalid, addon.Warning, key, fmt.Sprintf("The webhook works until the admission controller loads its certificate again: %s.", why), remedy)
-	case len(secrets) == 0 && !proven:
-		c.Skip("the Secret with the webhook's certificate was not found or not read", addon.WebhookCertInvalid)
-	case len(secrets) == 1 && expiresSoon(secrets[0].Certificate, c.s.Now()):
-		c.Add(addon.WebhookCertInvalid, addon.Warning, key,
-			fmt.Sprintf("The certificate in %s expires at %s.", secrets[0].Key, secrets[0].Certificate.NotAfter.Format(time.RFC3339)), remedy)
-	}
-	return true
-}
-
-// expiresSoon leaves a short-lived certificate alone while its issuer still has time to renew it.
-func expiresSoon(c *snapshot.Certificate, now time.Time) bool {
-	const notice = 30 * 24 * time.Hour
-	return c.NotAfter.Sub(now) < min(notice, c.NotAfter.Sub(c.NotBefore)/10)
 }

@@ -128,7 +128,7 @@ func (e *Exam) webhook() {
 	if len(e.Snapshot.Webhooks) == 0 {
 		selfRegisters := len(controllers) > 0 && controllers[0].OnByDefault("register-webhook")
 		if e.Snapshot.Live || len(e.Components.VPA()) > 0 && (e.Observed || !selfRegisters) {
-			e.report(addon.WebhookMissing, addon.Error, "No MutatingWebhookConfiguration sends pods to VPA's admission controller, so new pods keep their old requests.", install.RegisterWebhook(controllers))
+			e.report(addon.WebhookMissing, addon.Error, "No MutatingWebhookConfiguration sends pods to VPA's admission controller, so new pods keep their old requests.", install.RegisterWebhook(e.Components.VPA()))
 		} else {
 			e.Skip("the input holds no running admission controller", addon.WebhookMissing)
 		}

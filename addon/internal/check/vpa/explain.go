@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -117,9 +118,14 @@ func (e *Exam) Next() string {
 	case held > 0:
 		return "The updater waits: the change does not go in the direction that evictionRequirements ask for."
 	case !soonest.IsZero():
-		return fmt.Sprintf("The requests are within the bounds, so the updater waits until a pod is %s old. It will %s the first at %s.", lifetime, action, soonest.Format(time.RFC3339))
+		return fmt.Sprintf("The requests are within the bounds, so the updater waits until a pod is %s old. It will %s the first at %s.", brief(lifetime), action, soonest.Format(time.RFC3339))
 	}
-	return fmt.Sprintf("The updater has nothing to do. It acts when a request leaves the bounds, or is %.0f%% off the target in a pod that is %s old.", threshold*100, lifetime)
+	return fmt.Sprintf("The updater has nothing to do. It acts when a request leaves the bounds, or is %.0f%% off the target in a pod that is %s old.", threshold*100, brief(lifetime))
+}
+
+// brief writes 12h for 12h0m0s.
+func brief(d time.Duration) string {
+	return strings.Replace(strings.Replace(d.String(), "m0s", "m", 1), "h0m", "h", 1)
 }
 
 func (e *Exam) thresholds() (change float64, lifetime time.Duration) {

@@ -1,0 +1,152 @@
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/doctor"
+)
+
+// Diagnosis adds what is broken, then what could not be checked, and folds the healthy into the last line.
+// The scope says what was examined, such as "the cluster".
+func (t *Text) Diagnosis(d *doctor.Diagnosis, scope string) {
+	if d.Explanation != nil {
+		t.explanation(d.Objects[0], d.Explanation)
+	}
+	t.Findings(foldAlike(d.Findings))
+	if d.Explanation == nil {
+		t.unexplained(d.Objects)
+	}
+	t.skippedChecks(d.Skipped)
+	t.Paragraph()
+	switch {
+	case d.Explanation != nil:
+	case len(d.Objects) == 0:
+		t.Line("Found no VPA or HPA in %s (%s).", scope, Tally(d.Findings))
+	default:
+		t.Line("In %s: %s (%s).", scope, DiagnosisSummary(d), Tally(d.Findings))
+	}
+}
+
+// DiagnosisSummary counts the healthy objects: "198 of 200 VPAs and 3 of 3 HPAs are healthy".
+func DiagnosisSummary(d *doctor.Diagnosis) string {
+	total, healthy := map[string]int{}, map[string]int{}
+	for _, object := range d.Objects {
+		total[shortKind(object.Kind)]++
+		if object.State == doctor.Healthy {
+			healthy[shortKind(object.Kind)]++
+		}
+	}
+	var parts []string
+	for _, kind := range []string{"VPA", "HPA"} {
+		if total[kind] > 0 {
+			parts = append(parts, fmt.Sprintf("%d of %s", healthy[kind], count(total[kind], kind)))
+		}
+	}
+	if len(parts) == 0 {
+		return "no VPA or HPA"
+	}
+	return strings.Join(parts, " and ") + " healthy"
+}
+
+func shortKind(kind string) string {
+	return cmp.Or(map[string]string{"VerticalPodAutoscaler": "VPA", "HorizontalPodAutoscaler": "HPA"}[kind], kind)
+}
+
+// someObjects names the first few objects, and counts the rest.
+func someObjects(objects []addon.ObjectRef) string {
+	const shown = 5
+	var names []string
+	for _, object := range objects[:min(len(objects), shown)] {
+		object.Kind = shortKind(object.Kind)
+		names = append(names, object.String())
+	}
+	if len(objects) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(objects)-shown)
+	}
+	return strings.Join(names, ", ")
+}
+
+// foldAlike shows once the findings that differ in nothing but their object, as those about an absent API do.
+func foldAlike(findings []addon.Finding) []addon.Finding {
+	var order []addon.Finding
+	objects := map[addon.Finding][]addon.ObjectRef{}
+	for _, f := range findings {
+		object := f.Object
+		if f.Object = (addon.ObjectRef{}); objects[f] == nil {
+			order = append(order, f)
+		}
+		objects[f] = append(objects[f], object)
+	}
+	for i, f := range order {
+		order[i].Object = objects[f][0]
+		if others := objects[f][1:]; len(others) > 0 {
+			order[i].Message += "\nThe same for " + someObjects(others) + "."
+		}
+	}
+	return order
+}
+
+// unexplained adds the objects that are not healthy and have no finding of their own.
+func (t *Text) unexplained(objects []doctor.Object) {
+	var order []doctor.Object
+	grouped := map[doctor.Object][]addon.ObjectRef{}
+	for _, object := range objects {
+		if object.State != doctor.Blocked && object.State != doctor.Unclear {
+			continue
+		}
+		group := doctor.Object{State: object.State, Reason: object.Reason}
+		if grouped[group] == nil {
+			order = append(order, group)
+		}
+		grouped[group] = append(grouped[group], object.ObjectRef)
+	}
+	for _, group := range order {
+		if group.State == doctor.Blocked {
+			t.Line("blocked by %s: %s", group.Reason, someObjects(grouped[group]))
+		} else {
+			t.Line("unclear: %s: %s", someObjects(grouped[group]), group.Reason)
+		}
+	}
+}
+
+// skippedChecks names each check once, since one reason is enough to know that it did not run in full.
+func (t *Text) skippedChecks(skipped []addon.Skipped) {
+	seen := map[addon.Code]bool{}
+	t.Skipped(slices.DeleteFunc(slices.Clone(skipped), func(s addon.Skipped) bool {
+		repeated := seen[s.Code]
+		seen[s.Code] = true
+		return repeated
+	}))
+}
+
+var objectColors = map[doctor.State]color{doctor.Healthy: green, doctor.Faulty: red, doctor.Blocked: red, doctor.Unclear: yellow}
+
+func (t *Text) explanation(object doctor.Object, e *doctor.Explanation) {
+	state := string(object.State)
+	if object.Reason != "" {
+		state += " (" + object.Reason + ")"
+	}
+	t.painted(t.stream.paint(bold, object.String()+":") + " " + t.stream.paint(objectColors[object.State], state))
+	for _, field := range [][2]string{{"target", e.Target}, {"mode", e.Mode}, {"replicas", e.Replicas}} {
+		if field[1] != "" {
+			t.Line("  %-10s%s", field[0], field[1])
+		}
+	}
+	t.Paragraph()
+	t.block("  ", plain, e.Owners)
+	var requests, metrics [][]string
+	for _, r := range e.Requests {
+		requests = append(requests, []string{r.Container, r.Resource, cmp.Or(r.Request, "none"), r.Target, r.Lower, r.Upper})
+	}
+	t.Table([]string{"CONTAINER", "RESOURCE", "REQUEST", "TARGET", "LOWER", "UPPER"}, requests)
+	for _, m := range e.Metrics {
+		metrics = append(metrics, []string{m.Name, m.Type, cmp.Or(m.Current, "<unknown>"), m.Target})
+	}
+	t.Table([]string{"METRIC", "TYPE", "NOW", "TARGET"}, metrics)
+	t.Paragraph()
+	t.prose("", e.Next)
+}
