@@ -17,6 +17,9 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if err != nil {
 		return nil, &report.InputError{Message: err.Error()}
 	}
+	if err := c.env.Reach(ctx); err != nil {
+		return nil, err
+	}
 	from, err := observe.ServerVersion(ctx, c.cluster)
 	if err != nil {
 		return nil, fmt.Errorf("read the cluster's version: %w", err)

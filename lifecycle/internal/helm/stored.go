@@ -26,6 +26,8 @@ type Note struct {
 	Reason     string `json:"reason"`
 	Constraint string `json:"constraint"`
 	Kubernetes string `json:"kubernetes"`
+	// TakesBack marks the rollback of the revision before, which failed its proof.
+	TakesBack bool `json:"takesBack,omitempty"`
 }
 
 // Stored is one revision of a release, anyone's.

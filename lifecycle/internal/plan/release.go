@@ -142,7 +142,7 @@ func (p *planner) deploy() {
 	op.Suspect = !p.Head.Deployed() && slices.ContainsFunc(set.Released, func(o *object.Object) bool { return p.Ours(object.Ref(o)) != nil })
 	action := report.Upgrade
 	if p.rollingBack() {
-		action = report.RollBack
+		action, op.Note.TakesBack = report.RollBack, true
 	} else if op.Fresh {
 		action = report.Install
 	}

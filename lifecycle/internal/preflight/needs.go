@@ -7,7 +7,6 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
-	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/record"
 )
@@ -27,7 +26,7 @@ func (n *Needs) AddProofs(set *desired.Set) {
 }
 
 // AddSteps notes what the steps write.
-func (n *Needs) AddSteps(w *observe.World, steps []plan.Step) {
+func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 	for _, step := range steps {
 		switch op := step.Op.(type) {
 		case plan.Create:
@@ -47,7 +46,7 @@ func (n *Needs) AddSteps(w *observe.World, steps []plan.Step) {
 			n.add(right{"update", cluster.CRD.Group, cluster.CRD.Resource + "/status", "", op.CRD.Name})
 		case plan.WriteSpec:
 			verb := "update"
-			if w.Addon == nil {
+			if !addonExists {
 				verb = "create"
 			}
 			n.Add(cluster.Addon, "", step.Object.Name, verb)

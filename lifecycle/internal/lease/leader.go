@@ -1,0 +1,25 @@
+package lease
+
+import (
+	"context"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+)
+
+// Leader names the manager that watches a cluster, or is empty when none does.
+func Leader(ctx context.Context, c client.Reader) (string, error) {
+	var lease coordinationv1.Lease
+	if err := c.Get(ctx, client.ObjectKey{Namespace: cluster.HomeNamespace, Name: cluster.ManagerLease}, &lease); err != nil {
+		return "", client.IgnoreNotFound(err)
+	}
+	duration := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0)) * time.Second
+	if lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > duration {
+		return "", nil
+	}
+	return ptr.Deref(lease.Spec.HolderIdentity, ""), nil
+}

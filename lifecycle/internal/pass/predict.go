@@ -1,0 +1,71 @@
+package pass
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/summary"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// predict fills in the result of a dry run: the steps that the real run takes if every proof passes.
+func (e *Env) predict(ctx context.Context, result *report.Result, workers []*Worker, later []Job, writesSpec bool) error {
+	if writesSpec {
+		api, err := e.planAPI(ctx)
+		if err != nil {
+			return err
+		}
+		addSteps(result, shown(api))
+	}
+	dependents, err := e.prepareAll(ctx, later, time.Now())
+	if err != nil {
+		return err
+	}
+	for _, k := range slices.Concat(workers, named(dependents, later)) {
+		// The real run would wait for a new Kubernetes version to settle, and then plan for that one.
+		for k.world.Kubernetes.Settling() && !k.world.Goal.Frozen {
+			if !sleep(ctx, pollInterval) {
+				return ctx.Err()
+			}
+			if err := k.prepare(ctx); err != nil {
+				return err
+			}
+		}
+		k.predict(result)
+	}
+	return nil
+}
+
+func (k *Worker) predict(result *report.Result) {
+	w, first := k.world, k.plan
+	addSteps(result, shown(first.Steps))
+	after := *w
+	if len(first.Blockers) == 0 {
+		after.Record = first.Record
+	}
+	if w.Goal.Set != nil && !w.Goal.Frozen && !k.request.NoWait && len(first.Blockers) == 0 && first.Waiting == "" {
+		then := plan.Predict(w, first)
+		addSteps(result, append([]report.Step{plan.Proof(k.def)}, shown(then.Steps)...))
+		first.Findings = append(first.Findings, then.Findings...)
+	}
+	after.PodsRemain, after.Certificate.Expires, first.Steps = false, time.Time{}, nil
+	s := summary.Of(&after, first, nil)
+	result.Addons, result.Succeeded = append(result.Addons, s.Addon), result.Succeeded && !s.Failed()
+	if w.Goal.Managed && s.Addon.Phase != v1alpha1.PhaseBlocked {
+		result.Documents = append(result.Documents, plan.Document(k.def, intent.Spec{}.Over(w.Goal.Accepted)))
+	}
+}
+
+func shown(steps []plan.Step) []report.Step {
+	var visible []report.Step
+	for _, step := range steps {
+		if !step.Quiet {
+			visible = append(visible, step.Step)
+		}
+	}
+	return visible
+}

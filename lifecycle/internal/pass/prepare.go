@@ -1,0 +1,100 @@
+package pass
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/preflight"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+// prepareAll plans and checks every job, and those of the add-ons that they need, before any of them writes.
+func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([]*Worker, error) {
+	var mutex sync.Mutex
+	var workers []*Worker
+	var errs []error
+	var running sync.WaitGroup
+	var begin func([]Job)
+	begin = func(jobs []Job) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, job := range jobs {
+			if slices.ContainsFunc(workers, func(k *Worker) bool { return k.def == job.Def }) {
+				continue
+			}
+			k := e.NewWorker(job.Def, job.Request)
+			k.once = job.Once
+			k.wantsOn = job.Request.Change != nil && job.Request.Change.Enabled != nil && *job.Request.Change.Enabled
+			workers = append(workers, k)
+			running.Go(func() {
+				err := retry(ctx, deadline, func() error { return k.prepareWith(ctx, begin) })
+				mutex.Lock()
+				defer mutex.Unlock()
+				errs = append(errs, err)
+			})
+		}
+	}
+	begin(jobs)
+	running.Wait()
+	slices.SortFunc(workers, func(a, b *Worker) int { return slices.Index(e.Catalog, a.def) - slices.Index(e.Catalog, b.def) })
+	err := errors.Join(errs...)
+	if i := slices.IndexFunc(errs, apierrors.IsForbidden); i >= 0 {
+		err = e.allMissingRights(ctx, jobs, errs[i])
+	}
+	return workers, err
+}
+
+// prepareWith is prepare, and starts the providers' jobs as soon as they are known.
+func (k *Worker) prepareWith(ctx context.Context, begin func([]Job)) error {
+	bounded, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	if err := k.look(bounded); err != nil {
+		return err
+	}
+	providers, err := k.providers(bounded)
+	if err != nil {
+		return err
+	}
+	begin(providers)
+	return k.preflight(bounded)
+}
+
+// allMissingRights names every verb at once for a caller who may not even look.
+func (e *Env) allMissingRights(ctx context.Context, jobs []Job, cause error) error {
+	kubernetes, err := observe.ServerVersion(ctx, e.Cluster)
+	if err != nil {
+		return cause
+	}
+	var needs preflight.Needs
+	for _, job := range jobs {
+		spec := intent.Spec{}
+		if change := job.Request.Change; change != nil {
+			spec = change.Apply(spec, spec)
+		}
+		spec = spec.Over(intent.Spec{})
+		choice, err := upgrade.Choose(job.Def, addon.AutoVersion, kubernetes, "")
+		if err != nil {
+			return cause
+		}
+		set, err := e.NewWorker(job.Def, job.Request).observer.Render(record.Target{Spec: spec, Version: choice.Version.Number, Kubernetes: kubernetes.String()})
+		if err != nil {
+			return cause
+		}
+		needs.AddInstall(set)
+	}
+	if denied, _ := needs.Missing(ctx, e.Cluster, goal.Ref(jobs[0].Def)); len(denied) > 0 {
+		return &report.FindingError{Finding: denied[0], Cause: cause}
+	}
+	return cause
+}

@@ -1,0 +1,118 @@
+package pass
+
+import (
+	"context"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/summary"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+const (
+	// restInterval keeps a resting manager below four proofs a minute.
+	restInterval = 15100 * time.Millisecond
+	busyInterval = 500 * time.Millisecond
+	// troubleInterval is for an add-on that is known not to work.
+	troubleInterval = 5 * time.Second
+	// tendTimeout lets a dead writer's Lease expire within one pass.
+	tendTimeout = time.Minute
+)
+
+// Tended is the outcome of one unattended pass.
+type Tended struct {
+	Addon report.Addon
+	Steps []report.Step
+	// Objects are those whose change is a reason for another pass.
+	Objects []object.ID
+	// Again is when the next pass is due if nothing happens, or zero for never.
+	Again time.Duration
+}
+
+// Hint is what the manager knows of why a pass is due.
+type Hint struct {
+	// Broken says that one of the add-on's objects is gone, so that the look before the Lease can be spared.
+	Broken bool
+	// Stranger says that something of someone else's has changed.
+	Stranger bool
+}
+
+// Tend is one pass for the manager: it makes the writes that are due, proves once, and does not wait.
+func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
+	ctx, cancel := context.WithTimeout(ctx, tendTimeout)
+	defer cancel()
+	deadline, _ := ctx.Deadline()
+	k.steps, k.checked, k.request = nil, "", goal.Request{Abandon: k.request.Abandon}
+	if hint.Stranger {
+		k.observer.Suspect()
+	}
+	var s summary.Summary
+	err := k.beginTending(ctx, hint, deadline)
+	w := k.world
+	if err == nil {
+		s, err = k.step(ctx, deadline)
+	}
+	tended := Tended{Addon: s.Addon, Steps: k.steps, Again: restInterval}
+	if err != nil {
+		if lostRace(err) {
+			return Tended{Steps: k.steps, Again: 20 * time.Millisecond}, nil
+		}
+		k.confess(ctx, err)
+		return tended, err
+	}
+	if k.world != nil {
+		w = k.world
+	}
+	tended.Objects = w.Record.Objects
+	switch due := w.Due(); {
+	case !w.Goal.Managed:
+		tended.Objects, tended.Again = nil, 0
+	case s.Addon.Phase == v1alpha1.PhaseDisabled:
+		tended.Again = 0
+	case s.Waiting != "" && s.Addon.Phase != v1alpha1.PhaseDegraded:
+		tended.Again = busyInterval
+	case s.Waiting != "" || w.Record.Held != nil:
+		tended.Again = troubleInterval
+	case due > 0:
+		tended.Again = min(due, restInterval)
+	}
+	return tended, nil
+}
+
+func (k *Worker) beginTending(ctx context.Context, hint Hint, deadline time.Time) error {
+	if hint.Broken {
+		if err := k.write(ctx, deadline); err != nil {
+			return err
+		}
+	}
+	if err := k.prepare(ctx); err != nil {
+		return err
+	}
+	providers, err := k.providers(ctx)
+	for _, job := range providers {
+		// A provider that has an Addon has its own worker.
+		if job.Request.Change != nil && err == nil {
+			job.Request.NoWait = true
+			provider := k.env.NewWorker(job.Def, job.Request)
+			provider.Unattended = true
+			_, err = provider.step(ctx, deadline)
+		}
+	}
+	return err
+}
+
+// confess puts a write that the cluster refuses into the status, where a person would look for it.
+func (k *Worker) confess(ctx context.Context, cause error) {
+	if away(cause) || k.look(ctx) != nil {
+		return
+	}
+	k.plan.Blockers = append(k.plan.Blockers, addon.Finding{
+		Code: addon.ChangeRejected, Severity: addon.Error, Object: goal.Ref(k.def), Message: cause.Error(),
+		Remedy: "cure what the message names; the manager keeps trying",
+	})
+	// The pass has failed already, and its own error is the one to return.
+	_ = k.writeStatus(ctx, summary.Of(k.world, k.plan, nil))
+}

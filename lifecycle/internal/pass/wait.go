@@ -1,0 +1,107 @@
+package pass
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/summary"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+const (
+	pollInterval = 250 * time.Millisecond
+	// lookInterval is how long polls reuse an observation while only pods are awaited.
+	lookInterval = 3 * time.Second
+	// revertGrace is the time beyond the timeout in which a failed change is taken back.
+	revertGrace = 2 * time.Minute
+	// requestGrace lets the step that runs at the deadline finish.
+	requestGrace = 30 * time.Second
+)
+
+// outcome is how a command ended for one add-on.
+type outcome struct {
+	summary.Summary
+	err error
+}
+
+func (o outcome) succeeded() bool { return o.err == nil && !o.Failed() && o.Waiting == "" }
+
+// finish steps until nothing is left to wait for. It stops early once others have failed, unless a change is at stake.
+func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-chan struct{}) (last outcome) {
+	last.Summary = summary.Of(k.world, k.plan, nil)
+	var tries patience
+	extended, shown := false, ""
+	for {
+		bounded, cancel := context.WithTimeout(ctx, max(time.Until(deadline), 0)+requestGrace)
+		s, err := k.step(bounded, deadline)
+		cancel()
+		if err != nil {
+			if tries.again(ctx, err, deadline) || k.abandonFor(ctx, err.Error()) {
+				continue
+			}
+			last.err = err
+			return last
+		}
+		tries, last.Summary = patience{}, s
+		if k.reverting && !extended {
+			deadline, extended = time.Now().Add(max(time.Until(deadline), revertGrace)), true
+		}
+		if s.Waiting == "" || k.once || k.expired && !k.abandonFor(ctx, "the time ran out: "+s.Waiting) || closed(othersFailed) && !k.atStake() {
+			return last
+		}
+		if s.Waiting != shown {
+			shown = s.Waiting
+			k.env.tell(report.Progress{Addon: k.def.Name, Waiting: shown})
+		}
+		if k.world != nil && !sleep(ctx, min(pollInterval, max(time.Until(deadline), 0))) {
+			last.err = ctx.Err()
+			return last
+		}
+		k.expired = (extended || !k.reverting) && time.Now().After(deadline)
+		k.forgetIfStale()
+	}
+}
+
+// forgetIfStale makes the next step look again, unless only pods are awaited and the last look is recent.
+func (k *Worker) forgetIfStale() {
+	if w := k.world; w != nil && (!k.provable() || k.plan.Waiting != "" || w.Certificate.Rotating || w.Kubernetes.Settling() || time.Since(w.Now) > lookInterval) {
+		k.world = nil
+	}
+}
+
+// atStake reports whether leaving now would leave a change unproven that could still be taken back.
+func (k *Worker) atStake() bool {
+	w := k.world
+	return k.reverting || w == nil || w.TakeOver != nil || w.Record.Proven != nil && !w.Proven()
+}
+
+// abandonFor turns a take-over that cannot go on into its undoing, and reports whether there is one.
+func (k *Worker) abandonFor(ctx context.Context, why string) bool {
+	if ctx.Err() != nil || k.reverting || k.look(ctx) != nil || k.world.Record.TakeOver == nil || k.world.Record.Proven != nil {
+		return false
+	}
+	k.request = goal.Request{Abandon: &addon.Finding{Code: addon.RolloutIncomplete, Severity: addon.Error, Object: goal.Ref(k.def), Message: why}}
+	k.reverting, k.expired, k.world = true, false, nil
+	return true
+}
+
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// timedOut explains a wait that ended without any error to show for it.
+func (k *Worker) timedOut(o outcome) addon.Finding {
+	return addon.Finding{
+		Code: addon.ChangePending, Severity: addon.Error, Object: goal.Ref(k.def),
+		Message: "the time ran out, and still " + o.Waiting,
+		Remedy:  fmt.Sprintf("wait longer: addonctl reconcile %s --timeout 10m", k.def.Name),
+	}
+}

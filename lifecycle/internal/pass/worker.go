@@ -1,0 +1,132 @@
+package pass
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/lease"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/internal/summary"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Worker passes over one add-on, again and again. It is for one goroutine.
+type Worker struct {
+	// Unattended says that nobody reads the result, so it goes into the Addon's status whatever it is.
+	Unattended bool
+
+	env      *Env
+	def      *addon.Definition
+	request  goal.Request
+	observer observe.Observer
+	clock    prove.Clock
+	lock     *lease.Lock
+
+	// world and plan are the last look, or nil when it is out of date.
+	world *observe.World
+	plan  plan.Plan
+	// checked identifies the goal that has passed the preflight.
+	checked string
+	// expired says that the time to wait is over, and reverting that a change is being taken back.
+	expired, reverting bool
+	explanation        explanation
+
+	// wantsOn says that the command enables the add-on.
+	wantsOn bool
+	once    bool
+	steps   []report.Step
+	// notes are findings that only the plan which made them knows.
+	notes []addon.Finding
+}
+
+// NewWorker sends no request.
+func (e *Env) NewWorker(def *addon.Definition, request goal.Request) *Worker {
+	return &Worker{env: e, def: def, request: request, observer: observe.Observer{
+		Cluster: e.Cluster, Catalog: e.Catalog, Def: def, SettleTime: cmp.Or(e.SettleTime, defaultSettleTime),
+	}}
+}
+
+// look observes and plans.
+func (k *Worker) look(ctx context.Context) error {
+	w, err := k.observer.Observe(ctx, k.request)
+	if err != nil {
+		k.world = nil
+		return err
+	}
+	w.Actor = k.env.actor()
+	k.world, k.plan = w, plan.Next(w)
+	return nil
+}
+
+// prepare looks, and checks that the plan can be carried out. What it cannot becomes a blocker.
+func (k *Worker) prepare(ctx context.Context) error {
+	if err := k.look(ctx); err != nil {
+		return err
+	}
+	return k.preflight(ctx)
+}
+
+// step makes the writes that are due, proves once, and reports. It waits for nothing but the Lease, until the deadline.
+func (k *Worker) step(ctx context.Context, deadline time.Time) (s summary.Summary, err error) {
+	defer func() {
+		if err != nil {
+			k.world = nil
+			k.clock.Reset()
+		}
+	}()
+	if k.world == nil {
+		if err := k.prepare(ctx); err != nil {
+			return s, err
+		}
+	}
+	wrote := k.plan.Runnable()
+	if wrote {
+		if err := k.write(ctx, deadline); err != nil {
+			return s, err
+		}
+	}
+	if len(k.plan.Blockers) == 0 && !k.plan.Runnable() {
+		k.request = k.request.Stored()
+	}
+	if wrote && !k.request.NoWait {
+		if err := k.prepare(ctx); err != nil {
+			return s, err
+		}
+	}
+	switch {
+	case k.plan.Runnable():
+		s = summary.Of(k.world, k.plan, nil)
+		s.Waiting, k.world = "something changed meanwhile", nil
+		return s, nil
+	case k.provable():
+		return k.prove(ctx, deadline)
+	}
+	s = summary.Of(k.world, k.plan, nil)
+	if k.request.NoWait && !wrote && !s.Failed() && k.world.Addon != nil && k.world.Addon.Status.ObservedGeneration == k.world.Addon.Generation {
+		return s, nil // Without a proof there is no news.
+	}
+	return s, k.writeStatus(ctx, s)
+}
+
+// provable reports whether something of ours runs, and the pass is to say whether it works.
+func (k *Worker) provable() bool {
+	w := k.world
+	refused := len(k.plan.Blockers) > 0 && (k.request.Change != nil || len(w.Goal.Blockers) > 0)
+	stopping := slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return s.Action == report.Wait })
+	return w.Record.Installed().Same(w.Goal.Target) && w.Goal.Managed && !k.request.NoWait && !refused && !stopping
+}
+
+func (k *Worker) did(step report.Step) {
+	// A wait is planned again in every look until it is over.
+	if (step.Action == report.Wait || step.Action == report.Prove) && slices.Contains(k.steps, step) {
+		return
+	}
+	k.steps = append(k.steps, step)
+	k.env.tell(report.Progress{Addon: k.def.Name, Step: &step})
+}

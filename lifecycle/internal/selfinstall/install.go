@@ -1,0 +1,145 @@
+// Package selfinstall puts the manager into a cluster, and takes it out again.
+package selfinstall
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/charts"
+	"addonctl.dev/addonctl/internal/build"
+	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/pass"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+const (
+	name = "manager"
+	// leaseName differs from the name, whose Lease is the leader's.
+	leaseName = "manager-install"
+)
+
+func definition() *addon.Definition {
+	return &addon.Definition{Name: name, Title: "the manager", Chart: charts.Manager()}
+}
+
+// Installer installs or upgrades the manager. Values that it does not name keep their last value.
+type Installer struct {
+	Env       *pass.Env
+	Namespace string
+	Values    map[string]any
+
+	set *desired.Set
+}
+
+// Validate needs no cluster.
+func (i *Installer) Validate() error {
+	if i.Namespace != "" && len(validation.IsDNS1123Label(i.Namespace)) > 0 {
+		return &report.InputError{Message: fmt.Sprintf("%q is not a namespace's name: use at most 63 lower-case letters, digits and dashes", i.Namespace)}
+	}
+	schema, err := values.LoadSchema(charts.Manager())
+	if err != nil {
+		return err
+	}
+	var problems []string
+	for _, problem := range schema.Validate(i.Values) {
+		problems = append(problems, problem.Error())
+	}
+	if len(problems) > 0 {
+		return &report.InputError{Message: "manager: " + strings.Join(problems, "; ")}
+	}
+	return nil
+}
+
+func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
+	c := i.Env.Cluster
+	head, err := helm.Latest(ctx, c, helm.Name{Name: definition().Release()})
+	if err != nil {
+		return p, err
+	}
+	if head.Installed() && i.Namespace != "" && i.Namespace != head.Release.Namespace {
+		return p, &report.InputError{Message: "the manager runs in " + head.Release.Namespace + "; to move it, first run: addonctl manager uninstall"}
+	}
+	if i.set, err = i.render(ctx, head); err != nil {
+		return p, err
+	}
+	add := func(action report.Action, ref addon.ObjectRef, reason string, op plan.Op) {
+		p.Steps = append(p.Steps, plan.Step{Step: report.Step{Addon: name, Action: action, Object: ref, Reason: reason}, Op: op})
+	}
+	crd, err := object.Get(ctx, c, desired.AddonCRDID)
+	if err != nil {
+		return p, err
+	}
+	p.Steps = plan.API(crd)
+	whole := true
+	for _, id := range append(i.set.IDs(), object.Named(cluster.Namespace, "", i.set.Namespace())) {
+		live, err := object.Get(ctx, c, id)
+		if err != nil {
+			return p, err
+		}
+		if whole = whole && live != nil; live == nil && id.Kind == cluster.Namespace.Kind {
+			add(report.Create, id.ObjectRef, "the manager runs there", plan.Create{Object: id.Empty()})
+		}
+	}
+	if head.Holds(i.set.Digest) && whole {
+		return p, nil
+	}
+	if head.InFlight() {
+		add(report.Recover, head.Release.Ref(), fmt.Sprintf("revision %d was left %s", head.Revision, head.Status), plan.MarkFailed{Head: head})
+	}
+	action, reason := report.Upgrade, "run the manager from "+fmt.Sprint(i.set.Chart.Values["image"])
+	if !head.Installed() {
+		action = report.Install
+	}
+	add(action, i.set.Chart.Release.Ref(), reason, plan.Deploy{Deployment: helm.Deployment{
+		Chart: i.set.Chart, Addon: name, Revision: head.Revision + 1, Fresh: !head.Installed(), Objects: i.set.Released, Digest: i.set.Digest,
+		Note: helm.Note{By: i.Env.Who(ctx), Reason: reason, Kubernetes: i.set.Chart.Kubernetes},
+	}})
+	return p, nil
+}
+
+func (i *Installer) render(ctx context.Context, head helm.Head) (*desired.Set, error) {
+	c := i.Env.Cluster
+	kubernetes, err := observe.ServerVersion(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	spec := intent.Spec{Namespace: cmp.Or(i.Namespace, cluster.HomeNamespace), Values: values.Normalize(i.Values)}
+	if head.Installed() {
+		revisions, err := helm.History(c, head.Release)
+		if err != nil || len(revisions) == 0 {
+			return nil, cmp.Or(err, fmt.Errorf("%s cannot be read", head.Release.Ref()))
+		}
+		spec.Namespace, spec.Values = head.Release.Namespace, values.Merge(revisions[len(revisions)-1].Values, spec.Values)
+	}
+	// The manager has rights only in the namespaces that it is told of.
+	namespaces, _ := spec.Values["namespaces"].([]any)
+	for _, def := range i.Env.Catalog {
+		wanted, _, err := observe.Intent(ctx, c, def)
+		if err != nil {
+			return nil, err
+		}
+		if wanted.On() && wanted.Namespace != cluster.HomeNamespace && !slices.Contains(namespaces, any(wanted.Namespace)) {
+			namespaces = append(namespaces, wanted.Namespace)
+			spec.Values["namespaces"] = namespaces
+		}
+	}
+	set, err := desired.Render(definition(), record.Target{Spec: spec, Version: build.Version, Kubernetes: kubernetes.String()})
+	if err != nil {
+		return nil, &report.InputError{Message: "manager: " + err.Error()}
+	}
+	return set, nil
+}

@@ -1,0 +1,61 @@
+package summary
+
+import (
+	"slices"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Outstanding turns the steps that nobody has taken yet into findings, for a report that changes nothing.
+func Outstanding(w *observe.World, p plan.Plan) []addon.Finding {
+	remedy := "addonctl reconcile " + shell.Quote(w.Def.Name)
+	if w.Record.RepairPaused() {
+		remedy = "addonctl resume " + shell.Quote(w.Def.Name)
+	} else if !w.Goal.Managed {
+		remedy = "addonctl enable " + shell.Quote(w.Def.Name)
+	}
+	var findings []addon.Finding
+	add := func(code addon.Code, severity addon.Severity, ref addon.ObjectRef, message string) {
+		findings = append(findings, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
+	}
+	if i := slices.IndexFunc(p.Steps, changesRelease); i >= 0 {
+		if step := p.Steps[i]; step.Action == report.Install && w.Record.Applied != nil && w.Record.Pending == 0 {
+			add(addon.Drifted, addon.Error, step.Object, step.Reason)
+		} else {
+			add(addon.ChangePending, addon.Warning, goal.Ref(w.Def), "no pass has done this yet: "+step.Reason)
+		}
+		return findings
+	}
+	for _, id := range w.Missing {
+		if want := w.Goal.Set.Find(id.ObjectRef); w.Record.Installed().Same(w.Goal.Target) && (want == nil || desired.WaitsFor(want) == "") && id.Kind != cluster.Deployment.Kind {
+			add(addon.Drifted, addon.Error, id.ObjectRef, "it was deleted")
+		}
+	}
+	for _, step := range p.Steps {
+		switch {
+		case step.Action != report.Repair && step.Action != report.Adopt && step.Action != report.Replace:
+		case step.Object.Kind == cluster.Deployment.Kind || step.Object.Kind == cluster.PodDisruptionBudget.Kind:
+			// The rollout and the proofs say whether a changed workload still works.
+			if w.Live[step.Object] != nil {
+				add(addon.Drifted, addon.Warning, step.Object, step.Reason)
+			}
+		default:
+			add(addon.Drifted, addon.Error, step.Object, step.Reason)
+		}
+	}
+	if len(w.Goal.Blockers) == 0 && w.Goal.Set != nil && len(w.Goal.Set.Gated) > 0 && !w.Record.GateOpen && w.Record.Held == nil && w.Record.Applied != nil {
+		add(addon.ChangePending, addon.Warning, goal.Ref(w.Def), "no pass has seen the webhook work yet, so nothing may be evicted")
+	}
+	return findings
+}
+
+func changesRelease(step plan.Step) bool {
+	return slices.Contains([]report.Action{report.Install, report.Upgrade, report.RollBack, report.Uninstall}, step.Action)
+}

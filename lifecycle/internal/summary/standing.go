@@ -1,0 +1,59 @@
+package summary
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+)
+
+// lossShown is how long a deleted CRD stays in the findings: over a long weekend.
+const lossShown = 7 * 24 * time.Hour
+
+// standing lists what the record says a user should know.
+func standing(w *observe.World) []addon.Finding {
+	var findings []addon.Finding
+	name, ref, r := shell.Quote(w.Def.Name), goal.Ref(w.Def), w.Record
+	add := func(code addon.Code, severity addon.Severity, message, remedy string) {
+		findings = append(findings, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
+	}
+	if r.Rejected != nil && r.Applied == nil {
+		cause := r.Rejected.Cause
+		add(addon.TakeOverUndone, addon.Error,
+			fmt.Sprintf("the take-over failed, and the old install was put back (%s, %s): %s", cause.Code, cause.Object, cause.Message),
+			"cure that, then: addonctl enable "+name+" --take-over")
+	}
+	if r.Held != nil {
+		add(addon.EvictionsHeld, addon.Warning, "evictions are held, since evicted pods would come back unchanged: "+r.Held.Message,
+			"any pass that proves the webhook ends this: addonctl reconcile "+name)
+	}
+	if pause := r.Pause; pause != nil {
+		by := fmt.Sprintf("by %s since %s", pause.By, pause.Since.UTC().Format(time.RFC3339))
+		if pause.Repair {
+			add(addon.Paused, addon.Warning, "all repair is paused, "+by, "addonctl resume "+name)
+		}
+		if pause.Evictions {
+			add(addon.EvictionsPaused, addon.Warning, "evictions are paused, "+by, "addonctl resume "+name)
+		}
+	}
+	if w.Kubernetes.Mixed {
+		add(addon.ControlPlaneMixed, addon.Info,
+			"the API servers answer with different versions, so the add-on stays fitted to Kubernetes "+w.Kubernetes.Settled.String(),
+			"finish the control plane's upgrade; the next pass then follows it")
+	}
+	for _, crd := range slices.Sorted(maps.Keys(r.LostCRDs)) {
+		if at := r.LostCRDs[crd]; w.Now.Sub(at) < lossShown {
+			ref = addon.ObjectRef{Kind: cluster.CRD.Kind, Name: crd}
+			add(addon.CRDRecreated, addon.Warning,
+				"someone deleted this CRD, and every object of it went too; that was noticed at "+at.UTC().Format(time.RFC3339),
+				"apply those objects again from your own copies")
+		}
+	}
+	return findings
+}

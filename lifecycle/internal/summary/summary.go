@@ -1,0 +1,131 @@
+// Package summary says, without I/O, where an add-on stands: its phase, its findings and its Addon's status.
+package summary
+
+import (
+	"cmp"
+	"slices"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Summary is where an add-on stands.
+type Summary struct {
+	Addon report.Addon
+	// Stalled says that nothing gets better until a person acts.
+	Stalled bool
+	// Waiting says what may still change by itself. It is empty when a pass has nothing left to wait for.
+	Waiting string
+}
+
+// Failed reports whether the add-on is not what it was asked to be.
+func (s Summary) Failed() bool { return s.Stalled || addon.HasError(s.Addon.Findings) }
+
+// Of sums up a world, the plan for it, and its health, which is nil when no proof ran.
+func Of(w *observe.World, p plan.Plan, health *prove.Health) Summary {
+	s := Summary{Addon: describe(w), Stalled: len(p.Blockers) > 0 || w.Goal.Stall != nil}
+	findings := slices.Clone(p.Blockers)
+	if w.Goal.Stall != nil {
+		findings = append(findings, *w.Goal.Stall)
+	}
+	s.Waiting = waitingFor(w, p)
+	s.Addon.Phase = v1alpha1.PhaseProgressing
+	switch {
+	case health != nil:
+		findings = append(findings, s.judge(w, *health)...)
+	case w.Goal.Set == nil && s.Waiting == "":
+		s.Addon.Phase = v1alpha1.PhaseDisabled
+	}
+	switch {
+	case len(p.Blockers) > 0:
+		s.Addon.Phase, s.Waiting = v1alpha1.PhaseBlocked, ""
+	case w.Goal.Stall != nil && w.Goal.Stall.Code == addon.ChangeRolledBack:
+		s.Addon.Phase = v1alpha1.PhaseDegraded
+	case w.Goal.Stall != nil:
+		s.Addon.Phase = v1alpha1.PhaseBlocked
+	}
+	s.Add(slices.Concat(findings, standing(w), p.Findings)...)
+	return s
+}
+
+// Add adds findings that are not there yet, and keeps the gravest first.
+func (s *Summary) Add(findings ...addon.Finding) {
+	for _, finding := range findings {
+		if !slices.Contains(s.Addon.Findings, finding) {
+			s.Addon.Findings = append(s.Addon.Findings, finding)
+		}
+	}
+	order := []addon.Severity{addon.Error, addon.Warning, addon.Info}
+	slices.SortStableFunc(s.Addon.Findings, func(a, b addon.Finding) int {
+		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
+	})
+}
+
+func describe(w *observe.World) report.Addon {
+	spec := intent.Spec{}.Over(w.Record.Accepted)
+	a := report.Addon{
+		Name: w.Def.Name, Enabled: spec.On() || w.Goal.Accepted.On() && w.Addon != nil, Managed: w.Goal.Managed && (w.Addon != nil || spec.On()),
+		Paused: w.Record.RepairPaused(), EvictionsPaused: w.Record.EvictionsPaused(), EvictionsHeld: w.Record.Held != nil,
+		Values: spec.Values, Components: []report.Component{}, Findings: []addon.Finding{},
+	}
+	if applied := w.Record.Applied; applied != nil {
+		a.Version, a.Namespace = applied.Version, applied.Spec.Namespace
+	}
+	if expires := w.Certificate.Expires; !expires.IsZero() && w.Record.Applied != nil {
+		a.CertificateExpires = &expires
+	}
+	return a
+}
+
+func waitingFor(w *observe.World, p plan.Plan) string {
+	switch {
+	case p.Waiting != "":
+		return p.Waiting
+	case len(p.Steps) > 0 && p.Steps[0].Action == report.Wait:
+		return "the pods of " + p.Steps[0].Object.String() + " are stopping"
+	case w.Goal.Set == nil && w.PodsRemain && w.Goal.Accepted.Off() && !w.Request.NoWait:
+		return "its pods are stopping"
+	case w.Kubernetes.Settling() && !w.Goal.Frozen:
+		return "the control plane is settling on Kubernetes " + w.Kubernetes.Seen.String()
+	}
+	return ""
+}
+
+// judge sets the phase from the proofs, and returns the faults that are worth showing.
+func (s *Summary) judge(w *observe.World, health prove.Health) []addon.Finding {
+	s.Addon.Components, s.Addon.Proofs = health.Components, health.Proofs
+	workedBefore := w.Record.Proven.Same(w.Record.Installed())
+	findings := slices.Clone(health.Skipped)
+	var waiting, vague string
+	degraded, final := false, false
+	explained := slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Final })
+	for _, fault := range health.Faults {
+		final = final || fault.Final
+		degraded = degraded || fault.Final || workedBefore && fault.Lasting && (!fault.Vague || fault.Down)
+		switch {
+		case fault.Echo, explained && !fault.Final && (fault.Vague || fault.Component == ""):
+		case fault.Vague:
+			findings, vague = append(findings, fault.Finding), cmp.Or(vague, fault.Message)
+		default:
+			findings, waiting = append(findings, fault.Finding), cmp.Or(waiting, fault.Message)
+		}
+	}
+	switch {
+	case final:
+		s.Addon.Phase, s.Stalled, s.Waiting = v1alpha1.PhaseDegraded, true, ""
+		return findings
+	case degraded:
+		s.Addon.Phase = v1alpha1.PhaseDegraded
+	case len(health.Faults) == 0 && s.Waiting == "" && (len(health.Skipped) == 0 || workedBefore):
+		s.Addon.Phase = v1alpha1.PhaseReady
+	}
+	if s.Waiting = cmp.Or(s.Waiting, vague, waiting); s.Waiting == "" && w.Certificate.Rotating {
+		s.Waiting = "its certificate is being renewed"
+	}
+	return findings
+}

@@ -1,0 +1,41 @@
+package lifecycle
+
+import (
+	"context"
+
+	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/pass"
+	"addonctl.dev/addonctl/lifecycle/internal/selfinstall"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// ManagerInstall says how the manager runs inside the cluster. What it omits keeps its last value.
+type ManagerInstall struct {
+	Image     string
+	Namespace string
+	// Values are those of the manager's chart.
+	Values map[string]any
+}
+
+// InstallManager installs or upgrades the manager, and waits for its pods.
+func (c *Client) InstallManager(ctx context.Context, m ManagerInstall, o RunOptions) (*report.Result, error) {
+	installer := &selfinstall.Installer{Env: c.env, Namespace: m.Namespace, Values: values.Normalize(m.Values)}
+	if m.Image != "" {
+		installer.Values["image"] = m.Image
+	}
+	if err := installer.Validate(); err != nil {
+		return nil, err
+	}
+	if err := c.env.Reach(ctx); err != nil {
+		return nil, err
+	}
+	return installer.Run(ctx, o.DryRun, o.NoWait, pass.Deadline(o.Timeout))
+}
+
+// UninstallManager removes the manager. The add-ons keep running.
+func (c *Client) UninstallManager(ctx context.Context, o RunOptions) (*report.Result, error) {
+	if err := c.env.Reach(ctx); err != nil {
+		return nil, err
+	}
+	return selfinstall.Uninstall(ctx, c.env, o.DryRun, pass.Deadline(o.Timeout))
+}

@@ -1,0 +1,90 @@
+package lifecycle
+
+import (
+	"context"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+// Offers lists a catalogue without a cluster, with the images of every version.
+func Offers(catalog addon.Catalog) ([]report.Offer, error) {
+	offers := []report.Offer{}
+	for _, def := range orDefault(catalog) {
+		offer := report.Offer{Name: def.Name, Summary: def.Summary, Images: []string{}}
+		for _, version := range def.Versions {
+			set, err := renderDefault(def, version)
+			if err != nil {
+				return nil, err
+			}
+			offer.Versions, offer.Images = append(offer.Versions, version.Number), append(offer.Images, images(set)...)
+		}
+		offers = append(offers, offer)
+	}
+	return offers, nil
+}
+
+// List is the catalogue as this cluster would get it, and the cluster's version.
+func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVersion string, err error) {
+	if err := c.env.Reach(ctx); err != nil {
+		return nil, "", err
+	}
+	kubernetes, err := observe.ServerVersion(ctx, c.cluster)
+	if err == nil {
+		offers, err = Offers(c.catalog)
+	}
+	if err != nil {
+		return nil, "", c.env.Explain(err, false)
+	}
+	for i, def := range c.catalog {
+		stored, err := record.Load(ctx, c.cluster, def.Name)
+		if apierrors.IsForbidden(err) {
+			stored = &record.Stored{} // What the cluster would get needs no right at all.
+		} else if err != nil {
+			return nil, "", c.env.Explain(err, false)
+		}
+		offer, spec := &offers[i], intent.Spec{}.Over(stored.Accepted)
+		if offer.Enabled = spec.On(); stored.Applied != nil {
+			offer.Installed = stored.Applied.Version
+		}
+		if choice, err := upgrade.Choose(def, spec.Version, kubernetes, offer.Installed); err == nil {
+			set, err := renderDefault(def, choice.Version)
+			if err != nil {
+				return nil, "", err
+			}
+			offer.Version, offer.Images = choice.Version.Number, images(set)
+		}
+	}
+	return offers, kubernetes.String(), nil
+}
+
+func renderDefault(def *addon.Definition, version addon.Version) (*desired.Set, error) {
+	return desired.Render(def, record.Target{Spec: intent.Spec{}.Over(intent.Spec{}), Version: version.Number, Kubernetes: version.AutoFrom})
+}
+
+func images(set *desired.Set) []string {
+	var all []string
+	for _, o := range set.Deployments() {
+		for _, container := range object.As[appsv1.Deployment](o).Spec.Template.Spec.Containers {
+			all = append(all, container.Image)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// gates reports whether anything of an add-on waits for a proof.
+func gates(def *addon.Definition) bool {
+	set, err := renderDefault(def, def.Versions[0])
+	return err == nil && len(set.Gated) > 0
+}

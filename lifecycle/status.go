@@ -1,0 +1,53 @@
+package lifecycle
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"addonctl.dev/addonctl/lifecycle/internal/lease"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// Status proves the named add-ons, or all, afresh. It changes nothing.
+func (c *Client) Status(ctx context.Context, names []string) (*report.Status, error) {
+	defs, err := findAll(c.catalog, names)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.env.Reach(ctx); err != nil {
+		return nil, err
+	}
+	status := &report.Status{Addons: make([]report.Addon, len(defs))}
+	reads, readCtx := errgroup.WithContext(ctx)
+	reads.Go(func() error {
+		kubernetes, err := observe.ServerVersion(readCtx, c.cluster)
+		if err == nil {
+			status.KubernetesVersion = kubernetes.String()
+		}
+		return err
+	})
+	reads.Go(func() error {
+		status.Manager = c.manager(readCtx)
+		return nil
+	})
+	for i, def := range defs {
+		reads.Go(func() (err error) {
+			status.Addons[i], err = c.env.Report(readCtx, def)
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
+		return nil, c.env.Explain(err, false)
+	}
+	return status, nil
+}
+
+func (c *Client) manager(ctx context.Context) report.Manager {
+	leader, err := lease.Leader(ctx, c.cluster)
+	if err != nil {
+		return report.Manager{Unknown: err.Error()}
+	}
+	return report.Manager{Watching: leader != "", Identity: leader}
+}
