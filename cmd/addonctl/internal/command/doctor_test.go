@@ -1,0 +1,95 @@
+package command
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"addonctl.dev/addonctl/addon/snapshot"
+)
+
+const doctorCases = "../../../../addon/doctor/testdata/"
+
+func (s scripted) Snapshot(_ context.Context, namespace string) (*snapshot.Snapshot, error) {
+	return ask[*snapshot.Snapshot](s, "Snapshot", namespace)
+}
+
+func TestDoctorOnFiles(t *testing.T) {
+	for line, want := range map[string]struct {
+		status int
+		text   string
+	}{
+		"vpa-owner-chain-gap.yaml":                           {ExitFailed, "└─ BrokerSet orders-brokers  <-- no /scale"},
+		"vpa-owner-chain-gap.yaml -o json":                   {ExitFailed, `"code": "OwnerChainBroken"`},
+		"vpa-owner-chain-gap.yaml -n other":                  {ExitOK, "Found no VPA or HPA in the namespace other"},
+		"vpa-single-replica.yaml":                            {ExitOK, "0 of 1 VPA healthy (1 warning)"},
+		"hpa-metrics-api-unavailable.yaml":                   {ExitFailed, "blocked by MetricsAPIUnavailable: HPA media/thumbnails"},
+		"hpa-metrics-api-unavailable.yaml hpa/thumbnails":    {ExitFailed, "<unknown>"},
+		"healthy-vpa-on-custom-resource.yaml vpa edge":       {ExitOK, "collector  cpu       250m     250m"},
+		"healthy-vpa-on-custom-resource.yaml --context gone": {ExitOK, "skipped: "},
+	} {
+		s := newShell(t)
+		assert.Equal(t, want.status, s.run(t.Context(), "doctor -f "+doctorCases+line), line)
+		assert.Contains(t, s.stdout.String(), want.text, line)
+		assert.Empty(t, s.calls, "files need no cluster")
+	}
+}
+
+func TestDoctorFoldsOneCauseOfManyObjects(t *testing.T) {
+	text, err := os.ReadFile(doctorCases + "hpa-metrics-api-missing.yaml")
+	require.NoError(t, err)
+	s := newShell(t)
+	s.stdin = string(text) + "---\n" + strings.ReplaceAll(string(text), "shop", "store")
+	require.Equal(t, ExitFailed, s.run(t.Context(), "doctor -f -"))
+	assert.Equal(t, 1, strings.Count(s.stdout.String(), "addonctl enable metrics-server"))
+	assert.Contains(t, s.stdout.String(), "The same for HPA store/storefront.")
+}
+
+func TestDoctorSavesWhatGivesTheSameResult(t *testing.T) {
+	path, first, second := filepath.Join(t.TempDir(), "saved.json"), newShell(t), newShell(t)
+	require.Equal(t, ExitFailed, first.run(t.Context(), "doctor -f "+doctorCases+" --save "+path))
+	require.Equal(t, ExitFailed, second.run(t.Context(), "doctor -f "+path))
+	assert.Equal(t, first.stdout.String(), second.stdout.String())
+	assert.Equal(t, ExitUsage, second.run(t.Context(), "doctor -f "+path+" --save "+path))
+}
+
+func TestDoctorScope(t *testing.T) {
+	for flags, want := range map[string]call{
+		"":                       {"dev", "Snapshot", []any{"shop"}},
+		"-A":                     {"dev", "Snapshot", []any{""}},
+		"-n mail":                {"dev", "Snapshot", []any{"mail"}},
+		"--contexts dev":         {"dev", "Snapshot", []any{""}},
+		"--contexts dev -n mail": {"dev", "Snapshot", []any{"mail"}},
+	} {
+		s := newShell(t)
+		useKubeconfig(t, "current-context: dev\nclusters: [{name: dev, cluster: {server: 'https://dev.invalid'}}]\ncontexts: [{name: dev, context: {cluster: dev, namespace: shop}}]")
+		s.answer = always(&snapshot.Snapshot{}, nil)
+		assert.Equal(t, ExitOK, s.run(t.Context(), "doctor "+flags), s.stderr.String())
+		assert.Equal(t, []call{want}, s.calls, flags)
+	}
+}
+
+func TestDoctorRefusesBadUsage(t *testing.T) {
+	for flags, want := range map[string]string{
+		"-A -n a":                   "cannot go together",
+		"-n Shop":                   "not a namespace",
+		"--namespace=":              "is empty",
+		"deployment/web":            "write vpa/NAME or hpa/NAME",
+		"vpa/":                      "write vpa/NAME or hpa/NAME",
+		"-f a --all-contexts":       "-f reads no cluster",
+		"--save a --all-contexts":   "one cluster",
+		"--save nowhere/saved.json": "there is no folder",
+		"-f nowhere.yaml":           "nowhere.yaml",
+		"-f " + doctorCases + "vpa-single-replica.yaml vpa/report": "did you mean reports?",
+	} {
+		s := newShell(t)
+		assert.Equal(t, ExitUsage, s.run(t.Context(), "doctor "+flags), flags)
+		assert.Contains(t, s.stderr.String(), want, flags)
+		assert.Empty(t, s.calls, flags)
+	}
+}
