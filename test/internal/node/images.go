@@ -1,0 +1,71 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"addonctl.dev/addonctl/test/internal/programs"
+)
+
+// The images that exist only here.
+const (
+	// IdleImage is a workload that does nothing.
+	IdleImage = "sandbox.test/idle:1"
+	// ManagerImage is the checkout's addonctl.
+	ManagerImage = "sandbox.test/addonctl:1"
+)
+
+// The versions whose images can be "pulled". Each costs minutes to build.
+var (
+	VPAVersions          = []string{"1.5.1", "1.6.0"}
+	MetricsServerVersion = "0.8.1"
+)
+
+var vpaImage = regexp.MustCompile(`^registry\.k8s\.io/autoscaling/vpa-(recommender|updater|admission-controller):(.*)$`)
+
+// image is a program, with how to point it at the API server and at ports of its own.
+type image struct {
+	path            string
+	args            []string
+	kubeconfigFlags []string
+	listeners       []listener
+}
+
+// listener is a flag that sets a port, with the port's default.
+type listener struct {
+	flag string
+	port int
+	// prefix comes before the port in the flag's value.
+	prefix string
+}
+
+func pull(ctx context.Context, reference string) (i image, err error) {
+	const loopback = "127.0.0.1:"
+	i.kubeconfigFlags = []string{"kubeconfig"}
+	switch match := vpaImage.FindStringSubmatch(reference); {
+	case match != nil && slices.Contains(VPAVersions, match[2]):
+		i.listeners = map[string][]listener{
+			"recommender": {{"address", 8942, loopback}}, "updater": {{"address", 8943, loopback}},
+			"admission-controller": {{"address", 8944, loopback}, {"port", 8000, ""}},
+		}[match[1]]
+		i.path, err = programs.VPA(ctx, match[2])
+		i.path = filepath.Join(i.path, match[1])
+	case reference == "registry.k8s.io/metrics-server/metrics-server:v"+MetricsServerVersion:
+		i.kubeconfigFlags = append(i.kubeconfigFlags, "authentication-kubeconfig", "authorization-kubeconfig")
+		i.listeners = []listener{{"secure-port", 443, ""}}
+		i.path, err = programs.MetricsServer(ctx, MetricsServerVersion)
+	case reference == ManagerImage:
+		i.listeners = []listener{{"metrics-address", 8080, loopback}, {"health-address", 8081, loopback}}
+		i.path, err = programs.Build(ctx, "./cmd/addonctl")
+	case reference == IdleImage:
+		i.kubeconfigFlags, i.args = nil, []string{"86400"}
+		i.path, err = exec.LookPath("sleep")
+	default:
+		err = fmt.Errorf("failed to pull image %q: not found", reference)
+	}
+	return i, err
+}

@@ -1,0 +1,77 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const isolatedVariable = "ADDONCTL_SANDBOX_ISOLATED"
+
+// Isolated reports whether this process runs in a network namespace that Isolate made.
+func Isolated() bool { return os.Getenv(isolatedVariable) != "" }
+
+// Isolate runs this program again in a new network namespace that holds only loopback, and exits as that run does.
+// In that run it returns. prepare comes first, while the network is still there. The files are inherited from 3 on.
+func Isolate(prepare func() error, files ...*os.File) error {
+	if Isolated() {
+		return raiseLoopback()
+	}
+	if err := prepare(); err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self, os.Args[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Stdin, os.Stdout, os.Stderr, files
+	cmd.Env = append(os.Environ(), isolatedVariable+"=1")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET, Pdeathsig: syscall.SIGTERM}
+	if os.Geteuid() != 0 {
+		cmd.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER
+		cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}}
+		cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}
+	}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if err := cmd.Start(); err != nil {
+		return noNamespace(err)
+	}
+	go func() {
+		for s := range signals {
+			_ = cmd.Process.Signal(s) // It may have ended already.
+		}
+	}()
+	var exit *exec.ExitError
+	if err := cmd.Wait(); err != nil && !errors.As(err, &exit) {
+		return err
+	}
+	os.Exit(cmd.ProcessState.ExitCode())
+	return nil
+}
+
+func noNamespace(cause error) error {
+	return fmt.Errorf("the sandbox needs a network namespace of its own (%w); run as root, or allow unprivileged user namespaces", cause)
+}
+
+func raiseLoopback() error {
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	request, err := unix.NewIfreq("lo")
+	if err == nil {
+		request.SetUint16(unix.IFF_UP | unix.IFF_LOOPBACK | unix.IFF_RUNNING)
+		err = unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+	}
+	if err := errors.Join(err, unix.Close(socket)); err != nil {
+		return noNamespace(err)
+	}
+	return nil
+}
