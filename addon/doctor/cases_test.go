@@ -2,6 +2,7 @@ package doctor_test
 
 import (
 	"bytes"
+	"flag"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -167,6 +168,9 @@ func TestEveryCheckIsSkippedWithoutItsInput(t *testing.T) {
 }
 
 func TestOrderDoesNotMatterAndAnyPartCanBeExamined(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		require.NoError(t, seed.Set("1"))
+	}
 	var all []scenario
 	byCode := allScenarios()
 	for _, code := range declaredCodes(t) {

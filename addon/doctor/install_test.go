@@ -61,6 +61,7 @@ func installScenarios() scenarios {
 			{name: "a dump without controllers", objects: unrelated + web},
 			{name: "it will register itself", objects: component(controller).with("status: {replicas: 1, readyReplicas: 1}", "status: {}") + unrelated},
 			{name: "the selector matches", objects: components() + way + selecting(hook, "{matchLabels: {team: a}}") + shop + web},
+			{name: "nothing is installed", objects: unrelated + web, prepare: live(), on: "size", says: says("addonctl enable vpa")},
 			{name: "no VPA needs it yet", objects: components() + unrelated, on: controller, says: says("rollout restart")},
 			{name: "a VPA needs it", objects: components() + unrelated + web, on: "size"},
 			{name: "ours", objects: component(controller, "--register-webhook=false").ours("vpa") + unrelated, on: controller, says: says("addonctl enable vpa")},

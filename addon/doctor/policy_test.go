@@ -133,7 +133,7 @@ func policyScenarios() scenarios {
 			{name: "no default", objects: d + v.silent() + component("vpa-recommender", "--recommender-name=fast"), on: "size"},
 			{name: "namespace left out", objects: web + component("vpa-recommender", "--ignored-vpa-object-namespaces=shop"), on: "size"},
 			{name: "down", objects: web + component("vpa-recommender").with("readyReplicas: 1", "readyReplicas: 0"), on: "vpa-recommender"},
-			{name: "never a status", objects: d + v.silent(), prepare: live(), on: "size"},
+			{name: "never a status", objects: d + v.silent(), prepare: live(snapshot.KindWebhook), on: "size"},
 		},
 		addon.UpdateModeInvalid: {
 			{name: "Auto", objects: d + v.mode("Auto")},
@@ -146,6 +146,10 @@ func policyScenarios() scenarios {
 			{name: "a policy without a mode", objects: d + v.silent().with("updateMode: Recreate", "minReplicas: 1"), on: "size"},
 			{name: "minReplicas 0", objects: d + v.mode("Recreate, minReplicas: 0"), on: "size"},
 			{name: "max below min", objects: d + v.policies("{containerName: app, minAllowed: {cpu: 2}, maxAllowed: {cpu: 1}}"), on: "size"},
+			{name: "a fraction of a byte", objects: d + v.policies("{containerName: app, maxAllowed: {memory: 512m}}"), on: "size", says: says("memory: 512m")},
+			{name: "a gated field", objects: d + v.policies("{containerName: app, oomBumpUpRatio: 2}") + components(), on: "size", says: says("PerVPAConfig")},
+			{name: "a gated field behind its gate", objects: d + v.policies("{containerName: app, oomBumpUpRatio: 2, minAllowed: {cpu: 0.5, memory: 0.5Gi}}") +
+				component("vpa-admission-controller", "--feature-gates=PerVPAConfig=true")},
 			{name: "InPlace on 1.6", objects: d + v.mode("InPlace") + component("vpa-updater"), on: "size", says: says("came in 1.7")},
 			{name: "InPlace without its gate", objects: d + v.mode("InPlace") + component("vpa-updater").with("1.6.0", "1.7.3"), on: "size", says: says("feature-gates")},
 			{name: "old Kubernetes", objects: d + v.mode("InPlaceOrRecreate"), prepare: func(s *snapshot.Snapshot) { s.KubernetesVersion = "v1.31.2-gke.1" }, on: "size"},

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -18,7 +19,9 @@ import (
 // An object that names no namespace is in defaultNamespace, or in "default" if that is empty. Every error is one of input.
 func Read(paths []string, stdin io.Reader, defaultNamespace string) (*Snapshot, error) {
 	s := &Snapshot{Source: Source{Taken: time.Now().UTC()}}
+	empty := true
 	err := document.Each(paths, stdin, document.DumpLimits, func(d document.Document) error {
+		empty = false
 		key, err := s.add(d.JSON, cmp.Or(defaultNamespace, metav1.NamespaceDefault))
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", d.File, d.Line, err)
@@ -34,6 +37,10 @@ func Read(paths []string, stdin io.Reader, defaultNamespace string) (*Snapshot, 
 	})
 	if err != nil {
 		return nil, err
+	}
+	if empty {
+		// The command that should have filled a pipe may have failed, and that must not pass for health.
+		return nil, errors.New("the input holds no Kubernetes object; give manifests, the output of kubectl get -o yaml, or a saved snapshot")
 	}
 	s.unresolved = nil
 	return s, nil

@@ -46,6 +46,7 @@ func TestSaveHoldsNoSecrets(t *testing.T) {
 func TestReadNamesTheCauseOfBadInput(t *testing.T) {
 	const header = "{apiVersion: addonctl.dev/v1alpha1, kind: Snapshot, "
 	for text, want := range map[string]string{
+		"# nothing":                   "holds no Kubernetes object",
 		"a: b":                        "needs an apiVersion and a kind",
 		"{apiVersion: v1, kind: Pod}": "no metadata.name",
 		"\n\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: two}}": ":3: not a valid Deployment",

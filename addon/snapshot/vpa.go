@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -20,7 +21,9 @@ type VPA struct {
 	Policies             []ContainerPolicy     `json:"policies,omitempty"`
 	Recommenders         []string              `json:"recommenders,omitempty"`
 	// Booleans are the paths of the modes that reach the API server as a boolean, such as an unquoted Off.
-	Booleans        []string         `json:"booleans,omitempty"`
+	Booleans []string `json:"booleans,omitempty"`
+	// Gates are the feature gates that its fields need.
+	Gates           []string         `json:"gates,omitempty"`
 	Conditions      Conditions       `json:"conditions,omitempty"`
 	Recommendations []Recommendation `json:"recommendations,omitempty"`
 }
@@ -41,6 +44,8 @@ type ContainerPolicy struct {
 	Resources *[]corev1.ResourceName `json:"resources,omitempty"`
 	// Values is RequestsOnly, RequestsAndLimits or empty.
 	Values string `json:"values,omitempty"`
+	// Fraction is a bound that is no whole number of millicores or bytes, such as "memory: 100m".
+	Fraction string `json:"fraction,omitempty"`
 }
 
 // Recommendation is what the recommender advises for one container.
@@ -71,17 +76,50 @@ func (m *mode) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &m.text)
 }
 
+// gated are the fields, at any level of a spec, that need a feature gate.
+type gated struct {
+	StartupBoost         *struct{}          `json:"startupBoost"`
+	OOMBumpUpRatio       *resource.Quantity `json:"oomBumpUpRatio"`
+	OOMMinBumpUp         *resource.Quantity `json:"oomMinBumpUp"`
+	EvictAfterOOMSeconds *int64             `json:"evictAfterOOMSeconds"`
+}
+
+func (g gated) gates() (gates []string) {
+	if g.StartupBoost != nil {
+		gates = append(gates, "CPUStartupBoost")
+	}
+	if g.OOMBumpUpRatio != nil || g.OOMMinBumpUp != nil || g.EvictAfterOOMSeconds != nil {
+		gates = append(gates, "PerVPAConfig")
+	}
+	return gates
+}
+
+func fraction(bounds ...corev1.ResourceList) string {
+	for _, list := range bounds {
+		if cpu := list.Cpu().DeepCopy(); !cpu.RoundUp(resource.Milli) {
+			return "cpu: " + list.Cpu().String()
+		}
+		if memory := list.Memory().DeepCopy(); !memory.RoundUp(0) {
+			return "memory: " + list.Memory().String()
+		}
+	}
+	return ""
+}
+
 type vpaDocument struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
-		TargetRef    *Reference `json:"targetRef"`
+		TargetRef *Reference `json:"targetRef"`
+		gated
 		UpdatePolicy *struct {
+			gated
 			UpdateMode           mode                  `json:"updateMode"`
 			MinReplicas          *int32                `json:"minReplicas"`
 			EvictionRequirements []EvictionRequirement `json:"evictionRequirements"`
 		} `json:"updatePolicy"`
 		ResourcePolicy struct {
 			ContainerPolicies []struct {
+				gated
 				ContainerName       string                 `json:"containerName"`
 				Mode                mode                   `json:"mode"`
 				MinAllowed          corev1.ResourceList    `json:"minAllowed"`
@@ -108,18 +146,20 @@ type vpaDocument struct {
 }
 
 func (d *vpaDocument) trim() *VPA {
-	vpa := &VPA{Meta: metaOf(KindVPA, &d.ObjectMeta), Target: d.Spec.TargetRef, Conditions: d.Status.Conditions}
+	vpa := &VPA{Meta: metaOf(KindVPA, &d.ObjectMeta), Target: d.Spec.TargetRef, Conditions: d.Status.Conditions, Gates: d.Spec.gates()}
 	if policy := d.Spec.UpdatePolicy; policy != nil {
 		vpa.HasUpdatePolicy, vpa.Mode = true, policy.UpdateMode.text
 		vpa.MinReplicas, vpa.EvictionRequirements = policy.MinReplicas, policy.EvictionRequirements
+		vpa.Gates = append(vpa.Gates, policy.gates()...)
 		if policy.UpdateMode.boolean {
 			vpa.Booleans = append(vpa.Booleans, updateModePath)
 		}
 	}
 	for _, p := range d.Spec.ResourcePolicy.ContainerPolicies {
 		vpa.Policies = append(vpa.Policies, ContainerPolicy{
-			p.ContainerName, p.Mode.text, amountsOf(p.MinAllowed), amountsOf(p.MaxAllowed), p.ControlledResources, p.ControlledValues,
+			p.ContainerName, p.Mode.text, amountsOf(p.MinAllowed), amountsOf(p.MaxAllowed), p.ControlledResources, p.ControlledValues, fraction(p.MinAllowed, p.MaxAllowed),
 		})
+		vpa.Gates = append(vpa.Gates, p.gates()...)
 		if p.Mode.boolean {
 			vpa.Booleans = append(vpa.Booleans, containerModePath)
 		}

@@ -66,6 +66,12 @@ func (c checker) heldByStranger(lease *snapshot.Lease, candidate *running.Compon
 	if lease.Holder == "" || candidate.HostNetwork || c.expired(lease, candidate) {
 		return false
 	}
+	if slices.ContainsFunc(candidate.Pods, func(pod *snapshot.Pod) bool {
+		// A new pod waits for its predecessor's Lease to run out, and one without a host name of its own has its node's.
+		return c.s.Now().Sub(pod.Created) < time.Minute || pod.Node != "" && strings.HasPrefix(lease.Holder, pod.Node+"_")
+	}) {
+		return false
+	}
 	// A holder is named after its pod, and a pod after its workload, cut to leave room for a suffix.
 	const keptOfName = 46
 	return !slices.ContainsFunc(c.components.VPA(), func(other *running.Component) bool {

@@ -107,7 +107,7 @@ func (c checker) available() {
 	fault := Unavailable(c.s, c.api, c.servers)
 	if fault.Why == "" && probed {
 		fault = running.Fault{
-			Why:    "a request for node metrics failed: " + strings.TrimSuffix(probe.Detail, "."),
+			Why:    "a request for node metrics failed" + verdict.Evidence(probe.Detail),
 			Remedy: "Read the log of the metrics server, and check that the APIService's caBundle signs the certificate that it serves.",
 		}
 	}

@@ -72,3 +72,11 @@ func List(names []string) string {
 		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
 	}
 }
+
+// Evidence continues a sentence with what a proof said, if it said anything.
+func Evidence(detail string) string {
+	if detail == "" {
+		return ""
+	}
+	return ": " + strings.TrimSuffix(detail, ".")
+}

@@ -40,7 +40,7 @@ func (e *Exam) validSpec() bool {
 		// Once it is stored, such a VPA works as Recreate.
 		return invalid("updatePolicy has no updateMode, so the admission controller refuses the VPA.", "Add updateMode: Recreate.")
 	}
-	if why := refusal(v); why != "" {
+	if why := cmp.Or(refusal(v), e.closedGate()); why != "" {
 		return invalid("The admission controller refuses this VPA: "+why+".", "Correct that field:\n"+verdict.Kubectl("edit", v.Key))
 	}
 	if why := e.modeUnavailable(); why != "" {
@@ -65,12 +65,25 @@ func refusal(v *snapshot.VPA) string {
 			return "a container policy has no containerName"
 		case !slices.Contains([]string{"", modeAuto, modeOff}, p.Mode):
 			return fmt.Sprintf("the policy for %q has the mode %q, and only Auto and \"Off\" exist", p.Container, p.Mode)
+		case p.Fraction != "":
+			return fmt.Sprintf("the policy for %q has the bound %s, which is no whole number of millicores or bytes", p.Container, p.Fraction)
 		case p.Mode == modeOff && p.Values == "RequestsAndLimits":
 			return fmt.Sprintf("the policy for %q is Off and still sets controlledValues", p.Container)
 		}
 		for _, name := range resources {
 			if most, set := p.Max.Get(name); set && most < amount(p.Min, name) {
 				return fmt.Sprintf("the policy for %q has a maxAllowed of %s below its minAllowed", p.Container, name)
+			}
+		}
+	}
+	return ""
+}
+
+func (e *Exam) closedGate() string {
+	for _, controller := range e.watching.Of(snapshot.AdmissionController) {
+		for _, gate := range e.vpa.Gates {
+			if controller.Since("1.6") && !controller.Gate(gate, false) {
+				return fmt.Sprintf("one of its fields needs --feature-gates=%s=true on %s", gate, controller.Key)
 			}
 		}
 	}

@@ -108,7 +108,10 @@ func (c *Checker) Check(v *snapshot.VPA) *Exam {
 	if !v.Applies() {
 		return e
 	}
-	e.webhook()
+	// Where nothing of VPA is installed, one finding says so.
+	if len(e.Components.VPA()) > 0 || !addon.HasError(e.Findings[before:]) {
+		e.webhook()
+	}
 	if v.Updates() {
 		e.updater()
 	}
