@@ -12,6 +12,9 @@ import (
 // Snapshot reads what doctor needs for a namespace, or for all if that is empty, and runs the catalogue's proofs.
 // It changes nothing. What the caller may not read is recorded in the snapshot, and is no error.
 func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error) {
+	if err := c.env.Reach(ctx); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// A proof of something dead waits for a timeout, so the proofs run beside the reads.

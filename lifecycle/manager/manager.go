@@ -1,14 +1,26 @@
-// Package manager keeps add-ons working with nobody watching.
+// Package manager keeps add-ons working with nobody watching: in one cluster, or from a hub in many.
 package manager
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/catalog"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/hub"
+	"addonctl.dev/addonctl/lifecycle/internal/keeper"
+	"addonctl.dev/addonctl/lifecycle/internal/pass"
 )
 
 // Options configure a manager.
@@ -22,9 +34,58 @@ type Options struct {
 	Fleet bool
 	// FleetNamespace limits the search for Secrets. Empty means every namespace.
 	FleetNamespace string
+	// LeaseDuration is how long others wait for this manager if it dies. The default is 15 seconds.
+	LeaseDuration time.Duration
+	// SettleTime is how long all API servers must agree on a new Kubernetes version before add-ons follow it.
+	SettleTime time.Duration
 }
 
-// Run manages add-ons until the context ends.
+// Run manages add-ons until the context ends. It returns an error only if it cannot start.
 func Run(ctx context.Context, config *rest.Config, o Options) error {
-	return errors.New("not written yet")
+	if len(o.Catalog) == 0 {
+		o.Catalog = catalog.Default()
+	}
+	home, err := cluster.New(config)
+	if err != nil {
+		return err
+	}
+	if err := (&pass.Env{Cluster: home}).Reach(ctx); err != nil {
+		return err
+	}
+	host, _ := os.Hostname() // The random part is enough without it.
+	settings := keeper.Settings{
+		Catalog: o.Catalog, Identity: host + "_" + strings.ToLower(rand.Text()[:8]), Metrics: keeper.NewMetrics(),
+		LeaseDuration: o.LeaseDuration, SettleTime: o.SettleTime,
+	}
+	ctx, cancel := context.WithCancel(logr.NewContext(ctx, o.Logger))
+	defer cancel()
+	healthy := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	err = errors.Join(
+		serve(ctx, o.MetricsAddress, map[string]http.Handler{"/metrics": settings.Metrics.Handler()}),
+		serve(ctx, o.HealthAddress, map[string]http.Handler{"/healthz": healthy, "/readyz": healthy}))
+	switch {
+	case err != nil:
+		return err
+	case o.Fleet:
+		return hub.Run(ctx, home, o.FleetNamespace, settings)
+	}
+	return keeper.Campaign(ctx, home, "", settings)
+}
+
+func serve(ctx context.Context, address string, routes map[string]http.Handler) error {
+	if address == "" {
+		return nil
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("serve on %s: %w; choose another address", address, err)
+	}
+	mux := http.NewServeMux()
+	for path, handler := range routes {
+		mux.Handle("GET "+path, handler)
+	}
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	go func() { _ = server.Serve(listener) }() // It ends with the context.
+	return nil
 }

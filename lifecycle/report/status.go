@@ -67,6 +67,8 @@ type Component struct {
 type Proof struct {
 	Name    string        `json:"name"`
 	Verdict addon.Verdict `json:"verdict"`
+	// Detail is the evidence for any verdict but passed.
+	Detail string `json:"detail,omitempty"`
 }
 
 // Offer is one add-on of the catalogue, as a cluster would get it.

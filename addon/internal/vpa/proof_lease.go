@@ -28,7 +28,8 @@ func proveStatusLease(ctx context.Context, c client.Client, namespace string) ad
 		message = "the admission controller has not written its status Lease yet, so the updater does nothing"
 	case err != nil:
 		return inconclusive(ref, "the status Lease cannot be read: "+err.Error(), "try again")
-	case lease.Spec.RenewTime != nil && time.Since(lease.Spec.RenewTime.Time) < statusLeaseLife:
+	case time.Since(lease.CreationTimestamp.Time) < statusLeaseLife,
+		lease.Spec.RenewTime != nil && time.Since(lease.Spec.RenewTime.Time) < statusLeaseLife:
 		return addon.ProofResult{Verdict: addon.Passed}
 	}
 	return addon.ProofResult{Verdict: addon.Failed, Patience: statusLeaseLife, Finding: addon.Finding{

@@ -45,7 +45,9 @@ type Head struct {
 }
 
 // Installed reports whether the release exists and was not uninstalled.
-func (h Head) Installed() bool { return h.Revision > 0 && h.Status != release.StatusUninstalled.String() }
+func (h Head) Installed() bool {
+	return h.Revision > 0 && h.Status != release.StatusUninstalled.String()
+}
 
 // InFlight reports whether a run is under way, or died.
 func (h Head) InFlight() bool {

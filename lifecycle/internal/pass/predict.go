@@ -49,7 +49,10 @@ func (k *Worker) predict(result *report.Result) {
 	}
 	if w.Goal.Set != nil && !w.Goal.Frozen && !k.request.NoWait && len(first.Blockers) == 0 && first.Waiting == "" {
 		then := plan.Predict(w, first)
-		addSteps(result, append([]report.Step{plan.Proof(k.def)}, shown(then.Steps)...))
+		if len(shown(first.Steps)) > 0 {
+			result.Steps = append(result.Steps, plan.Proof(k.def))
+		}
+		addSteps(result, shown(then.Steps))
 		first.Findings = append(first.Findings, then.Findings...)
 	}
 	after.PodsRemain, after.Certificate.Expires, first.Steps = false, time.Time{}, nil

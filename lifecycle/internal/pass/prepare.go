@@ -24,15 +24,21 @@ func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([
 	var mutex sync.Mutex
 	var workers []*Worker
 	var errs []error
+	asked := map[*addon.Definition]bool{}
 	var running sync.WaitGroup
 	var begin func([]Job)
 	begin = func(jobs []Job) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, job := range jobs {
-			if slices.ContainsFunc(workers, func(k *Worker) bool { return k.def == job.Def }) {
-				continue
+			if i := slices.IndexFunc(workers, func(k *Worker) bool { return k.def == job.Def }); i >= 0 {
+				if job.Request.Change == nil || asked[job.Def] {
+					continue
+				}
+				// A plain pass over a provider gives way to the one that enables it.
+				workers = slices.Delete(workers, i, i+1)
 			}
+			asked[job.Def] = job.Request.Change != nil
 			k := e.NewWorker(job.Def, job.Request)
 			k.once = job.Once
 			k.wantsOn = job.Request.Change != nil && job.Request.Change.Enabled != nil && *job.Request.Change.Enabled

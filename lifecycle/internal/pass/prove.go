@@ -34,7 +34,7 @@ func (k *Worker) explain(ctx context.Context, proofs []report.Proof) addon.Repor
 		s.Probes = map[string]snapshot.Probe{}
 		for _, proof := range proofs {
 			if proof.Verdict == addon.Passed || proof.Verdict == addon.Failed {
-				s.Probes[proof.Name] = snapshot.Probe{Passed: proof.Verdict == addon.Passed}
+				s.Probes[proof.Name] = snapshot.Probe{Passed: proof.Verdict == addon.Passed, Detail: proof.Detail}
 			}
 		}
 		k.explanation = explanation{k.def.Check(s), time.Now()}
@@ -46,7 +46,7 @@ func (k *Worker) explain(ctx context.Context, proofs []report.Proof) addon.Repor
 func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary, error) {
 	w, began := k.world, time.Now()
 	settled := len(k.plan.Blockers) == 0 && k.plan.Waiting == "" && !w.Goal.Frozen && w.Current()
-	if !k.Unattended && settled {
+	if !k.Unattended && settled && k.changed {
 		k.did(plan.Proof(k.def))
 	}
 	health, err := prove.Examine(ctx, k.env.Cluster, w.Goal.Set, k.explain)

@@ -8,6 +8,7 @@ import (
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/summary"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -44,6 +45,8 @@ type Hint struct {
 func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 	ctx, cancel := context.WithTimeout(ctx, tendTimeout)
 	defer cancel()
+	// A hub has a worker for every add-on of every member, so none keeps the objects that it has read.
+	defer func() { k.world, k.plan = nil, plan.Plan{} }()
 	deadline, _ := ctx.Deadline()
 	k.steps, k.checked, k.request = nil, "", goal.Request{Abandon: k.request.Abandon}
 	if hint.Stranger {

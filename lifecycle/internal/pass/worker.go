@@ -40,6 +40,8 @@ type Worker struct {
 	// wantsOn says that the command enables the add-on.
 	wantsOn bool
 	once    bool
+	// changed says that there is something to prove, and not only something to confirm.
+	changed bool
 	steps   []report.Step
 	// notes are findings that only the plan which made them knows.
 	notes []addon.Finding

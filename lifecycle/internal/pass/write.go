@@ -44,6 +44,7 @@ func (k *Worker) write(ctx context.Context, deadline time.Time) error {
 		if slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return s.Action != report.Record }) {
 			k.clock.Reset()
 		}
+		k.changed = k.changed || len(shown(k.plan.Steps)) > 0
 		k.plan.Steps, err = k.execute(ctx, held, k.plan)
 		return err
 	})

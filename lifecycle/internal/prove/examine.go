@@ -45,7 +45,7 @@ func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, explain 
 		return h, err
 	}
 	for i, proof := range proofs {
-		h.Proofs = append(h.Proofs, report.Proof{Name: proof.Name, Verdict: results[i].Verdict})
+		h.Proofs = append(h.Proofs, report.Proof{Name: proof.Name, Verdict: results[i].Verdict, Detail: results[i].Finding.Message})
 	}
 	checked := sync.OnceValue(func() []addon.Finding {
 		if explain == nil {

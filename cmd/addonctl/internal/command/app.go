@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/addon/catalog"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
 	"addonctl.dev/addonctl/lifecycle"
@@ -42,6 +43,7 @@ type engine interface {
 	Backup(ctx context.Context, id string) (report.Backup, []*unstructured.Unstructured, error)
 	List(context.Context) (offers []report.Offer, kubernetesVersion string, err error)
 	UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, error)
+	Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error)
 }
 
 // app is what all commands of one run share.

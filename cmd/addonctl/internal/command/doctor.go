@@ -18,11 +18,6 @@ import (
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
 )
 
-// snapshotter is what doctor asks of a lifecycle.Client.
-type snapshotter interface {
-	Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error)
-}
-
 type doctorOptions struct {
 	// namespace is empty for all.
 	namespace     string
@@ -164,11 +159,7 @@ func (o *doctorOptions) scope() string {
 }
 
 func (o *doctorOptions) onCluster(ctx context.Context, cluster target) (*doctor.Diagnosis, error) {
-	source, ok := cluster.engine.(snapshotter)
-	if !ok {
-		return nil, fmt.Errorf("a %T takes no snapshots", cluster.engine)
-	}
-	s, err := source.Snapshot(ctx, o.namespace)
+	s, err := cluster.engine.Snapshot(ctx, o.namespace)
 	if err != nil {
 		return nil, err
 	}
