@@ -1,13 +1,13 @@
 package upgrade
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -56,7 +56,10 @@ func SameCRD(want, live *apiextensionsv1.CustomResourceDefinition) bool {
 	if want == nil || live == nil {
 		return want == live
 	}
-	return equality.Semantic.DeepEqual(bareSpec(want), bareSpec(live))
+	// The generated encoding is deterministic, takes empty for nil, and is many times faster than reflection.
+	a, errA := bareSpec(want).Marshal()
+	b, errB := bareSpec(live).Marshal()
+	return errA == nil && errB == nil && bytes.Equal(a, b)
 }
 
 // StaleStoredVersions lists the versions, other than want's storage version, in which etcd may still hold objects.

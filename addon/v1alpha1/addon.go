@@ -21,7 +21,9 @@ type Addon struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// Spec may be null, which is what server-side apply makes of one that loses its last field.
 	// +optional
+	// +nullable
 	Spec AddonSpec `json:"spec,omitzero"`
 	// +optional
 	Status AddonStatus `json:"status,omitzero"`

@@ -59,8 +59,9 @@ spec:
           metadata:
             type: object
           spec:
-            description: AddonSpec is the user's intent. A field that is absent or
-              null keeps its last value.
+            description: Spec may be null, which is what server-side apply makes of
+              one that loses its last field.
+            nullable: true
             properties:
               enabled:
                 description: Enabled turns the add-on on or off. Only an explicit

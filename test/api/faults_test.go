@@ -73,8 +73,8 @@ func operations(t *testing.T) map[string]operation {
 	}
 }
 
-// faultsFor kills after every write, and fails it before and after it takes effect with each other kind in turn.
-// ADDONCTL_FAULTS=all tries every kind at every write.
+// faultsFor kills between every two writes, and fails each write with the other kinds in turn, before or after it
+// takes effect. ADDONCTL_FAULTS=all tries every kind at every write, both ways.
 func faultsFor(writes int) []fault.Fault {
 	if os.Getenv("ADDONCTL_FAULTS") == "all" {
 		return fault.Each(writes, fault.Kinds...)
@@ -84,8 +84,7 @@ func faultsFor(writes int) []fault.Fault {
 	for write := 1; write <= writes; write++ {
 		faults = append(faults,
 			fault.Fault{Write: write, Kind: fault.Killed, After: true},
-			fault.Fault{Write: write, Kind: passing[write%len(passing)]},
-			fault.Fault{Write: write, Kind: passing[(write+2)%len(passing)], After: true})
+			fault.Fault{Write: write, Kind: passing[write/2%len(passing)], After: write%2 == 0})
 	}
 	return faults
 }

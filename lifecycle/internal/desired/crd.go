@@ -52,11 +52,11 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 		want = have.DeepCopy()
 	}
 	out.Final, out.Stale = *want.Spec.DeepCopy(), upgrade.StaleStoredVersions(want, have)
-	next := want
+	next, same := want, false
 	if have != nil {
 		keepStored(want, have)
 		next = have.DeepCopy()
-		if !upgrade.SameCRD(want, have) {
+		if same = upgrade.SameCRD(want, have); !same {
 			next.Spec = want.Spec
 		}
 	}
@@ -64,7 +64,7 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 	next.Annotations = overlaid(next.Annotations, want.Annotations, protection)
 	if have == nil {
 		out.Write = object.Content(object.From(next, cluster.CRD))
-	} else if !maps.Equal(next.Labels, have.Labels) || !maps.Equal(next.Annotations, have.Annotations) || !upgrade.SameCRD(next, have) {
+	} else if !maps.Equal(next.Labels, have.Labels) || !maps.Equal(next.Annotations, have.Annotations) || !same {
 		out.Write = object.From(next, cluster.CRD)
 	}
 	return out

@@ -8,6 +8,7 @@ import (
 	"maps"
 
 	"helm.sh/helm/v3/pkg/action"
+	"helm.sh/helm/v3/pkg/release"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
@@ -71,12 +72,26 @@ func Deploy(ctx context.Context, c *cluster.Cluster, d Deployment) error {
 	if err != nil {
 		return err
 	}
-	// Install reports success even when it could not store that.
-	head, err := Latest(ctx, c, name)
-	if err == nil && !head.Holds(d.Digest) {
-		err = fmt.Errorf("revision %d was applied, but could not be stored as deployed", d.Revision)
+	return confirm(ctx, c, d)
+}
+
+// confirm checks the stored statuses, since Helm reports success even when it could not write them.
+func confirm(ctx context.Context, c *cluster.Cluster, d Deployment) error {
+	heads, err := revisions(ctx, c, d.Chart.Release)
+	if err != nil {
+		return err
 	}
-	return err
+	if len(heads) == 0 || !heads[len(heads)-1].Holds(d.Digest) {
+		return fmt.Errorf("revision %d was applied, but could not be stored as deployed", d.Revision)
+	}
+	for _, head := range heads[:len(heads)-1] {
+		if head.Deployed() {
+			if err := setStatus(c, head.Release, head.Revision, release.StatusSuperseded); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 type fixedManifest string

@@ -40,6 +40,8 @@ type Head struct {
 	Status   string
 	Modified time.Time
 	Stamp    string
+	// ResourceVersion is the Secret's.
+	ResourceVersion string
 
 	secret string
 }
@@ -110,7 +112,7 @@ func revisions(ctx context.Context, c client.Reader, name Name) ([]Head, error) 
 		}
 		heads = append(heads, Head{
 			Release: Name{secret.Namespace, name.Name}, Revision: revision, Status: secret.Labels["status"],
-			Modified: modified, Stamp: secret.Labels[stampLabel], secret: secret.Name,
+			Modified: modified, Stamp: secret.Labels[stampLabel], ResourceVersion: secret.ResourceVersion, secret: secret.Name,
 		})
 	}
 	slices.SortFunc(heads, func(a, b Head) int { return a.Revision - b.Revision })

@@ -102,12 +102,16 @@ func describe(releases []*release.Release) []Stored {
 
 // MarkFailed ends a revision whose run died, so that Helm accepts the next one.
 func MarkFailed(c *cluster.Cluster, name Name, revision int) error {
+	return setStatus(c, name, revision, release.StatusFailed)
+}
+
+func setStatus(c *cluster.Cluster, name Name, revision int, status release.Status) error {
 	storage := store(c, name.Namespace)
 	stored, err := storage.Get(name.Name, revision)
 	if err != nil {
 		return err
 	}
-	stored.SetStatus(release.StatusFailed, "interrupted while "+stored.Info.Status.String())
+	stored.Info.Status = status
 	return storage.Update(stored)
 }
 

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/pmezard/go-difflib/difflib"
@@ -39,6 +40,9 @@ func Redact(o *Object) *Object {
 
 // Diff shows how an object changes. Either side may be nil.
 func Diff(before, after *Object) string {
+	if reflect.DeepEqual(before, after) {
+		return ""
+	}
 	subject := after
 	if subject == nil {
 		subject = before

@@ -49,7 +49,8 @@ func (l *look) readLive(ctx context.Context) error {
 	if set != nil || l.Request.Purge || l.Record.TakeOver != nil {
 		reads = append(reads, l.crdReaders()...)
 	}
-	if l.scene == nil && !l.Goal.Frozen && (set != nil && l.Now.Sub(l.cleanAt) > surveyLife || l.Request.Purge) {
+	surveyed := l.Record.Applied != nil && l.Now.Sub(l.cleanAt) < surveyLife
+	if l.scene == nil && !l.Goal.Frozen && (set != nil && !surveyed || l.Request.Purge) {
 		reads = append(reads, func(ctx context.Context) (err error) {
 			l.scene, err = adopt.Survey(ctx, l.Cluster, def)
 			return err
@@ -88,12 +89,28 @@ func (l *look) crdReaders() []func(context.Context) error {
 		reads[i] = func(ctx context.Context) error {
 			live, err := object.Get(ctx, l.Cluster, object.Named(cluster.CRD, "", name))
 			if l.CRDs[i].Name = name; err == nil {
-				l.CRDs[i] = desired.ChooseCRD(def, version, name, live)
+				l.CRDs[i] = l.chooseCRD(version, name, live)
 			}
 			return err
 		}
 	}
 	return reads
+}
+
+// chooseCRD compares schemas only when something has changed, since that costs more than all the rest of a look.
+func (o *Observer) chooseCRD(version addon.Version, name string, live *object.Object) desired.CRD {
+	if live == nil {
+		return desired.ChooseCRD(o.Def, version, name, nil)
+	}
+	state := live.GetResourceVersion() + " " + version.Number
+	if right, _ := o.rightCRDs.Load(name); right == state {
+		return desired.CRD{Name: name, Live: live}
+	}
+	crd := desired.ChooseCRD(o.Def, version, name, live)
+	if crd.Write == nil && len(crd.Stale) == 0 {
+		o.rightCRDs.Store(name, state)
+	}
+	return crd
 }
 
 func (l *look) readHead(ctx context.Context) (err error) {
@@ -139,11 +156,14 @@ func (l *look) readNeeds(ctx context.Context) error {
 
 // readUnserved finds the kinds that would make Helm refuse to upgrade or uninstall the stored release.
 func (l *look) readUnserved(ctx context.Context) (err error) {
-	if l.Head.Installed() && !l.Current() {
-		l.Unserved, err = Unserved(l.Cluster, l.Head.Release, l.Kubernetes)
+	state := l.Head.ResourceVersion + " " + l.Kubernetes.Seen.String()
+	if !l.Head.Installed() || l.Current() || state == l.allServed {
+		return nil
 	}
-	if len(l.Unserved) > 0 {
+	if l.Unserved, err = Unserved(l.Cluster, l.Head.Release, l.Kubernetes); len(l.Unserved) > 0 {
 		l.ReleaseSecrets, err = helm.Secrets(ctx, l.Cluster, l.Head.Release)
+	} else if err == nil {
+		l.allServed = state
 	}
 	return err
 }

@@ -41,6 +41,10 @@ type Observer struct {
 	renders []rendering
 	// cleanAt is when a survey last found nothing of anyone else's.
 	cleanAt time.Time
+	// allServed names the stored release that was last found to hold no unserved kind.
+	allServed string
+	// rightCRDs holds, by name, the resourceVersion and add-on version at which each CRD last needed nothing.
+	rightCRDs sync.Map
 }
 
 type rendering struct {

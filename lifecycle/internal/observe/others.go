@@ -43,7 +43,7 @@ func (l *look) classify(ctx context.Context) (err error) {
 		return err
 	}
 	l.Verdict = l.scene.Classify(l.Record.TakeOver, len(crds) > 0)
-	if l.cleanAt = (time.Time{}); l.Verdict.Clean() {
+	if l.cleanAt = (time.Time{}); l.Verdict.Clean() && l.Record.TakeOver == nil {
 		l.cleanAt = l.Now
 	}
 	if l.Request.TakeOver && len(l.Verdict.Rivals) > 0 && len(l.Verdict.Blockers) == 0 {

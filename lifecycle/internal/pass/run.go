@@ -3,7 +3,6 @@ package pass
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -69,7 +68,7 @@ func (e *Env) Run(ctx context.Context, run Run) (*report.Result, error) {
 		result.Succeeded = true
 	}
 	if result.Succeeded = result.Succeeded && err == nil; ctx.Err() != nil && err != nil {
-		return result, fmt.Errorf("interrupted; nothing is lost, and `addonctl reconcile` or the same command finishes the job: %w", ctx.Err())
+		return result, ctx.Err()
 	}
 	return result, e.Explain(err, false)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/drift"
@@ -56,14 +58,21 @@ func (p *planner) removeLeftovers() {
 func (p *planner) adopt(want, live *object.Object) {
 	ref := object.Ref(want)
 	reason := cmp.Or(p.Verdict.Adopted[ref], "a leftover with our name")
+	shown := live
+	if p.TakeOver != nil && object.Is(live, cluster.Deployment) {
+		// A take-over stops it first, so its replicas tell only how far that has come.
+		shown = live.DeepCopy()
+		replicas, _, _ := unstructured.NestedFieldNoCopy(want.Object, "spec", "replicas")
+		_ = unstructured.SetNestedField(shown.Object, replicas, "spec", "replicas") // The path holds maps.
+	}
 	if field := drift.Immutable(want, live); field != "" {
-		p.add(report.Replace, ref, reason+"; its "+field+" cannot be changed", object.Diff(live, want), Replace{live, want})
+		p.add(report.Replace, ref, reason+"; its "+field+" cannot be changed", object.Diff(shown, want), Replace{live, want})
 		return
 	}
 	adopted := want.DeepCopy()
 	adopted.SetResourceVersion(live.GetResourceVersion())
 	adopted.SetUID(live.GetUID())
-	p.add(report.Adopt, ref, reason, object.Diff(live, want), Update{Object: adopted})
+	p.add(report.Adopt, ref, reason, object.Diff(shown, want), Update{Object: adopted})
 }
 
 // webhookFailsClosed reports whether a webhook with our name refuses what it cannot check.

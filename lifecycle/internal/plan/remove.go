@@ -10,6 +10,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -74,12 +75,13 @@ func (p *planner) uninstall() {
 		p.add(report.Uninstall, p.Head.Release.Ref(), "the add-on is disabled", "", Forget{p.Head.Release})
 	}
 	for _, id := range slices.Backward(p.Record.Objects) {
-		if live := p.Ours(id.ObjectRef); live != nil && !isGated(live) && !object.Routes(live) {
+		live := p.Ours(id.ObjectRef)
+		if live == nil || isGated(live) || object.Routes(live) {
+			continue
+		}
+		// After a run that died, the newest manifest may not name every object.
+		if _, released := helm.Owner(live); !released || !byHelm || !p.Head.Deployed() || p.Record.Pending != 0 {
 			p.delete(live, "the add-on is disabled")
-			// Helm has deleted its own objects by then, unless its stored manifest was not whole.
-			if last := len(p.out.Steps) - 1; byHelm && live.GetDeletionTimestamp() == nil && !object.Is(live, cluster.Secret) {
-				p.out.Steps[last].Quiet = true
-			}
 		}
 	}
 	if applied := p.Record.Applied; applied != nil && !taken {
