@@ -197,3 +197,11 @@ func Steps(result report.Result) []string {
 	}
 	return steps
 }
+
+// Shell runs a command line as a user would paste it, with kubectl and addonctl on the path. It must succeed.
+func (c Cluster) Shell(line string) string {
+	c.T.Helper()
+	binary, err := programs.Build(c.T.Context(), "./cmd/addonctl")
+	require.NoError(c.T, err)
+	return c.run("", "sh", "-c", `PATH="$1:$2:$PATH"; `+line, "sh", c.Bin, filepath.Dir(binary))
+}
