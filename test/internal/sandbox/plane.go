@@ -117,3 +117,6 @@ func (c *Cluster) awaitPath(ctx context.Context, path string) error {
 	}
 	return nil
 }
+
+// APIServerPID is the id of the API server's process.
+func (c *Cluster) APIServerPID() int { return c.plane[0].PID() }

@@ -1,0 +1,63 @@
+export CGO_ENABLED := 0
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+
+# provide fetches or builds a program once, and prints its path.
+provide = $$(go run ./test/internal/programs/provide $(1))
+gotestsum = $(call provide,gotestsum) --format pkgname-and-test-fails --
+pure = $$(go list ./... | grep -Ev '/test/(api|e2e|bench)$$')
+
+.PHONY: build test test-pure test-api test-e2e faults lint generate generate-flags verify demo sandbox sandbox-down bench dist image
+
+build:
+	go build -o bin/addonctl ./cmd/addonctl
+
+test: lint verify test-pure test-api test-e2e
+
+test-pure:
+	$(gotestsum) $(pure)
+
+test-api:
+	$(gotestsum) -count=1 -timeout=40m -parallel=3 ./test/api
+
+test-e2e:
+	$(gotestsum) -count=1 -timeout=40m -parallel=5 ./test/e2e
+
+faults:
+	ADDONCTL_FAULTS=all $(gotestsum) -count=1 -timeout=3h -parallel=3 -run=TestEveryWrite ./test/api
+
+lint:
+	go vet ./...
+	$(call provide,golangci-lint) run
+
+generate:
+	go run ./test/cmd/generate
+	go run ./test/cmd/reference
+	go mod tidy
+
+# This builds every version of every add-on, and asks each program for its flags.
+generate-flags:
+	go run ./test/cmd/generate -flags
+
+verify:
+	@sums() { git ls-files -z --cached --others --exclude-standard | xargs -0 sha256sum 2>/dev/null || true; }; \
+	before=$$(sums); $(MAKE) --no-print-directory generate; \
+	diff <(echo "$$before") <(sums) || { echo "these generated files were out of date, and are now regenerated"; exit 1; }
+
+demo:
+	go run ./test/cmd/demo
+
+sandbox:
+	@go build -o bin/sandbox ./test/cmd/sandbox && bin/sandbox $(FLAGS) up
+
+sandbox-down:
+	@go run ./test/cmd/sandbox $(FLAGS) down
+
+bench:
+	go test -count=1 -timeout=2h -run='^$$' -bench='$(or $(ONLY),.)' -benchtime=1x ./test/bench
+
+dist:
+	go run ./test/cmd/dist $(FLAGS)
+
+image:
+	go run ./test/cmd/image $(FLAGS)
