@@ -33,6 +33,7 @@ const (
 	KubeletCertUntrusted     Code = "KubeletCertUntrusted"
 	NodeMetricsMissing       Code = "NodeMetricsMissing"
 	HPAAccessDenied          Code = "HPAAccessDenied"
+	RecommenderAccessDenied  Code = "RecommenderAccessDenied"
 	HPAMissingRequests       Code = "HPAMissingRequests"
 	CustomMetricsAPIMissing  Code = "CustomMetricsAPIMissing"
 )

@@ -17,7 +17,7 @@ import (
 // doctorCodes are the findings of doctor that bear on an upgrade. The rest are about single workloads.
 var doctorCodes = []addon.Code{
 	addon.MetricsAPIMissing, addon.MetricsAPIUnavailable, addon.CustomMetricsAPIMissing, addon.AggregationNotConfigured,
-	addon.KubeletCertUntrusted, addon.HPAAccessDenied, addon.ScaleAccessDenied, addon.StaleWebhook, addon.StoredVersionStale,
+	addon.KubeletCertUntrusted, addon.HPAAccessDenied, addon.RecommenderAccessDenied, addon.ScaleAccessDenied, addon.StaleWebhook, addon.StoredVersionStale,
 }
 
 // checkHealth finds what is broken today, and would hold up an upgrade or be blamed on it.

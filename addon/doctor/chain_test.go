@@ -94,6 +94,12 @@ func chainScenarios() scenarios {
 			{name: "an owner without a controller field", on: "size", says: says("crashes the updater"),
 				objects: web + pod("c", "ReplicaSet").with("ownerReferences: [", "ownerReferences: [{"+ref("Plain")+"}, ")},
 		},
+		addon.RecommenderAccessDenied: {
+			{name: "it may", objects: web + components() + scaleRights("vpa-recommender"), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding)},
+			{name: "files may hold a part of its rights", objects: web + components() + scaleRights("")},
+			{name: "it may not", objects: web + components() + scaleRights(""), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding), on: "vpa-recommender",
+				says: says("--serviceaccount=kube-system:vpa-recommender")},
+		},
 		addon.ScaleAccessDenied: {
 			{name: "all may", objects: underPool + vpa("Pool") + components() + scaleRights("")},
 			{name: "built-in kinds need no scale", objects: web + components() + scaleRights("vpa-updater")},

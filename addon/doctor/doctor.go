@@ -75,7 +75,7 @@ var (
 	vpaCodes = []addon.Code{
 		addon.TargetHasScalableParent, addon.OwnerChainBroken, addon.ScaleAccessDenied, addon.NoPodsMatched, addon.DuplicateVPA, addon.HPAConflict,
 		addon.TooFewReplicas, addon.EvictionBlocked, addon.ContainerPolicyUnmatched, addon.LimitRangeConflict, addon.ResourceQuotaConflict,
-		addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.UpdateModeInvalid,
+		addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.RecommenderAccessDenied, addon.UpdateModeInvalid,
 	}
 	hpaCodes = []addon.Code{addon.HPAAccessDenied, addon.HPAMissingRequests, addon.CustomMetricsAPIMissing}
 	// sharedCodes look at either.

@@ -89,7 +89,7 @@ func policyScenarios() scenarios {
 				mode("Recreate, evictionRequirements: [{resources: [memory], changeRequirement: TargetHigherThanRequests}]")},
 			{name: "the updater is down", objects: web + component("vpa-updater").with("readyReplicas: 1", "readyReplicas: 0"), on: "vpa-updater"},
 			{name: "no updater", objects: web + component("vpa-recommender") + component("vpa-admission-controller"), prepare: live(), on: "size"},
-			{name: "evictions withheld", objects: web + components().ours("vpa") + scaleRights(""), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding), on: "vpa-updater", says: says("addonctl status vpa")},
+			{name: "evictions withheld", objects: web + components().ours("vpa") + scaleRights("vpa-recommender"), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding), on: "vpa-updater", says: says("addonctl status vpa")},
 		},
 		addon.ContainerPolicyUnmatched: {
 			{name: "injected sidecar", objects: withSidecar + v.policies("{containerName: proxy}")},

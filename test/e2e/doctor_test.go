@@ -78,8 +78,6 @@ func TestDoctorAgreesWithVPAAndItsRemediesWork(t *testing.T) {
 		c.Edit("CustomResourceDefinition shards.operators.test",
 			`[{"op": "add", "path": "/spec/versions/0/subresources", "value": {"scale": {"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas", "labelSelectorPath": ".status.selector"}}}]`)
 		require.Equal(t, 3, follow(c, remedy), remedy)
-		// The recommender keeps what discovery said of /scale for minutes.
-		c.Kubectl("rollout", "restart", "deployment/vpa-recommender", "-n", kit.System)
 		c.Eventually("the pods are resized", func() bool {
 			keepShardPods()
 			return c.Resized("queue")

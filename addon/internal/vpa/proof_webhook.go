@@ -115,7 +115,9 @@ func findWebhook(ctx context.Context, c client.Reader, onlyOurs bool) (string, *
 }
 
 func admitsPods(entry *admissionv1.MutatingWebhook) bool {
-	has := func(list []string, wanted string) bool { return slices.Contains(list, wanted) || slices.Contains(list, "*") }
+	has := func(list []string, wanted string) bool {
+		return slices.Contains(list, wanted) || slices.Contains(list, "*")
+	}
 	return slices.ContainsFunc(entry.Rules, func(rule admissionv1.RuleWithOperations) bool {
 		creates := slices.Contains(rule.Operations, admissionv1.Create) || slices.Contains(rule.Operations, admissionv1.OperationAll)
 		return creates && has(rule.APIGroups, "") && has(rule.APIVersions, "v1") && has(rule.Resources, "pods")

@@ -64,6 +64,31 @@ func (e *Exam) hasMetrics() bool {
 	return e.BlockedBy == ""
 }
 
+// mayReadMetrics judges only a recommender that runs: files often hold a part of its rights.
+func (e *Exam) mayReadMetrics() {
+	own := e.needed().Of(snapshot.Recommender)
+	if !e.Snapshot.Live || len(own) == 0 {
+		e.Skip("no running recommender was seen", addon.RecommenderAccessDenied)
+		return
+	}
+	if e.BlockedBy != "" || !e.usesMetricsAPI() {
+		return
+	}
+	c := own[0]
+	allowed, unknown := e.Rights(accountOf(c)).Allow(access.Request{Verb: "list", Group: metrics.Group, Resource: "pods", Namespace: c.Flags["vpa-object-namespace"]})
+	if unknown != "" {
+		e.Skip(unknown, addon.RecommenderAccessDenied)
+	} else if !allowed {
+		const name = "vpa-pod-metrics"
+		e.AddOnce(addon.RecommenderAccessDenied, c.Key,
+			fmt.Sprintf("The recommender (ServiceAccount %s/%s) may not list pod metrics, so no recommendation follows what pods use.", c.Namespace, c.ServiceAccount),
+			verdict.Repair(&c.Meta, steps("Grant that right:",
+				verdict.Command("kubectl", "create", "clusterrole", name, "--verb=get,list", "--resource=pods."+metrics.Group),
+				verdict.Command("kubectl", "create", "clusterrolebinding", name, "--clusterrole="+name, "--serviceaccount="+c.Namespace+":"+c.ServiceAccount))))
+		e.blockedBy(addon.RecommenderAccessDenied)
+	}
+}
+
 func (e *Exam) nodeMetrics() {
 	if !e.usesMetricsAPI() || len(e.pods) == 0 || e.Reported(addon.KubeletCertUntrusted) {
 		return

@@ -97,6 +97,7 @@ func (c *Checker) Check(v *snapshot.VPA) *Exam {
 	sound := !addon.HasError(e.Findings[before:])
 	if e.hasMetrics() && sound {
 		e.recommender()
+		e.mayReadMetrics()
 		e.nodeMetrics()
 	}
 	if !valid || !sound || v.Applies() && !e.wins() {
