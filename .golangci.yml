@@ -4,6 +4,10 @@ run:
 linters:
   default: standard
   enable: [errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  settings:
+    staticcheck:
+      # Naming an embedded field says whose String is meant.
+      checks: [all, -QF1008]
   exclusions:
     presets: [std-error-handling]
 issues:

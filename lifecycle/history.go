@@ -88,11 +88,9 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 }
 
 func (p past) choose(revision int) (helm.Stored, error) {
-	refuse := func(format string, a ...any) (helm.Stored, error) {
-		return helm.Stored{}, &report.InputError{Message: fmt.Sprintf(format, a...)}
-	}
+	refuse := func(format string, a ...any) error { return &report.InputError{Message: fmt.Sprintf(format, a...)} }
 	if p.record.Applied == nil || len(p.revisions) == 0 {
-		return refuse("%s is not installed, so it has no revisions; run: addonctl enable %s", p.def.Name, p.def.Name)
+		return helm.Stored{}, refuse("%s is not installed, so it has no revisions; run: addonctl enable %s", p.def.Name, p.def.Name)
 	}
 	runs := func(r helm.Stored) bool {
 		return r.AppVersion == p.record.Applied.Version && len(values.Changed(values.Normalize(r.Values), p.record.Applied.Spec.Values)) == 0
@@ -107,7 +105,7 @@ func (p past) choose(revision int) (helm.Stored, error) {
 		numbers = slices.Insert(numbers, 0, strconv.Itoa(r.Revision))
 	}
 	if revision == 0 {
-		return refuse("%s has no earlier revision with other settings; see: addonctl history %s", p.def.Name, p.def.Name)
+		return helm.Stored{}, refuse("%s has no earlier revision with other settings; see: addonctl history %s", p.def.Name, p.def.Name)
 	}
-	return refuse("%s has no revision %d; it has %s", p.def.Name, revision, strings.Join(numbers, ", "))
+	return helm.Stored{}, refuse("%s has no revision %d; it has %s", p.def.Name, revision, strings.Join(numbers, ", "))
 }

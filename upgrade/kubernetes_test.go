@@ -12,7 +12,7 @@ import (
 
 func TestParseKubernetes(t *testing.T) {
 	for text, want := range map[string]string{
-		"1.34": "1.34", " v1.34.3\n": "1.34.3", "1.33+": "1.33", "1.340": "1.340", "v1.33.4-eks-0a21954": "1.33.4",
+		"1.34": "1.34", "\tv1.34.3\n": "1.34.3", "1.33+": "1.33", "1.340": "1.340", "v1.33.4-eks-0a21954": "1.33.4",
 		"v1.33.4-gke.1200": "1.33.4", "v1.33.4+k3s1": "1.33.4", "v1.33.4+rke2r1": "1.33.4", "v1.35.0-alpha.1": "1.35.0",
 	} {
 		got, err := upgrade.ParseKubernetes(text)

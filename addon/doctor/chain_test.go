@@ -95,7 +95,7 @@ func chainScenarios() scenarios {
 				objects: web + pod("c", "ReplicaSet").with("ownerReferences: [", "ownerReferences: [{"+ref("Plain")+"}, ")},
 		},
 		addon.RecommenderAccessDenied: {
-			{name: "it may", objects: web + components() + scaleRights("vpa-recommender"), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding)},
+			{name: "it may", objects: workload("Deployment", "") + pods("Deployment") + vpa("Deployment").mode(`"Off"`) + components() + scaleRights("vpa-recommender"), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding)},
 			{name: "files may hold a part of its rights", objects: web + components() + scaleRights("")},
 			{name: "it may not", objects: web + components() + scaleRights(""), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding), on: "vpa-recommender",
 				says: says("--serviceaccount=kube-system:vpa-recommender")},

@@ -93,7 +93,7 @@ func begin(s *snapshot.Snapshot) *examination {
 	return &examination{Scene: scene.New(s, shared), objects: []Object{}}
 }
 
-func (x *examination) record(key snapshot.Key, check func() scene.Outcome) Object {
+func (x *examination) record(key snapshot.Key, check func() scene.Outcome) {
 	before := len(x.Findings)
 	outcome := check()
 	object := Object{ObjectRef: verdict.Ref(key), State: Healthy}
@@ -106,7 +106,6 @@ func (x *examination) record(key snapshot.Key, check func() scene.Outcome) Objec
 		object.State, object.Reason = Unclear, outcome.Doubt
 	}
 	x.objects = append(x.objects, object)
-	return object
 }
 
 func (x *examination) end() Diagnosis {

@@ -129,7 +129,7 @@ func policyScenarios() scenarios {
 			{name: "a dump without controllers", objects: d + named("fast").silent()},
 			{name: "a provider writes the status", objects: web, prepare: live()},
 			{name: "unknown", objects: d + named("fast").silent() + component("vpa-recommender"), on: "size"},
-			{name: "misspelt", objects: d + named("defualt") + component("vpa-recommender"), on: "size", says: says(`"name":"default"`)},
+			{name: "misspelt", objects: d + named("defaullt") + component("vpa-recommender"), on: "size", says: says(`"name":"default"`)},
 			{name: "no default", objects: d + v.silent() + component("vpa-recommender", "--recommender-name=fast"), on: "size"},
 			{name: "namespace left out", objects: web + component("vpa-recommender", "--ignored-vpa-object-namespaces=shop"), on: "size"},
 			{name: "down", objects: web + component("vpa-recommender").with("readyReplicas: 1", "readyReplicas: 0"), on: "vpa-recommender"},

@@ -73,7 +73,7 @@ func PlainTag(text string) string {
 	case "true", "True", "TRUE", "false", "False", "FALSE":
 		return BoolTag
 	}
-	if len(text) > longestNumber || !strings.Contains("+-.0123456789", text[:1]) {
+	if len(text) > longestNumber || !strings.ContainsAny(text[:1], "+-.0123456789") {
 		return StringTag
 	}
 	if integerPattern.MatchString(text) {

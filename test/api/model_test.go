@@ -93,7 +93,7 @@ var routes = []route{
 		m.check(c, engine, false)
 		return viaCommand(c, engine, p, r, m)
 	},
-	func(c kit.Cluster, engine *lifecycle.Client, _ partial, _ *rand.Rand, m *model) bool {
+	func(c kit.Cluster, engine *lifecycle.Client, _ partial, _ *rand.Rand, _ *model) bool {
 		c.Edit("Addon toy", `{"spec": {"values": {"unknown": "key"}}}`)
 		reconcile(c.T, engine, false, lifecycle.RunOptions{})
 		c.Edit("Addon toy", `{"spec": {"values": null}}`)

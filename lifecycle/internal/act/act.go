@@ -31,6 +31,8 @@ type Actor struct {
 	// Addon and Record are those that the plan was made from. Steps keep them up to date.
 	Addon  *v1alpha1.Addon
 	Record *record.Stored
+	// NewAPI says that the CRD of the Addon resource has just been created.
+	NewAPI bool
 
 	createdCRDs map[string]types.UID
 }
@@ -119,9 +121,15 @@ func (a *Actor) delete(ctx context.Context, live *object.Object) error {
 func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonSpec) error {
 	next := &v1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
 	var err error
-	if a.Addon == nil {
+	switch {
+	case a.Addon == nil && a.NewAPI:
+		// For the sake of its peers, an API server delays a create of a new kind by two seconds. It does not delay an apply.
+		applied := object.Content(object.From(next, cluster.Addon))
+		err = a.Cluster.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied))
+		next = object.As[v1alpha1.Addon](applied)
+	case a.Addon == nil:
 		err = a.Cluster.Create(ctx, next)
-	} else {
+	default:
 		next = a.Addon.DeepCopy()
 		next.Spec = spec
 		err = a.Cluster.Update(ctx, next)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
@@ -63,7 +64,9 @@ func (k *Worker) check(ctx context.Context) (denied, refused []addon.Finding, er
 		if err != nil {
 			return nil, nil, err
 		}
-		needs.AddSteps(w.Addon != nil, api)
+		if needs.AddSteps(false, api); len(api) > 0 {
+			needs.Add(cluster.Addon, "", k.def.Name, "patch")
+		}
 	}
 	if denied, err = needs.Missing(ctx, k.env.Cluster, goal.Ref(k.def)); len(denied) > 0 || err != nil || w.Goal.Set == nil {
 		return denied, nil, err

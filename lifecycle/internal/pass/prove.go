@@ -7,6 +7,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/collect"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
@@ -77,6 +78,10 @@ func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary
 		k.request.Abandon, k.reverting, k.expired, k.world = abandon, true, false, nil
 		s.Waiting, s.Stalled = "taking the change back", false
 		return s, nil
+	}
+	if k.Unattended && w.Addon.Status.Phase == v1alpha1.PhaseReady && w.Addon.Status.ObservedGeneration == w.Addon.Generation && health.Blip() {
+		// One lost probe is no news yet. Without a phase, the manager reports what it did before.
+		return summary.Summary{Waiting: s.Waiting + "; probing again"}, nil
 	}
 	return s, k.writeStatus(ctx, s)
 }

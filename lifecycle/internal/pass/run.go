@@ -57,6 +57,9 @@ func (e *Env) Run(ctx context.Context, run Run) (*report.Result, error) {
 			return err
 		})
 	}
+	for _, k := range workers {
+		k.newAPI = len(result.Steps) > 0
+	}
 	if err == nil {
 		err = finishAll(ctx, result, workers, deadline, run.Together)
 	}

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -69,14 +70,17 @@ func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 	if k.world != nil {
 		w = k.world
 	}
-	tended.Objects = w.Record.Objects
+	busySince := k.busySince
+	tended.Objects, k.busySince = w.Record.Objects, time.Time{}
 	switch due := w.Due(); {
 	case !w.Goal.Managed:
 		tended.Objects, tended.Again = nil, 0
 	case s.Addon.Phase == v1alpha1.PhaseDisabled:
 		tended.Again = 0
 	case s.Waiting != "" && s.Addon.Phase != v1alpha1.PhaseDegraded:
-		tended.Again = busyInterval
+		// What has taken long will not end within the next half second either.
+		k.busySince = cmp.Or(busySince, time.Now())
+		tended.Again = min(max(time.Since(k.busySince)/8, busyInterval), troubleInterval)
 	case s.Waiting != "" || w.Record.Held != nil:
 		tended.Again = troubleInterval
 	case due > 0:

@@ -37,6 +37,10 @@ type Worker struct {
 	expired, reverting bool
 	explanation        explanation
 
+	// busySince is when the manager began to wait for something.
+	busySince time.Time
+	// newAPI says that this command has created the CRD of the Addon resource.
+	newAPI bool
 	// wantsOn says that the command enables the add-on.
 	wantsOn bool
 	once    bool

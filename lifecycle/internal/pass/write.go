@@ -53,7 +53,7 @@ func (k *Worker) write(ctx context.Context, deadline time.Time) error {
 // execute carries steps out until one must wait, and returns the rest. The world follows the Addon and the record.
 func (k *Worker) execute(ctx context.Context, held *lease.Held, p plan.Plan) ([]plan.Step, error) {
 	w := k.world
-	actor := &act.Actor{Cluster: held.Cluster, Addon: w.Addon, Record: w.Stored}
+	actor := &act.Actor{Cluster: held.Cluster, Addon: w.Addon, Record: w.Stored, NewAPI: k.newAPI}
 	for _, finding := range p.Findings {
 		if slices.Contains([]addon.Code{addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning}, finding.Code) && !k.Unattended {
 			k.notes = append(k.notes, finding)

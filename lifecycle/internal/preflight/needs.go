@@ -69,7 +69,7 @@ func (n *Needs) AddInstall(set *desired.Set) {
 	namespace := set.Namespace()
 	n.AddPass(set.Def)
 	n.AddProofs(set)
-	n.Add(cluster.Addon, "", set.Def.Name, "get", "create", "update")
+	n.Add(cluster.Addon, "", set.Def.Name, "get", "create", "update", "patch")
 	n.Add(cluster.CRD, "", "", "get", "create", "update")
 	n.Add(cluster.Secret, namespace, "", "get", "list", "create", "update", "delete")
 	n.Add(cluster.Pod, namespace, "", "list", "create")

@@ -51,6 +51,11 @@ func (h Health) Sound() bool {
 	return len(h.Skipped) == 0 && !slices.ContainsFunc(h.Faults, func(f Fault) bool { return f.Component != "" })
 }
 
+// Blip reports whether all that is wrong is a proof that has only just failed.
+func (h Health) Blip() bool {
+	return len(h.Faults) > 0 && !slices.ContainsFunc(h.Faults, func(f Fault) bool { return f.Proof == "" || f.Lasting || f.Final })
+}
+
 // Failing names the components that do not work.
 func (h Health) Failing() []string {
 	var components []string

@@ -125,15 +125,15 @@ func (n *Node) each(visit func(*pod, *container)) {
 }
 
 // Resolve gives the loopback address at which a pod's port really listens.
-func (n *Node) Resolve(address string) (real string, found bool) {
+func (n *Node) Resolve(address string) (loopback string, found bool) {
 	ip, text, _ := net.SplitHostPort(address)
 	port, _ := strconv.Atoi(text) // No pod listens on port 0.
 	n.each(func(p *pod, c *container) {
 		if mapped := c.ports[port]; p.ip == ip && mapped != 0 {
-			real, found = process.Address(mapped), true
+			loopback, found = process.Address(mapped), true
 		}
 	})
-	return real, found
+	return loopback, found
 }
 
 // Process returns the process of a pod's first container, or nil.

@@ -70,8 +70,7 @@ func moduleTools(ctx context.Context, module string) (string, error) {
 	}
 	name := path.Base(module) + "-" + digest(string(pins)+runtime.Version())
 	return cached(ctx, name, "building test/"+module, func(dir string) error {
-		_, err := output(ctx, source, "go", "build", "-ldflags=-s -w", "-o", dir+"/", "tool")
-		return err
+		return provision(ctx, source, "go", "build", "-ldflags=-s -w", "-o", dir+"/", "tool")
 	})
 }
 
@@ -104,7 +103,7 @@ func Build(ctx context.Context, pkg string) (string, error) {
 	}
 	defer unlock()
 	binary := filepath.Join(dir, path.Base(strings.TrimSuffix(pkg, "/")))
-	if _, err := output(ctx, root, "go", "build", "-ldflags=-s -w", "-o", binary, pkg); err != nil {
+	if err := provision(ctx, root, "go", "build", "-ldflags=-s -w", "-o", binary, pkg); err != nil {
 		return "", err
 	}
 	builds.done[pkg] = binary

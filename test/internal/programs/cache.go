@@ -83,16 +83,13 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// output runs a step of provisioning, and puts its complaints into the error.
-func output(ctx context.Context, dir string, argv ...string) (string, error) {
+// provision runs a step of provisioning, and puts its complaints into the error.
+func provision(ctx context.Context, dir string, argv ...string) error {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "LC_ALL=C")
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	stdout, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s%s", strings.Join(argv, " "), err, stdout, &stderr)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(argv, " "), err, output)
 	}
-	return string(stdout), nil
+	return nil
 }

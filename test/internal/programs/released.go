@@ -95,6 +95,5 @@ func conda(ctx context.Context, micromamba, dir, version string, packages []stri
 	for _, name := range packages {
 		argv = append(argv, name+"="+version)
 	}
-	_, err = output(ctx, "", argv...)
-	return err
+	return provision(ctx, "", argv...)
 }

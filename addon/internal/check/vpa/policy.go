@@ -27,9 +27,10 @@ func amount(amounts snapshot.Amounts, name corev1.ResourceName) int64 {
 // policy is the one for a container: its own, or else the one for "*". The two are never merged.
 func (e *Exam) policy(container string) (policy snapshot.ContainerPolicy) {
 	for _, p := range e.vpa.Policies {
-		if p.Container == container {
+		switch p.Container {
+		case container:
 			return p
-		} else if p.Container == "*" {
+		case "*":
 			policy = p
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/addon/catalog"
+	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/manager"
