@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/utils/ptr"
@@ -103,7 +104,7 @@ func (s *Scene) addDeployment(d *appsv1.Deployment) {
 	if !recognised || part.Extra {
 		s.Bystanders = append(s.Bystanders, Bystander{
 			Namespace: d.Namespace, Account: d.Spec.Template.Spec.ServiceAccountName,
-			PodLabels: d.Spec.Template.Labels, Secrets: mountedSecrets(d), Scaled: scaled(d),
+			PodLabels: d.Spec.Template.Labels, Secrets: mountedSecrets(d.Spec.Template.Spec), Scaled: scaled(d),
 		})
 	}
 }
@@ -188,9 +189,9 @@ func entries(configuration *object.Object) []admissionv1.MutatingWebhook {
 
 func scaled(d *appsv1.Deployment) bool { return ptr.Deref(d.Spec.Replicas, 1) > 0 }
 
-func mountedSecrets(d *appsv1.Deployment) []string {
+func mountedSecrets(pod corev1.PodSpec) []string {
 	var names []string
-	for _, volume := range d.Spec.Template.Spec.Volumes {
+	for _, volume := range pod.Volumes {
 		if volume.Secret != nil {
 			names = append(names, volume.Secret.SecretName)
 		}

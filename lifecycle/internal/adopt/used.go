@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -30,10 +31,7 @@ type usage struct {
 func (s *Scene) usedBy(ctx context.Context, c client.Reader) (usage, error) {
 	u := usage{byOthers: map[addon.ObjectRef]bool{}}
 	for _, b := range s.Bystanders {
-		u.byOthers[accountID(b.Namespace, b.Account).ObjectRef] = true
-		for _, name := range b.Secrets {
-			u.byOthers[object.Named(cluster.Secret, b.Namespace, name).ObjectRef] = true
-		}
+		u.keep(b.Namespace, b.Account, b.Secrets)
 	}
 	var named []object.ID
 	for _, part := range s.replaced() {
@@ -41,13 +39,14 @@ func (s *Scene) usedBy(ctx context.Context, c client.Reader) (usage, error) {
 		if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
 			named = append(named, account)
 		}
-		for _, name := range mountedSecrets(d) {
-			// Any other Secret is the user's own, such as the password of a Prometheus.
-			if strings.Contains(name, "tls") || strings.Contains(name, "cert") {
+		for _, name := range mountedSecrets(d.Spec.Template.Spec) {
+			// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
+			stem, _, _ := strings.Cut(d.Name, "-")
+			if (strings.Contains(name, "tls") || strings.Contains(name, "cert")) && (strings.Contains(name, s.Def.Name) || strings.HasPrefix(name, stem+"-")) {
 				named = append(named, object.Named(cluster.Secret, d.Namespace, name))
 			}
 		}
-		if err := s.addSelecting(ctx, c, &u, part); err != nil {
+		if err := cmp.Or(s.addSelecting(ctx, c, &u, part), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
 			return u, err
 		}
 	}
@@ -66,6 +65,36 @@ func (s *Scene) usedBy(ctx context.Context, c client.Reader) (usage, error) {
 		}
 	}
 	return u, nil
+}
+
+// noteOtherWorkloads keeps what any pod uses that is no Deployment's, and what a CronJob will use.
+func (u *usage) noteOtherWorkloads(ctx context.Context, c client.Reader, namespace string) error {
+	var pods corev1.PodList
+	var cronJobs batchv1.CronJobList
+	if err := cmp.Or(c.List(ctx, &pods, client.InNamespace(namespace)), c.List(ctx, &cronJobs, client.InNamespace(namespace))); err != nil {
+		return err
+	}
+	var specs []corev1.PodSpec
+	for _, pod := range pods.Items {
+		// An installer's hook leaves ended pods behind.
+		if owner := metav1.GetControllerOf(&pod); (owner == nil || owner.Kind != cluster.ReplicaSet.Kind) && pod.Status.Phase != corev1.PodSucceeded {
+			specs = append(specs, pod.Spec)
+		}
+	}
+	for _, cronJob := range cronJobs.Items {
+		specs = append(specs, cronJob.Spec.JobTemplate.Spec.Template.Spec)
+	}
+	for _, spec := range specs {
+		u.keep(namespace, spec.ServiceAccountName, mountedSecrets(spec))
+	}
+	return nil
+}
+
+func (u *usage) keep(namespace, account string, secrets []string) {
+	u.byOthers[accountID(namespace, account).ObjectRef] = true
+	for _, name := range secrets {
+		u.byOthers[object.Named(cluster.Secret, namespace, name).ObjectRef] = true
+	}
 }
 
 func accountID(namespace, name string) object.ID {

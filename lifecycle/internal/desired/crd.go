@@ -4,7 +4,6 @@ import (
 	"maps"
 	"sync"
 
-	"github.com/Masterminds/semver/v3"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/yaml"
@@ -111,9 +110,7 @@ func AddonCRD(live *object.Object) *object.Object {
 		return object.Content(object.From(want, cluster.CRD))
 	}
 	have := object.As[apiextensionsv1.CustomResourceDefinition](live)
-	writer, writerErr := semver.NewVersion(have.Annotations[addon.VersionAnnotation])
-	self, selfErr := semver.NewVersion(build.Version)
-	if upgrade.SameCRD(want, have) || writerErr == nil && selfErr == nil && writer.GreaterThan(self) {
+	if upgrade.SameCRD(want, have) || build.OlderThan(have.Annotations[addon.VersionAnnotation]) {
 		return nil
 	}
 	have.Spec, have.Annotations = want.Spec, overlaid(have.Annotations, want.Annotations)

@@ -11,6 +11,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/build"
 	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/record"
@@ -126,9 +127,15 @@ func (r *resolver) spec() (intent.Spec, error) {
 		stored = &kept
 	}
 	next := change.Apply(*stored, kept)
-	if r.invalid(next.Over(kept)) != nil && r.invalid(stored.Over(kept)) != nil {
-		// The Addon's own spec is to blame, and it never was in force.
+	if flaw := r.invalid(stored.Over(kept)); flaw != nil && r.invalid(next.Over(kept)) != nil {
+		if kept.Enabled == nil {
+			return next, &report.InputError{Message: fmt.Sprintf(
+				"the Addon %s has an invalid spec: %v; correct it first: kubectl edit addon %[1]s", shell.Quote(r.Def.Name), flaw)}
+		}
+		// The Addon's own spec never was in force, so the change starts from the one that is.
 		next = change.Apply(kept, kept)
+		r.note(addon.InvalidSpec, addon.Warning, fmt.Sprintf("the Addon's invalid spec (%v) gives way to the one in force, which drops its change of %s",
+			flaw, strings.Join(intent.Changed(kept, stored.Over(kept)), ", ")), "set again what you meant to keep")
 	}
 	if err := r.invalid(next.Over(kept)); err != nil {
 		return next, &report.InputError{Message: r.Def.Name + ": " + err.Error()}
@@ -203,6 +210,11 @@ func (r *resolver) follow(spec intent.Spec) error {
 		r.note(addon.FieldKept, addon.Info, "the Addon omits "+strings.Join(kept, ", ")+", so the last value is kept",
 			"state it in the Addon, so that the Addon tells the whole truth")
 	}
+	if r.lacksCarried(effective) {
+		r.block(addon.TakeOverNeeded, "a take-over was interrupted before the Addon held the old install's settings, and has stopped nothing yet",
+			"addonctl enable "+shell.Quote(r.Def.Name)+" --take-over")
+		return nil
+	}
 	if !effective.On() {
 		if r.Goal.Stall == nil {
 			r.Goal.Accepted, r.Goal.Rejected = effective, nil
@@ -222,7 +234,9 @@ func (r *resolver) follow(spec intent.Spec) error {
 	rejected, refused := r.Record.Rejected, r.Request.Refused
 	switch {
 	case refused != nil && refused.Same(&target) && r.Record.Applied != nil:
-		r.Goal.Stall = &refused.Cause
+		if r.Goal.Stall = &refused.Cause; rejected != nil && rejected.Same(r.Record.Installed()) {
+			return r.aim(r.Record.Proven)
+		}
 		return r.aim(r.Record.Installed())
 	case rejected != nil && rejected.Same(&target) && r.Record.Proven != nil && !r.Request.Retry:
 		r.Goal.Stall = r.rolledBack(rejected)
@@ -236,6 +250,12 @@ func (r *resolver) follow(spec intent.Spec) error {
 	}
 	r.Goal.Accepted, r.Goal.Notes = effective, append(r.Goal.Notes, notes...)
 	return r.aim(&target)
+}
+
+// lacksCarried reports whether going on with a take-over would drop the old tuning, which only a command can store.
+func (r *resolver) lacksCarried(spec intent.Spec) bool {
+	return r.Record.TakeOver != nil && r.Record.Applied == nil && r.Request.Change == nil && spec.On() &&
+		len(values.Changed(spec.Values, values.Merge(r.Carried, spec.Values))) > 0
 }
 
 func (r *resolver) rolledBack(rejected *record.Rejection) *addon.Finding {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"helm.sh/helm/v3/pkg/release"
@@ -56,6 +57,12 @@ func (h Head) InFlight() bool {
 	status := release.Status(h.Status)
 	return status.IsPending() || status == release.StatusUninstalling
 }
+
+// Grace is how long a revision in flight that is not ours may be someone's live helm run.
+const Grace = 5 * time.Minute
+
+// Stamped reports whether addonctl made this revision.
+func (h Head) Stamped() bool { return strings.HasSuffix(h.Stamp, stamp("", h.Revision)) }
 
 // Deployed reports whether the last run finished.
 func (h Head) Deployed() bool { return h.Status == release.StatusDeployed.String() }

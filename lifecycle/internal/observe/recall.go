@@ -44,13 +44,6 @@ func (l *look) recall(ctx context.Context) error {
 		if revision.Note.Format == 0 {
 			continue
 		}
-		objects, err := revision.Objects()
-		if err != nil {
-			return err
-		}
-		for _, o := range objects {
-			l.Record.Objects = append(l.Record.Objects, object.Identify(o))
-		}
 		l.Record.Accepted = intent.Spec{
 			Enabled: ptr.To(true), Version: revision.Note.Constraint, Namespace: head.Release.Namespace, Values: values.Normalize(revision.Values),
 		}
@@ -58,7 +51,28 @@ func (l *look) recall(ctx context.Context) error {
 			Target: record.Target{Spec: l.Record.Accepted, Version: revision.AppVersion, Kubernetes: revision.Note.Kubernetes},
 			Reason: revision.Note.Reason,
 		}
-		break
+		return l.recallObjects(ctx, revision)
+	}
+	return nil
+}
+
+// recallObjects lists what the revision holds, and what its settings put beside the release.
+func (l *look) recallObjects(ctx context.Context, revision helm.Stored) error {
+	objects, err := revision.Objects()
+	for _, o := range objects {
+		l.Record.Objects = append(l.Record.Objects, object.Identify(o))
+	}
+	set, _ := l.Render(l.Record.Applied.Target) // Without a rendering, the release's own objects must do.
+	if set == nil || err != nil {
+		return err
+	}
+	l.Record.Objects = merged(l.Record.Objects, set.IDs())
+	for _, gated := range set.Gated {
+		live, err := object.Get(ctx, l.Cluster, object.Identify(gated))
+		if err != nil {
+			return err
+		}
+		l.Record.GateOpen = live != nil
 	}
 	return nil
 }

@@ -26,15 +26,6 @@ func (e *Env) predict(ctx context.Context, result *report.Result, workers []*Wor
 		return err
 	}
 	for _, k := range slices.Concat(workers, named(dependents, later)) {
-		// The real run would wait for a new Kubernetes version to settle, and then plan for that one.
-		for k.world.Kubernetes.Settling() && !k.world.Goal.Frozen {
-			if !sleep(ctx, pollInterval) {
-				return ctx.Err()
-			}
-			if err := k.prepare(ctx); err != nil {
-				return err
-			}
-		}
 		k.predict(result)
 	}
 	return nil

@@ -44,7 +44,7 @@ func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([
 			k.wantsOn = job.Request.Change != nil && job.Request.Change.Enabled != nil && *job.Request.Change.Enabled
 			workers = append(workers, k)
 			running.Go(func() {
-				err := retry(ctx, deadline, func() error { return k.prepareWith(ctx, begin) })
+				err := retry(ctx, deadline, func() error { return k.prepareWith(ctx, deadline, begin) })
 				mutex.Lock()
 				defer mutex.Unlock()
 				errs = append(errs, err)
@@ -62,11 +62,21 @@ func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([
 }
 
 // prepareWith is prepare, and starts the providers' jobs as soon as they are known.
-func (k *Worker) prepareWith(ctx context.Context, begin func([]Job)) error {
+func (k *Worker) prepareWith(ctx context.Context, deadline time.Time, begin func([]Job)) error {
 	bounded, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	if err := k.look(bounded); err != nil {
 		return err
+	}
+	// Planning for a version that is about to change would make two revisions where one does.
+	for settling := false; k.world.Kubernetes.Settling() && !k.world.Goal.Frozen && !k.once && time.Now().Before(deadline); settling = true {
+		if !settling {
+			k.env.tell(report.Progress{Addon: k.def.Name, Waiting: "the control plane is settling on Kubernetes " + k.world.Kubernetes.Seen.String()})
+		}
+		sleep(bounded, pollInterval)
+		if err := k.look(bounded); err != nil {
+			return err
+		}
 	}
 	providers, err := k.providers(bounded)
 	if err != nil {

@@ -43,45 +43,71 @@ func (k *Worker) explain(ctx context.Context, proofs []report.Proof) addon.Repor
 	return k.explanation.report
 }
 
-// prove runs the proofs once, and does what follows from them.
-func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary, error) {
+// examine runs the proofs on what is installed, which is not the goal while a change waits, and does what follows.
+// It reports whether it has condemned a change.
+func (k *Worker) examine(ctx context.Context, deadline time.Time, settled bool) (health prove.Health, condemned bool, err error) {
 	w, began := k.world, time.Now()
-	settled := len(k.plan.Blockers) == 0 && k.plan.Waiting == "" && !w.Goal.Frozen && w.Current()
-	if !k.Unattended && settled && k.changed {
-		k.did(plan.Proof(k.def))
+	if installed := w.Record.Installed(); !installed.Same(w.Goal.Target) {
+		if w.Goal.Set, err = k.observer.Render(*installed); err != nil {
+			return health, false, err
+		}
+		w.Goal.Target = installed
 	}
-	health, err := prove.Examine(ctx, k.env.Cluster, w.Goal.Set, k.explain)
-	if err != nil {
-		return summary.Summary{}, err
+	if health, err = prove.Examine(ctx, k.env.Cluster, w.Goal.Set, k.explain); err != nil {
+		return health, false, err
 	}
 	k.weigh(&health, began)
 	var proven *desired.Set
 	if w.Record.Proven != nil && !w.Proven() {
 		proven, _ = k.observer.Render(*w.Record.Proven) // What no longer renders is nothing to go back to.
 	}
-	abandon := k.abandonment(health)
-	if conclusion := plan.Conclude(w, health, settled, proven); len(conclusion.Steps) > 0 {
-		err := k.withLease(ctx, deadline, func(held *lease.Held) error {
-			if err := k.stillAsSeen(ctx); err != nil {
-				return err
-			}
-			_, err := k.execute(ctx, held, conclusion)
+	condemned = settled && plan.Condemned(w, health, proven) != nil
+	conclusion := plan.Conclude(w, health, settled, proven)
+	if len(conclusion.Steps) == 0 {
+		return health, condemned, nil
+	}
+	k.outdated = true
+	return health, condemned, k.withLease(ctx, deadline, func(held *lease.Held) error {
+		if err := k.stillAsSeen(ctx); err != nil {
 			return err
-		})
-		if err != nil {
-			return summary.Summary{}, err
 		}
-		defer func() { k.world = nil }()
+		_, err := k.execute(ctx, held, conclusion)
+		return err
+	})
+}
+
+// recoverFrom keeps the gate right when a write keeps failing: that may be the very repair of the webhook.
+func (k *Worker) recoverFrom(ctx context.Context, cause error, deadline time.Time) {
+	defer func() { k.world = nil }()
+	switch {
+	case away(cause):
+		k.clock.Reset()
+	case lostRace(cause), k.look(ctx) != nil, len(k.world.Goal.Blockers) > 0, k.world.Record.TakeOver != nil:
+	case k.provable():
+		_, _, _ = k.examine(ctx, deadline, false) // The first failure is the one to report.
+	}
+}
+
+// prove runs the proofs once, does what follows from them, and reports.
+func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary, error) {
+	w := k.world
+	settled := len(k.plan.Blockers) == 0 && k.plan.Waiting == "" && !w.Goal.Frozen && w.Current() && w.Record.Installed().Same(w.Goal.Target)
+	if !k.Unattended && settled && k.changed {
+		k.did(plan.Proof(k.def))
+	}
+	health, condemned, err := k.examine(ctx, deadline, settled)
+	if err != nil {
+		return summary.Summary{}, err
 	}
 	s := summary.Of(w, k.plan, &health)
-	if rejected := w.Record.Rejected; abandon != nil || rejected != nil && rejected.Same(w.Goal.Target) {
-		k.request.Abandon, k.reverting, k.expired, k.world = abandon, true, false, nil
+	if abandon := k.abandonment(health); abandon != nil || condemned {
+		k.request.Abandon, k.reverting, k.expired, k.outdated = abandon, true, false, true
 		s.Waiting, s.Stalled = "taking the change back", false
 		return s, nil
 	}
 	if k.Unattended && w.Addon.Status.Phase == v1alpha1.PhaseReady && w.Addon.Status.ObservedGeneration == w.Addon.Generation && health.Blip() {
 		// One lost probe is no news yet. Without a phase, the manager reports what it did before.
-		return summary.Summary{Waiting: s.Waiting + "; probing again"}, nil
+		return summary.Summary{Waiting: s.Waiting, Probing: true}, nil
 	}
 	return s, k.writeStatus(ctx, s)
 }

@@ -39,7 +39,7 @@ func (e *Env) Run(ctx context.Context, run Run) (*report.Result, error) {
 		return nil, e.Explain(err, false)
 	}
 	result := &report.Result{Steps: []report.Step{}, Addons: []report.Addon{}, DryRun: run.DryRun, Succeeded: true}
-	if run.Together && slices.ContainsFunc(workers, func(k *Worker) bool { return len(k.plan.Blockers) > 0 }) {
+	if run.Together && slices.ContainsFunc(workers, (*Worker).refused) {
 		return refuse(result, workers), nil
 	}
 	later, err := e.dependents(ctx, workers)
@@ -80,11 +80,17 @@ func named(workers []*Worker, jobs []Job) []*Worker {
 	return slices.DeleteFunc(workers, func(k *Worker) bool { return !slices.ContainsFunc(jobs, func(j Job) bool { return j.Def == k.def }) })
 }
 
+// refused reports whether the job cannot do what it was asked. Another install stops no pause, and no end of one.
+func (k *Worker) refused() bool {
+	conflicts := len(k.world.Verdict.Blockers)+len(k.world.Verdict.Rivals) > 0
+	return len(k.plan.Blockers) > 0 && (k.request.Pause == nil || !conflicts)
+}
+
 // refuse reports a command that changes nothing.
 func refuse(result *report.Result, workers []*Worker) *report.Result {
 	result.Succeeded = false
 	for _, k := range workers {
-		if len(k.plan.Blockers) > 0 {
+		if k.refused() {
 			result.Addons = append(result.Addons, summary.Of(k.world, k.plan, nil).Addon)
 		}
 	}

@@ -55,7 +55,6 @@ func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 	}
 	var s summary.Summary
 	err := k.beginTending(ctx, hint, deadline)
-	w := k.world
 	if err == nil {
 		s, err = k.step(ctx, deadline)
 	}
@@ -67,9 +66,7 @@ func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 		k.confess(ctx, err)
 		return tended, err
 	}
-	if k.world != nil {
-		w = k.world
-	}
+	w := k.world
 	busySince := k.busySince
 	tended.Objects, k.busySince = w.Record.Objects, time.Time{}
 	switch due := w.Due(); {
@@ -77,6 +74,8 @@ func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 		tended.Objects, tended.Again = nil, 0
 	case s.Addon.Phase == v1alpha1.PhaseDisabled:
 		tended.Again = 0
+	case s.Probing:
+		tended.Again = busyInterval
 	case s.Waiting != "" && s.Addon.Phase != v1alpha1.PhaseDegraded:
 		// What has taken long will not end within the next half second either.
 		k.busySince = cmp.Or(busySince, time.Now())
@@ -92,6 +91,7 @@ func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 func (k *Worker) beginTending(ctx context.Context, hint Hint, deadline time.Time) error {
 	if hint.Broken {
 		if err := k.write(ctx, deadline); err != nil {
+			k.recoverFrom(ctx, err, deadline)
 			return err
 		}
 	}

@@ -56,7 +56,11 @@ func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-
 			shown = s.Waiting
 			k.env.tell(report.Progress{Addon: k.def.Name, Waiting: shown})
 		}
-		if k.world != nil && !sleep(ctx, min(pollInterval, max(time.Until(deadline), 0))) {
+		pause := min(pollInterval, max(time.Until(deadline), 0))
+		if k.outdated {
+			pause = pollInterval / 10
+		}
+		if !sleep(ctx, pause) {
 			last.err = ctx.Err()
 			return last
 		}
@@ -68,7 +72,7 @@ func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-
 // forgetIfStale makes the next step look again, unless only pods are awaited and the last look is recent.
 func (k *Worker) forgetIfStale() {
 	if w := k.world; w != nil && (!k.provable() || k.plan.Waiting != "" || w.Certificate.Rotating || w.Kubernetes.Settling() || time.Since(w.Now) > lookInterval) {
-		k.world = nil
+		k.outdated = true
 	}
 }
 

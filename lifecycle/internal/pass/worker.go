@@ -28,9 +28,10 @@ type Worker struct {
 	clock    prove.Clock
 	lock     *lease.Lock
 
-	// world and plan are the last look, or nil when it is out of date.
-	world *observe.World
-	plan  plan.Plan
+	// world and plan are the last look. After a failure there is none.
+	outdated bool
+	world    *observe.World
+	plan     plan.Plan
 	// checked identifies the goal that has passed the preflight.
 	checked string
 	// expired says that the time to wait is over, and reverting that a change is being taken back.
@@ -65,8 +66,10 @@ func (k *Worker) look(ctx context.Context) error {
 		k.world = nil
 		return err
 	}
-	w.Actor = k.env.actor()
-	k.world, k.plan = w, plan.Next(w)
+	if w.Actor = k.env.actor(); w.Record.TakeOver == nil {
+		k.request.Abandon = nil
+	}
+	k.world, k.plan, k.outdated = w, plan.Next(w), false
 	return nil
 }
 
@@ -82,11 +85,10 @@ func (k *Worker) prepare(ctx context.Context) error {
 func (k *Worker) step(ctx context.Context, deadline time.Time) (s summary.Summary, err error) {
 	defer func() {
 		if err != nil {
-			k.world = nil
-			k.clock.Reset()
+			k.recoverFrom(ctx, err, deadline)
 		}
 	}()
-	if k.world == nil {
+	if k.world == nil || k.outdated {
 		if err := k.prepare(ctx); err != nil {
 			return s, err
 		}
@@ -108,7 +110,7 @@ func (k *Worker) step(ctx context.Context, deadline time.Time) (s summary.Summar
 	switch {
 	case k.plan.Runnable():
 		s = summary.Of(k.world, k.plan, nil)
-		s.Waiting, k.world = "something changed meanwhile", nil
+		s.Waiting, k.outdated = "something changed meanwhile", true
 		return s, nil
 	case k.provable():
 		return k.prove(ctx, deadline)
@@ -125,7 +127,7 @@ func (k *Worker) provable() bool {
 	w := k.world
 	refused := len(k.plan.Blockers) > 0 && (k.request.Change != nil || len(w.Goal.Blockers) > 0)
 	stopping := slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return s.Action == report.Wait })
-	return w.Record.Installed().Same(w.Goal.Target) && w.Goal.Managed && !k.request.NoWait && !refused && !stopping
+	return w.Record.Applied != nil && w.Goal.Managed && !k.request.NoWait && !refused && !stopping
 }
 
 func (k *Worker) did(step report.Step) {

@@ -42,7 +42,7 @@ func (k *Worker) write(ctx context.Context, deadline time.Time) error {
 			return err
 		}
 		if slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return s.Action != report.Record }) {
-			k.clock.Reset()
+			k.clock.Renew()
 		}
 		k.changed = k.changed || len(shown(k.plan.Steps)) > 0
 		k.plan.Steps, err = k.execute(ctx, held, k.plan)
@@ -55,7 +55,7 @@ func (k *Worker) execute(ctx context.Context, held *lease.Held, p plan.Plan) ([]
 	w := k.world
 	actor := &act.Actor{Cluster: held.Cluster, Addon: w.Addon, Record: w.Stored, NewAPI: k.newAPI}
 	for _, finding := range p.Findings {
-		if slices.Contains([]addon.Code{addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning}, finding.Code) && !k.Unattended {
+		if slices.Contains([]addon.Code{addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec}, finding.Code) && !k.Unattended {
 			k.notes = append(k.notes, finding)
 		}
 	}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -15,7 +17,7 @@ func (p *planner) presetGate() {
 	switch {
 	case len(p.Goal.Set.Gated) == 0:
 		p.next.GateOpen, p.next.Held = false, nil
-	case p.Request.NoWait && p.next.Held == nil && p.next.TakeOver == nil:
+	case p.Request.NoWait && p.next.TakeOver == nil && !slices.Contains(p.Record.Objects, object.Identify(p.Goal.Set.Gated[0])):
 		p.next.GateOpen = true
 	}
 }

@@ -17,18 +17,15 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// helmGrace is how long a revision that is not ours may be someone's live helm run.
-const helmGrace = 5 * time.Minute
-
 // waitForHelm reports whether someone else's helm may be at work on our release.
 func (p *planner) waitForHelm() bool {
 	head := p.Head
-	if !head.InFlight() || head.Revision == p.Record.Pending || p.Now.Sub(head.Modified) >= helmGrace {
+	if !head.InFlight() || head.Revision == p.Record.Pending || p.Now.Sub(head.Modified) >= helm.Grace {
 		return false
 	}
 	p.out.Waiting = fmt.Sprintf("someone else's helm has revision %d %s", head.Revision, head.Status)
 	p.note(addon.ReleaseStuck, addon.Warning, head.Release.Ref(), p.out.Waiting,
-		fmt.Sprintf("wait: unless that run ends, any pass after %s recovers the release", head.Modified.Add(helmGrace).UTC().Format(time.RFC3339)))
+		fmt.Sprintf("wait: unless that run ends, any pass after %s recovers the release", head.Modified.Add(helm.Grace).UTC().Format(time.RFC3339)))
 	return true
 }
 
@@ -116,7 +113,7 @@ func (p *planner) why() string {
 		return before.Reason
 	case !p.Head.Installed():
 		return "the release was uninstalled"
-	case p.Head.Deployed() && strings.HasSuffix(p.Head.Stamp, fmt.Sprint("-", p.Head.Revision)):
+	case p.Head.Deployed() && p.Head.Stamped():
 		return "the chart of this addonctl differs"
 	}
 	return "someone else changed the release"

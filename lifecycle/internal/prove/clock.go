@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"maps"
 	"time"
 
 	"addonctl.dev/addonctl/addon"
@@ -20,8 +21,13 @@ type sighting struct {
 	echo             bool
 }
 
-// Reset forgets all faults, after a change or while the cluster could not be seen.
+// Reset forgets all faults, after the cluster could not be seen.
 func (c *Clock) Reset() { c.since = nil }
+
+// Renew gives every fault its patience again, after a change. One that has lasted still has.
+func (c *Clock) Renew() {
+	maps.DeleteFunc(c.since, func(s sighting, _ time.Time) bool { return s.code != "" })
+}
 
 // Stamp says of each fault whether it is lasting or final. The examination ran from began to now.
 func (c *Clock) Stamp(h *Health, began, now time.Time) {

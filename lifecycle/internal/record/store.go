@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/Masterminds/semver/v3"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -93,10 +92,5 @@ func (s *Stored) Save(ctx context.Context, c client.Client, next Record) error {
 
 // FromNewerBuild reports whether a newer addonctl wrote the record. This one must then leave the add-on alone.
 func (r Record) FromNewerBuild() bool {
-	if r.Format > Format {
-		return true
-	}
-	writer, writerErr := semver.NewVersion(r.Writer)
-	self, selfErr := semver.NewVersion(build.Version)
-	return writerErr == nil && selfErr == nil && writer.GreaterThan(self)
+	return r.Format > Format || build.OlderThan(r.Writer)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -73,7 +74,18 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	if head.Installed() && i.Namespace != "" && i.Namespace != head.Release.Namespace {
 		return p, &report.InputError{Message: "the manager runs in " + head.Release.Namespace + "; to move it, first run: addonctl manager uninstall"}
 	}
-	if i.set, err = i.render(ctx, head); err != nil {
+	var last helm.Stored
+	if head.Installed() {
+		revisions, err := helm.History(c, head.Release)
+		if err != nil || len(revisions) == 0 {
+			return p, cmp.Or(err, fmt.Errorf("%s cannot be read", head.Release.Ref()))
+		}
+		last = revisions[len(revisions)-1]
+	}
+	if p.Blockers = obstacles(head, last); len(p.Blockers) > 0 {
+		return p, nil
+	}
+	if i.set, err = i.render(ctx, last); err != nil {
 		return p, err
 	}
 	add := func(action report.Action, ref addon.ObjectRef, reason string, op plan.Op) {
@@ -111,19 +123,30 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	return p, nil
 }
 
-func (i *Installer) render(ctx context.Context, head helm.Head) (*desired.Set, error) {
+func obstacles(head helm.Head, last helm.Stored) []addon.Finding {
+	finding := addon.Finding{Severity: addon.Error, Object: head.Release.Ref()}
+	switch {
+	case build.OlderThan(last.AppVersion):
+		finding.Code, finding.Remedy = addon.AddonctlTooOld, "use addonctl "+last.AppVersion+" or later"
+		finding.Message = fmt.Sprintf("addonctl %s installed the manager, and this one, %s, would downgrade its chart", last.AppVersion, build.Version)
+	case head.InFlight() && !head.Stamped() && time.Since(head.Modified) < helm.Grace:
+		finding.Code, finding.Remedy = addon.ReleaseStuck, "try again when that run has ended, or after "+helm.Grace.String()
+		finding.Message = fmt.Sprintf("someone else's helm has revision %d %s", head.Revision, head.Status)
+	default:
+		return nil
+	}
+	return []addon.Finding{finding}
+}
+
+func (i *Installer) render(ctx context.Context, last helm.Stored) (*desired.Set, error) {
 	c := i.Env.Cluster
 	kubernetes, err := observe.ServerVersion(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	spec := intent.Spec{Namespace: cmp.Or(i.Namespace, cluster.HomeNamespace), Values: values.Normalize(i.Values)}
-	if head.Installed() {
-		revisions, err := helm.History(c, head.Release)
-		if err != nil || len(revisions) == 0 {
-			return nil, cmp.Or(err, fmt.Errorf("%s cannot be read", head.Release.Ref()))
-		}
-		spec.Namespace, spec.Values = head.Release.Namespace, values.Merge(revisions[len(revisions)-1].Values, spec.Values)
+	if last.Revision > 0 {
+		spec.Namespace, spec.Values = last.Release.Namespace, values.Merge(last.Values, spec.Values)
 	}
 	// The manager has rights only in the namespaces that it is told of.
 	namespaces, _ := spec.Values["namespaces"].([]any)

@@ -7,7 +7,9 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
@@ -21,6 +23,8 @@ type Summary struct {
 	Stalled bool
 	// Waiting says what may still change by itself. It is empty when a pass has nothing left to wait for.
 	Waiting string
+	// Probing says that a proof has only just failed, and that the next one decides on the gate.
+	Probing bool
 }
 
 // Failed reports whether the add-on is not what it was asked to be.
@@ -49,8 +53,21 @@ func Of(w *observe.World, p plan.Plan, health *prove.Health) Summary {
 	case w.Goal.Stall != nil:
 		s.Addon.Phase = v1alpha1.PhaseBlocked
 	}
+	if health != nil && w.Record.GateOpen && w.Goal.Set != nil {
+		s.awaitSecondProbe(w.Goal.Set, *health)
+	}
 	s.Add(slices.Concat(findings, standing(w), p.Findings)...)
 	return s
+}
+
+// awaitSecondProbe keeps a pass going, whatever else has failed, until it knows whether to close the gate.
+func (s *Summary) awaitSecondProbe(set *desired.Set, health prove.Health) {
+	for _, fault := range health.Faults {
+		gates := slices.ContainsFunc(set.Gated, func(o *object.Object) bool { return desired.WaitsFor(o) == fault.Proof })
+		if gates && !fault.Lasting && !fault.Unsure {
+			s.Probing, s.Waiting = true, cmp.Or(s.Waiting, fault.Message)
+		}
+	}
 }
 
 // Add adds findings that are not there yet, and keeps the gravest first.
