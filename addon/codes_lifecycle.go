@@ -4,6 +4,7 @@ package addon
 const (
 	ClusterUnreachable Code = "ClusterUnreachable"
 	PermissionDenied   Code = "PermissionDenied"
+	ManagerLacksRights Code = "ManagerLacksRights"
 	KubernetesTooOld   Code = "KubernetesTooOld"
 	ControlPlaneMixed  Code = "ControlPlaneMixed"
 	AddonctlTooOld     Code = "AddonctlTooOld"
@@ -12,6 +13,7 @@ const (
 // Findings about the intent.
 const (
 	InvalidSpec      Code = "InvalidSpec"
+	UnknownAddon     Code = "UnknownAddon"
 	FieldKept        Code = "FieldKept"
 	GitOpsTracked    Code = "GitOpsTracked"
 	Unmanaged        Code = "Unmanaged"

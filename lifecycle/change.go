@@ -117,7 +117,13 @@ func (c *Client) Reconcile(ctx context.Context, names []string, o RunOptions) (*
 	for _, def := range defs {
 		run.Jobs = append(run.Jobs, pass.Job{Def: def, Request: goal.Request{Retry: o.Retry, NoWait: o.NoWait}})
 	}
-	return c.env.Run(ctx, run)
+	result, err := c.env.Run(ctx, run)
+	if err != nil || len(names) > 0 {
+		return result, err
+	}
+	strays, err := c.env.Strays(ctx, !o.DryRun)
+	result.Addons, result.Succeeded = append(result.Addons, strays...), result.Succeeded && len(strays) == 0 && err == nil
+	return result, c.env.Explain(err, false)
 }
 
 // Pause stops all repair of an add-on, or only its evictions, until Resume.

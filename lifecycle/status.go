@@ -38,9 +38,17 @@ func (c *Client) Status(ctx context.Context, names []string) (*report.Status, er
 			return err
 		})
 	}
+	var strays []report.Addon
+	if len(names) == 0 {
+		reads.Go(func() (err error) {
+			strays, err = c.env.Strays(readCtx, false)
+			return err
+		})
+	}
 	if err := reads.Wait(); err != nil {
 		return nil, c.env.Explain(err, false)
 	}
+	status.Addons = append(status.Addons, strays...)
 	return status, nil
 }
 

@@ -114,3 +114,13 @@ func TestNoPassFinishesATakeOverWithoutTheOldTuning(t *testing.T) {
 	apply(t, engine, true, takeOver)
 	assert.Contains(t, c.Text(recommender), "--recommendation-margin-fraction=0.3")
 }
+
+func TestAPauseOutlivesTheRecord(t *testing.T) {
+	c := start(t)
+	engine := connect(t, c.Config, podless())
+	apply(t, engine, true, enableVPA)
+	c.Change(0, "pause", "vpa", "--evictions", "--no-wait")
+	c.Remove("ConfigMap kube-system/addonctl-vpa")
+	assert.True(t, reconcile(t, engine, true, lifecycle.RunOptions{}).Addons[1].EvictionsPaused)
+	assert.Nil(t, c.Find(kit.Evictions))
+}

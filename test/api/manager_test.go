@@ -153,3 +153,29 @@ func TestTheOtherReplicaFinishesWhenTheLeaderIsKilledInMidPass(t *testing.T) {
 	})
 	assert.True(t, kit.JSON[report.Status](c, 1, "status").Manager.Watching)
 }
+
+func TestAMisspeltAddonIsNotIgnored(t *testing.T) {
+	c := start(t)
+	manage(c, manager.Options{})
+	c.Plant(strings.Replace(vpaAddon, "name: vpa", "name: vap", 1))
+	c.AwaitPhase("vap", v1alpha1.PhaseBlocked)
+	for _, command := range []string{"status", "reconcile"} {
+		assert.Contains(t, c.Addonctl(1, command).Stdout, `did you mean "vpa"`)
+	}
+}
+
+func TestAManagerWithoutRightsSaysSoAndStillGuardsTheGate(t *testing.T) {
+	c := start(t)
+	c.Change(0, "manager", "install", "--image", "example.test/addonctl:1", "--no-wait")
+	apply(t, connect(t, c.Config, podless()), true, lifecycle.Change{Name: "vpa", Enabled: on, Namespace: "elsewhere"})
+	account, err := c.KubeconfigOf("system:serviceaccount:kube-system:addonctl-manager")
+	require.NoError(t, err)
+	c.StartManager("--kubeconfig=" + account)
+	c.AwaitPhase("vpa", v1alpha1.PhaseBlocked)
+	c.Eventually("the webhook, which has no pod here, has closed the gate", func() bool { return c.Find(kit.Evictions) == nil })
+	assert.Contains(t, kit.Finding(t, addon.ManagerLacksRights, c.State(1, "vpa")).Remedy, "addonctl manager install")
+
+	c.Change(0, "manager", "install", "--image", "example.test/addonctl:1", "--no-wait")
+	c.Remove("Service elsewhere/vpa-webhook")
+	c.Eventually("it repairs there", func() bool { return c.Find("Service elsewhere/vpa-webhook") != nil })
+}

@@ -165,3 +165,15 @@ func TestNewChartDefaultsReachAnOldInstallAndUsersValuesStay(t *testing.T) {
 	reconcile(t, connect(t, c.Config, y.catalog("newer")), true, lifecycle.RunOptions{})
 	assert.Equal(t, []string{"one", "newer"}, []string{word(c, "left"), word(c, "right")})
 }
+
+func TestTheNextCommandStartsFromTheSettingsInForce(t *testing.T) {
+	c, _, engine := startToy(t)
+	apply(t, engine, false, say("left", "bad"))
+	c.Quiet(func() { apply(t, engine, false, say("left", "bad")) })
+	kit.Finding(t, addon.ChangeRolledBack, apply(t, engine, true, say("right", "two")).Addons...)
+
+	apply(t, engine, false, say("left", "bad"))
+	apply(t, engine, true, lifecycle.Change{Name: "toy", Enabled: off})
+	apply(t, engine, true, lifecycle.Change{Name: "toy", Enabled: on})
+	assert.Equal(t, []string{"one", "two"}, []string{word(c, "left"), word(c, "right")})
+}

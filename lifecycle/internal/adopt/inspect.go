@@ -29,6 +29,9 @@ func (s *Scene) Inspect(ctx context.Context, c *cluster.Cluster, set *desired.Se
 	if err := s.readReleases(ctx, c, suspects); err != nil {
 		return err
 	}
+	if set == nil {
+		return nil
+	}
 	return s.findBypasses(ctx, c, set)
 }
 

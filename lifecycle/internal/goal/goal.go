@@ -126,7 +126,10 @@ func (r *resolver) spec() (intent.Spec, error) {
 	if r.Spec == nil && kept.Enabled != nil {
 		stored = &kept
 	}
-	next := change.Apply(*stored, kept)
+	next := change.Apply(r.inForce(*stored, change), kept)
+	if dropped := intent.Changed(change.Apply(*stored, kept).Over(kept), next.Over(kept)); len(dropped) > 0 {
+		r.note(addon.ChangeRolledBack, addon.Warning, "the change of "+strings.Join(dropped, ", ")+" that was rolled back is dropped from the Addon", "")
+	}
 	if flaw := r.invalid(stored.Over(kept)); flaw != nil && r.invalid(next.Over(kept)) != nil {
 		if kept.Enabled == nil {
 			return next, &report.InputError{Message: fmt.Sprintf(
@@ -149,6 +152,22 @@ func (r *resolver) spec() (intent.Spec, error) {
 		r.Goal.Write = &next
 	}
 	return next, nil
+}
+
+// inForce takes a change that was rolled back out of a spec, unless the new change leaves the settings alone.
+func (r *resolver) inForce(stored intent.Spec, change intent.Change) intent.Spec {
+	kept, rejected := r.Record.Accepted, r.Record.Rejected
+	settings := len(change.Values)+len(change.Unset) > 0 || change.Version != "" || change.Enabled != nil && !*change.Enabled
+	if !settings || rejected == nil || r.Record.Proven == nil || len(intent.Changed(rejected.Spec, stored.Over(kept))) > 0 {
+		return stored
+	}
+	if stored.Values != nil {
+		stored.Values = intent.Spec{}.Over(kept).Values
+	}
+	if stored.Version != "" {
+		stored.Version = kept.Version
+	}
+	return stored
 }
 
 // invalid says what is wrong with a whole spec, on this cluster.
@@ -267,7 +286,7 @@ func (r *resolver) rolledBack(rejected *record.Rejection) *addon.Finding {
 	name := shell.Quote(r.Def.Name)
 	return r.finding(addon.ChangeRolledBack, addon.Error,
 		fmt.Sprintf("%s was rolled back (%s, %s): %s", what, rejected.Cause.Code, rejected.Cause.Object, rejected.Cause.Message),
-		fmt.Sprintf("correct the change, drop it (addonctl rollback %s), or try it again (addonctl reconcile %s --retry)", name, name))
+		fmt.Sprintf("drop the change: addonctl rollback %s\nor cure the cause and try it again: addonctl reconcile %s --retry", name, name))
 }
 
 func (r *resolver) aim(target *record.Target) (err error) {

@@ -27,6 +27,7 @@ const maxRetryDelay = 8 * time.Second
 type keeper struct {
 	Settings
 	name    string
+	env     *pass.Env
 	log     logr.Logger
 	addons  map[string]*kept
 	watches *watches
@@ -43,7 +44,7 @@ type kept struct {
 
 func keep(ctx context.Context, c *cluster.Cluster, name string, s Settings) error {
 	env := &pass.Env{Cluster: c, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime}
-	k := &keeper{Settings: s, name: name, log: logr.FromContextOrDiscard(ctx), addons: map[string]*kept{}}
+	k := &keeper{Settings: s, name: name, env: env, log: logr.FromContextOrDiscard(ctx), addons: map[string]*kept{}}
 	for _, def := range s.Catalog {
 		worker := env.NewWorker(def, goal.Request{})
 		worker.Unattended = true
@@ -84,6 +85,9 @@ func keep(ctx context.Context, c *cluster.Cluster, name string, s Settings) erro
 
 // wake queues a pass over an add-on, or with no name over all.
 func (k *keeper) wake(queue workqueue.TypedInterface[string], name string, hint pass.Hint) {
+	if name != "" && k.addons[name] == nil {
+		queue.Add(name)
+	}
 	for each, a := range k.addons {
 		if name == "" || name == each {
 			a.mutex.Lock()
@@ -97,6 +101,10 @@ func (k *keeper) wake(queue workqueue.TypedInterface[string], name string, hint 
 // Reconcile runs one pass.
 func (k *keeper) Reconcile(ctx context.Context, name string) (reconcile.Result, error) {
 	a, log := k.addons[name], k.log.WithValues("addon", name)
+	if a == nil {
+		_, err := k.env.Strays(ctx, true)
+		return reconcile.Result{}, err
+	}
 	a.mutex.Lock()
 	hint := a.hint
 	a.hint = pass.Hint{}

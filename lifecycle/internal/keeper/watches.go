@@ -89,7 +89,7 @@ func (w *watches) start(what watched, name string) {
 		},
 		Handler: cache.ResourceEventHandlerDetailedFuncs{
 			AddFunc: func(o any, listed bool) {
-				if !listed {
+				if !listed || what.kind == cluster.Addon {
 					w.notice(what.kind, nil, metaOf(o))
 				}
 			},

@@ -34,7 +34,9 @@ type Kubernetes struct {
 }
 
 // Settling reports whether a new version has shown up, and may soon count.
-func (k Kubernetes) Settling() bool { return !k.Mixed && !sameMinor(k.Settled, k.Seen) }
+func (k Kubernetes) Settling() bool {
+	return k.Seen != nil && !k.Mixed && !sameMinor(k.Settled, k.Seen)
+}
 
 func sameMinor(a, b *version.Version) bool { return a.Major() == b.Major() && a.Minor() == b.Minor() }
 

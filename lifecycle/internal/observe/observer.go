@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -98,7 +99,7 @@ func (o *Observer) Observe(ctx context.Context, request goal.Request) (*World, e
 
 // each runs reads side by side.
 func (l *look) each(ctx context.Context, reads ...func(context.Context) error) error {
-	group, ctx := errgroup.WithContext(ctx)
+	var group errgroup.Group
 	for _, read := range reads {
 		group.Go(func() error {
 			err := read(ctx)
@@ -118,6 +119,7 @@ func (l *look) each(ctx context.Context, reads ...func(context.Context) error) e
 func (l *look) resolve(ctx context.Context) error {
 	def := l.World.Def
 	var seen *version.Version
+	var recordErr error
 	addonUnread := true
 	err := l.each(ctx,
 		func(ctx context.Context) (err error) {
@@ -129,11 +131,12 @@ func (l *look) resolve(ctx context.Context) error {
 			addonUnread = err != nil
 			return err
 		},
-		func(ctx context.Context) (err error) {
-			l.Stored, err = record.Load(ctx, l.Cluster, def.Name)
-			return err
+		func(ctx context.Context) error {
+			// Without the record nothing can be said, however leniently.
+			l.Stored, recordErr = record.Load(ctx, l.Cluster, def.Name)
+			return nil
 		})
-	if err == nil {
+	if err = cmp.Or(err, recordErr); err == nil {
 		err = l.each(ctx, l.recall)
 	}
 	if err != nil {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
@@ -18,14 +20,12 @@ import (
 
 // recall takes the record, or rebuilds a lost one, so that losing it loses no setting.
 func (l *look) recall(ctx context.Context) error {
-	if l.Stored != nil && l.Stored.Exists() {
+	if l.Stored.Exists() {
 		l.Record = l.Stored.Record
 		return nil
 	}
-	if l.Addon != nil && l.Addon.Status.Effective != nil {
-		if effective, err := intent.FromAPI(*l.Addon.Status.Effective); err == nil {
-			l.Record.Accepted = effective
-		}
+	if l.Addon != nil {
+		l.recallStatus(l.Addon.Status)
 	}
 	name := helm.Name{Name: l.World.Def.Release()}
 	head, err := helm.Latest(ctx, l.Cluster, name)
@@ -54,6 +54,20 @@ func (l *look) recall(ctx context.Context) error {
 		return l.recallObjects(ctx, revision)
 	}
 	return nil
+}
+
+func (l *look) recallStatus(status v1alpha1.AddonStatus) {
+	if status.Effective != nil {
+		if effective, err := intent.FromAPI(*status.Effective); err == nil {
+			l.Record.Accepted = effective
+		}
+	}
+	says := func(code addon.Code) bool {
+		return slices.ContainsFunc(status.Findings, func(f addon.Finding) bool { return f.Code == code })
+	}
+	if says(addon.Paused) || says(addon.EvictionsPaused) {
+		l.Record.Pause = &record.Pause{Repair: says(addon.Paused), Evictions: says(addon.EvictionsPaused), By: "someone", Since: l.Now.UTC().Truncate(time.Second)}
+	}
 }
 
 // recallObjects lists what the revision holds, and what its settings put beside the release.

@@ -34,7 +34,7 @@ func (e *Env) predict(ctx context.Context, result *report.Result, workers []*Wor
 func (k *Worker) predict(result *report.Result) {
 	w, first := k.world, k.plan
 	addSteps(result, shown(first.Steps))
-	after := *w
+	after, untouched := *w, len(first.Steps) == 0
 	if len(first.Blockers) == 0 {
 		after.Record = first.Record
 	}
@@ -48,6 +48,9 @@ func (k *Worker) predict(result *report.Result) {
 	}
 	after.PodsRemain, after.Certificate.Expires, first.Steps = false, time.Time{}, nil
 	s := summary.Of(&after, first, nil)
+	if untouched && w.Addon != nil && w.Addon.Status.ObservedGeneration == w.Addon.Generation && s.Addon.Phase == v1alpha1.PhaseProgressing {
+		s.Addon.Phase = w.Addon.Status.Phase
+	}
 	result.Addons, result.Succeeded = append(result.Addons, s.Addon), result.Succeeded && !s.Failed()
 	if w.Goal.Managed && s.Addon.Phase != v1alpha1.PhaseBlocked {
 		result.Documents = append(result.Documents, plan.Document(k.def, intent.Spec{}.Over(w.Goal.Accepted)))

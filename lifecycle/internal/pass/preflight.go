@@ -3,6 +3,7 @@ package pass
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
@@ -27,6 +28,8 @@ func (k *Worker) preflight(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
+	case len(denied) > 0 && k.Unattended:
+		refused = []addon.Finding{k.lackOfRights(strings.Replace(denied[0].Message, "your credentials", "it", 1))}
 	case len(denied) > 0:
 		refused = denied // A dry run without the rights only repeats them.
 	case len(refused) == 0:

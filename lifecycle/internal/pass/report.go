@@ -20,19 +20,17 @@ func (e *Env) Report(ctx context.Context, def *addon.Definition) (report.Addon, 
 		return report.Addon{}, err
 	}
 	w := k.world
-	if w.Stored == nil {
-		return report.Addon{}, &report.FindingError{Finding: addon.Finding{
-			Code: addon.PermissionDenied, Severity: addon.Error, Object: goal.Ref(def), Message: w.Unread[len(w.Unread)-1],
-			Remedy: "grant get on configmaps in kube-system, as the view role does",
-		}}
-	}
 	health, err := k.examineOnce(ctx)
 	if err != nil {
 		return report.Addon{}, err
 	}
 	s := summary.Of(w, k.plan, health)
 	outstanding := summary.Outstanding(w, k.plan)
-	s.Add(outstanding...)
+	s.AddOutstanding(outstanding)
+	if w.Addon != nil {
+		// Only the manager knows what it may not do.
+		s.Add(slices.DeleteFunc(slices.Clone(w.Addon.Status.Findings), func(f addon.Finding) bool { return f.Code != addon.ManagerLacksRights })...)
+	}
 	if health != nil && !slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Proof == "" }) {
 		checked := k.explain(ctx, health.Proofs)
 		s.Addon.Skipped = checked.Skipped

@@ -33,7 +33,7 @@ func (o outcome) succeeded() bool { return o.err == nil && !o.Failed() && o.Wait
 func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-chan struct{}) (last outcome) {
 	last.Summary = summary.Of(k.world, k.plan, nil)
 	var tries patience
-	extended, shown := false, ""
+	extended, lastLook, shown := false, false, ""
 	for {
 		bounded, cancel := context.WithTimeout(ctx, max(time.Until(deadline), 0)+requestGrace)
 		s, err := k.step(bounded, deadline)
@@ -49,8 +49,12 @@ func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-
 		if k.reverting && !extended {
 			deadline, extended = time.Now().Add(max(time.Until(deadline), revertGrace)), true
 		}
-		if s.Waiting == "" || k.once || k.expired && !k.abandonFor(ctx, "the time ran out: "+s.Waiting) || closed(othersFailed) && !k.atStake() {
+		if s.Waiting == "" || k.once || k.expired && !k.abandonFor(ctx, "the time ran out: "+s.Waiting) || lastLook {
 			return last
+		}
+		// The other's cause may be this one's too, so it gets one more look, with fresh checks.
+		if lastLook = closed(othersFailed) && !k.atStake(); lastLook {
+			k.explanation = explanation{}
 		}
 		if s.Waiting != shown {
 			shown = s.Waiting

@@ -61,6 +61,8 @@ func (e *Env) NewWorker(def *addon.Definition, request goal.Request) *Worker {
 
 // look observes and plans.
 func (k *Worker) look(ctx context.Context) error {
+	// What the manager may not read must not keep it from guarding the gate, and from saying so.
+	k.observer.Lenient = k.observer.Lenient || k.Unattended
 	w, err := k.observer.Observe(ctx, k.request)
 	if err != nil {
 		k.world = nil
@@ -70,7 +72,18 @@ func (k *Worker) look(ctx context.Context) error {
 		k.request.Abandon = nil
 	}
 	k.world, k.plan, k.outdated = w, plan.Next(w), false
+	if k.Unattended && len(w.Unread) > 0 {
+		k.plan.Blockers = append(k.plan.Blockers, k.lackOfRights(w.Unread[0]))
+	}
 	return nil
+}
+
+func (k *Worker) lackOfRights(evidence string) addon.Finding {
+	return addon.Finding{
+		Code: addon.ManagerLacksRights, Severity: addon.Error, Object: goal.Ref(k.def),
+		Message: "the manager cannot look after it: " + evidence,
+		Remedy:  "give the manager its rights where the add-on runs: addonctl manager install --image REF",
+	}
 }
 
 // prepare looks, and checks that the plan can be carried out. What it cannot becomes a blocker.
@@ -110,10 +123,15 @@ func (k *Worker) step(ctx context.Context, deadline time.Time) (s summary.Summar
 	switch {
 	case k.plan.Runnable():
 		s = summary.Of(k.world, k.plan, nil)
-		s.Waiting, k.outdated = "something changed meanwhile", true
+		s.Waiting, k.outdated = "its next steps", true
 		return s, nil
 	case k.provable():
 		return k.prove(ctx, deadline)
+	case !k.world.Goal.Managed && !k.Unattended && !k.request.NoWait && len(k.plan.Blockers) == 0:
+		// How an unmanaged add-on fares is shown, and is no failure of the pass.
+		health, err := k.examineOnce(ctx)
+		k.once = true
+		return summary.Of(k.world, k.plan, health), err
 	}
 	s = summary.Of(k.world, k.plan, nil)
 	if k.request.NoWait && !wrote && !s.Failed() && k.world.Addon != nil && k.world.Addon.Status.ObservedGeneration == k.world.Addon.Generation {

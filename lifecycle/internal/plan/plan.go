@@ -104,6 +104,7 @@ func (p *planner) hold() {
 		return
 	}
 	p.storePause()
+	p.save("") // A record that was lost is written again, with its pause.
 	p.withdraw()
 	if p.Request.Pause != nil {
 		p.grant()
@@ -157,14 +158,14 @@ func (p *planner) writeSpec() {
 	if p.Addon != nil {
 		stored, _ := intent.FromAPI(p.Addon.Spec) // The observation has decoded it already.
 		action, before = report.Update, specObject(p.Def, stored)
-		reason = "set " + strings.Join(intent.Changed(stored, *spec), ", ")
+		reason = "change " + strings.Join(intent.Changed(stored, *spec), ", ")
 	}
 	switch {
 	case p.Request.NeededBy != "":
 		reason = p.Request.NeededBy + " needs it, and nothing else provides its API"
 	case spec.Off() && !p.Record.Accepted.Off():
 		reason = "disable"
-	case reason == "set " || p.Addon == nil && p.Record.Applied != nil:
+	case reason == "change " || p.Addon == nil && p.Record.Applied != nil:
 		reason = "state the settings that are in force"
 	}
 	p.add(action, goal.Ref(p.Def), reason, object.Diff(before, specObject(p.Def, *spec)), WriteSpec{*spec})

@@ -53,7 +53,7 @@ func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definiti
 	}
 	r.Ready, fault.Down = live.Status.AvailableReplicas, live.Status.AvailableReplicas == 0
 	if err != nil || ptr.Deref(live.Spec.Replicas, 1) == 0 {
-		fault.Code, fault.Message, fault.Remedy = addon.Drifted, "it is missing or scaled to zero", "addonctl enable "+shell.Quote(def.Name)
+		fault.Code, fault.Message, fault.Remedy = addon.Drifted, "the "+r.Name+" is missing or scaled to zero", "addonctl enable "+shell.Quote(def.Name)
 		fault.Patience, r.fault = rejectionPatience, fault
 		return r, nil
 	}

@@ -97,13 +97,13 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	}
 	p.Steps = plan.API(crd)
 	whole := true
-	for _, id := range append(i.set.IDs(), object.Named(cluster.Namespace, "", i.set.Namespace())) {
+	for _, id := range withNamespaces(i.set.IDs()) {
 		live, err := object.Get(ctx, c, id)
 		if err != nil {
 			return p, err
 		}
 		if whole = whole && live != nil; live == nil && id.Kind == cluster.Namespace.Kind {
-			add(report.Create, id.ObjectRef, "the manager runs there", plan.Create{Object: id.Empty()})
+			add(report.Create, id.ObjectRef, "the manager runs or has rights there", plan.Create{Object: id.Empty()})
 		}
 	}
 	if head.Holds(i.set.Digest) && whole {
@@ -121,6 +121,15 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 		Note: helm.Note{By: i.Env.Who(ctx), Reason: reason, Kubernetes: i.set.Chart.Kubernetes},
 	}})
 	return p, nil
+}
+
+func withNamespaces(ids []object.ID) []object.ID {
+	for _, id := range ids {
+		if namespace := object.Named(cluster.Namespace, "", id.Namespace); id.Namespace != "" && !slices.Contains(ids, namespace) {
+			ids = append(ids, namespace)
+		}
+	}
+	return ids
 }
 
 func obstacles(head helm.Head, last helm.Stored) []addon.Finding {

@@ -25,6 +25,10 @@ func Outstanding(w *observe.World, p plan.Plan) []addon.Finding {
 	add := func(code addon.Code, severity addon.Severity, ref addon.ObjectRef, message string) {
 		findings = append(findings, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
 	}
+	if w.NamespaceMissing && w.Record.Applied != nil {
+		add(addon.Drifted, addon.Error, addon.ObjectRef{Kind: cluster.Namespace.Kind, Name: w.Goal.Set.Namespace()}, "it was deleted, with all that ran in it")
+		return findings
+	}
 	if i := slices.IndexFunc(p.Steps, changesRelease); i >= 0 {
 		if step := p.Steps[i]; step.Action == report.Install && w.Record.Applied != nil && w.Record.Pending == 0 {
 			add(addon.Drifted, addon.Error, step.Object, step.Reason)
@@ -54,6 +58,19 @@ func Outstanding(w *observe.World, p plan.Plan) []addon.Finding {
 		add(addon.ChangePending, addon.Warning, goal.Ref(w.Def), "no pass has seen the webhook work yet, so nothing may be evicted")
 	}
 	return findings
+}
+
+// AddOutstanding adds what Outstanding found, so that one cause gives one finding.
+func (s *Summary) AddOutstanding(findings []addon.Finding) {
+	for _, finding := range findings {
+		same := func(f addon.Finding) bool { return f.Code == finding.Code && f.Object == finding.Object }
+		if finding.Code == addon.Drifted && (finding.Object.Kind == "Release" || finding.Object.Kind == cluster.Namespace.Kind) {
+			s.Addon.Findings = slices.DeleteFunc(s.Addon.Findings, func(f addon.Finding) bool { return f.Code == addon.Drifted })
+		}
+		if !slices.ContainsFunc(s.Addon.Findings, same) {
+			s.Add(finding)
+		}
+	}
 }
 
 func changesRelease(step plan.Step) bool {

@@ -16,18 +16,20 @@ import (
 // lossShown is how long a deleted CRD stays in the findings: over a long weekend.
 const lossShown = 7 * 24 * time.Hour
 
-// standing lists what the record says a user should know.
-func standing(w *observe.World) []addon.Finding {
+// standing lists what the record says a user should know, unless it is said already.
+func standing(w *observe.World, said []addon.Finding) []addon.Finding {
 	var findings []addon.Finding
 	name, ref, r := shell.Quote(w.Def.Name), goal.Ref(w.Def), w.Record
 	add := func(code addon.Code, severity addon.Severity, message, remedy string) {
-		findings = append(findings, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
+		if !slices.ContainsFunc(said, func(f addon.Finding) bool { return f.Code == code }) {
+			findings = append(findings, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
+		}
 	}
 	if r.Rejected != nil && r.Applied == nil {
 		cause := r.Rejected.Cause
 		add(addon.TakeOverUndone, addon.Error,
 			fmt.Sprintf("the take-over failed, and the old install was put back (%s, %s): %s", cause.Code, cause.Object, cause.Message),
-			"cure that, then: addonctl enable "+name+" --take-over")
+			"cure that, and add --unset KEY for a setting that caused it, since the Addon keeps it: addonctl enable "+name+" --take-over")
 	}
 	if r.Held != nil {
 		add(addon.EvictionsHeld, addon.Warning, "evictions are held, since evicted pods would come back unchanged: "+r.Held.Message,

@@ -7,6 +7,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
@@ -56,7 +57,12 @@ func Of(w *observe.World, p plan.Plan, health *prove.Health) Summary {
 	if health != nil && w.Record.GateOpen && w.Goal.Set != nil {
 		s.awaitSecondProbe(w.Goal.Set, *health)
 	}
-	s.Add(slices.Concat(findings, standing(w), p.Findings)...)
+	s.Add(slices.Concat(standing(w, findings), findings, p.Findings)...)
+	for i, finding := range s.Addon.Findings {
+		if w.Record.RepairPaused() && (finding.Code == addon.Drifted || finding.Code == addon.WebhookMissing || finding.Code == addon.EvictionsHeld) {
+			s.Addon.Findings[i].Remedy = "nothing is repaired during the pause: addonctl resume " + shell.Quote(w.Def.Name)
+		}
+	}
 	return s
 }
 
@@ -125,7 +131,7 @@ func (s *Summary) judge(w *observe.World, health prove.Health) []addon.Finding {
 		final = final || fault.Final
 		degraded = degraded || fault.Final || workedBefore && fault.Lasting && (!fault.Vague || fault.Down)
 		switch {
-		case fault.Echo, explained && !fault.Final && (fault.Vague || fault.Component == ""):
+		case fault.Echo, explained && !fault.Final && (fault.Vague || fault.Component == "" || !workedBefore || !fault.Lasting):
 		case fault.Vague:
 			findings, vague = append(findings, fault.Finding), cmp.Or(vague, fault.Message)
 		default:

@@ -206,8 +206,12 @@ func (e *Exam) updater() {
 			e.report(addon.EvictionBlocked, addon.Warning, fmt.Sprintf("%s leaves out this namespace, so running pods are never resized.", all[0].Key),
 				"Change its --vpa-object-namespace or --ignored-vpa-object-namespaces flag.")
 		} else if len(all) == 0 && e.seesAll() && len(e.watching.Of(snapshot.AdmissionController)) > 0 {
+			start := "Start VPA's updater."
+			if verdict.Ours(&e.watching[0].Meta) {
+				start = "Start VPA's updater:\naddonctl update vpa --set updater.enabled=true"
+			}
 			e.report(addon.EvictionBlocked, addon.Warning, "No updater runs, so only new pods get the recommendation.",
-				"Start VPA's updater, or say that this is what you want:\n"+verdict.Patch(e.vpa.Key, modePath, modeInitial))
+				steps(start, "Or say that this is what you want:", verdict.Patch(e.vpa.Key, modePath, modeInitial)))
 		}
 		return
 	}

@@ -26,8 +26,8 @@ func TestDoctorOnFiles(t *testing.T) {
 	}{
 		"vpa-owner-chain-gap.yaml":                           {ExitFailed, "└─ BrokerSet orders-brokers  <-- no /scale"},
 		"vpa-owner-chain-gap.yaml -o json":                   {ExitFailed, `"code": "OwnerChainBroken"`},
-		"vpa-owner-chain-gap.yaml -n other":                  {ExitOK, "Found no VPA or HPA in the namespace other"},
-		"vpa-single-replica.yaml":                            {ExitOK, "0 of 1 VPA healthy (1 warning)"},
+		"vpa-owner-chain-gap.yaml -n other":                  {ExitOK, "Saw no VPA or HPA in the namespace other"},
+		"vpa-single-replica.yaml":                            {ExitOK, "0 of 1 VPA healthy (1 warning; checks skipped: "},
 		"hpa-metrics-api-unavailable.yaml":                   {ExitFailed, "blocked by MetricsAPIUnavailable: HPA media/thumbnails"},
 		"hpa-metrics-api-unavailable.yaml hpa/thumbnails":    {ExitFailed, "<unknown>"},
 		"healthy-vpa-on-custom-resource.yaml vpa edge":       {ExitOK, "collector  cpu       250m     250m"},

@@ -25,10 +25,18 @@ func (t *Text) Diagnosis(d *doctor.Diagnosis, scope string) {
 	switch {
 	case d.Explanation != nil:
 	case len(d.Objects) == 0:
-		t.Line("Found no VPA or HPA in %s (%s).", scope, Tally(d.Findings))
+		t.Line("Saw no VPA or HPA in %s (%s).", scope, coverage(d.Report))
 	default:
-		t.Line("In %s: %s (%s).", scope, DiagnosisSummary(d), Tally(d.Findings))
+		t.Line("In %s: %s (%s).", scope, DiagnosisSummary(d), coverage(d.Report))
 	}
+}
+
+// coverage counts the skipped checks too, so that one that could not run never reads as passed.
+func coverage(r addon.Report) string {
+	if len(r.Skipped) == 0 {
+		return Tally(r.Findings)
+	}
+	return fmt.Sprintf("%s; checks skipped: %d", Tally(r.Findings), len(r.Skipped))
 }
 
 // DiagnosisSummary counts the healthy objects: "198 of 200 VPAs and 3 of 3 HPAs are healthy".

@@ -58,7 +58,7 @@ func (t *Text) History(history *History) {
 	for _, r := range history.Revisions {
 		rows = append(rows, []string{
 			strconv.Itoa(r.Revision), moment(r.Time), r.Status, r.Version, r.KubernetesVersion, r.By, r.Reason,
-			strings.Join(r.Changed, ", "),
+			someOf(r.Changed),
 		})
 	}
 	t.Table([]string{"REVISION", "TIME", "STATUS", "VERSION", "KUBERNETES", "BY", "REASON", "CHANGED"}, rows)
@@ -78,7 +78,7 @@ func (t *Text) Backups(list *Backups) {
 	for _, b := range list.Backups {
 		rows = append(rows, []string{b.ID, b.Addon, moment(b.Time), strconv.Itoa(len(b.Objects)), yesOrNo(b.Kept), b.Reason})
 	}
-	t.Table([]string{"ID", "ADD-ON", "TIME", "OBJECTS", "KEPT", "REASON"}, rows)
+	t.Table([]string{"ID", "ADD-ON", "TIME", "OBJECTS", "PERMANENT", "REASON"}, rows)
 }
 
 // Backup is what backup show prints.
@@ -105,4 +105,13 @@ func yesOrNo(truth bool) string {
 		return "yes"
 	}
 	return "no"
+}
+
+// someOf keeps a row on one screen. -o json has every key.
+func someOf(keys []string) string {
+	const shown = 3
+	if len(keys) <= shown {
+		return strings.Join(keys, ", ")
+	}
+	return strings.Join(keys[:shown], ", ") + " and " + strconv.Itoa(len(keys)-shown) + " more"
 }

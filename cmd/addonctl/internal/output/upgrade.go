@@ -26,7 +26,7 @@ func (t *Text) Upgrade(result *upgrade.Result) {
 		verdict = "blocked"
 	}
 	t.Paragraph()
-	t.Line("Kubernetes %s to %s: %s (%s).", result.From, result.To, verdict, Tally(result.Findings))
+	t.Line("Kubernetes %s to %s: %s (%s).", result.From, result.To, verdict, coverage(result.Report))
 }
 
 // UpgradeSummary sums an upgrade check up in one line.
