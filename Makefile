@@ -18,7 +18,7 @@ test-pure:
 	$(gotestsum) $(pure)
 
 test-api:
-	$(gotestsum) -count=1 -timeout=40m -parallel=3 ./test/api
+	$(gotestsum) -count=1 -timeout=40m -parallel=4 ./test/api
 
 test-e2e:
 	$(gotestsum) -count=1 -timeout=40m -parallel=5 ./test/e2e

@@ -54,8 +54,12 @@ func operations(t *testing.T) map[string]operation {
 		"adopt": {keptCRDs: allCRDs, act: change(tuned), arrange: func(c kit.Cluster, _ *lifecycle.Client) {
 			c.Plant(strings.Join(leftovers, "\n---\n"))
 		}},
-		"take over": {keptCRDs: allCRDs[:1], act: change(takeOver), arrange: func(c kit.Cluster, _ *lifecycle.Client) {
-			c.Install(kit.Earlier{Namespace: kit.System, Prefix: "vpa", Release: "old", Version: "1.5.1"})
+		"take over": {keptCRDs: allCRDs, act: change(takeOver), arrange: func(c kit.Cluster, _ *lifecycle.Client) {
+			c.Install(kit.Earlier{Namespace: kit.System, Prefix: "vpa", Release: "old", Version: "1.5.1", WithoutCRDs: true})
+			// Without our label they are someone else's, and that is much faster than making them anew.
+			for _, name := range allCRDs[1:] {
+				c.Edit("CustomResourceDefinition "+name, `{"metadata": {"labels": null}}`)
+			}
 			c.Plant(userVPA)
 		}},
 		"update":  {keptCRDs: allCRDs, arrange: installed, act: change(update)},

@@ -24,8 +24,9 @@ type Earlier struct {
 	// Prefix begins the Deployments' names.
 	Prefix string
 	// Release is empty for an install like the script's, whose admission controller registers its own webhook.
-	Release string
-	Version string
+	Release     string
+	Version     string
+	WithoutCRDs bool
 	// Extra is more YAML.
 	Extra string
 }
@@ -42,6 +43,9 @@ func (c Cluster) Manifest(e Earlier) string {
 	certificate, key, err := certutil.GenerateSelfSignedCertKey("vpa-webhook."+e.Namespace+".svc", nil, nil)
 	require.NoError(c.T, err)
 	version, _ := catalog.Default().Find("vpa").Version(e.Version)
+	if e.WithoutCRDs {
+		version.CRDs = nil
+	}
 	var manifest strings.Builder
 	require.NoError(c.T, template.Must(template.New("").Parse(earlierTemplate)).Execute(&manifest, struct {
 		Earlier

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"net"
+	"os"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -49,6 +51,10 @@ It logs JSON lines to stderr, or key=value lines on a terminal.`,
 		config, err := a.connection.config()
 		if err != nil {
 			return err
+		}
+		if os.Getenv("GOGC") == "" {
+			// A manager's heap is small and mostly garbage, so collecting sooner costs little and saves much.
+			debug.SetGCPercent(40)
 		}
 		options.Logger = startLogging(a.Err, *verbosity)
 		if err = a.runManager(cmd.Context(), config, options); cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
