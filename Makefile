@@ -20,8 +20,9 @@ test-pure:
 test-api:
 	$(gotestsum) -count=1 -timeout=40m -parallel=4 ./test/api
 
+# This format shows the notice that the tests print when they cannot run.
 test-e2e:
-	$(gotestsum) -count=1 -timeout=40m -parallel=5 ./test/e2e
+	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=40m -parallel=5 ./test/e2e
 
 faults:
 	ADDONCTL_FAULTS=all $(gotestsum) -count=1 -timeout=3h -parallel=3 -run=TestEveryWrite ./test/api

@@ -4,6 +4,7 @@ package kit
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +29,7 @@ import (
 const patience = 4 * time.Minute
 
 // Main provides the programs, and runs the tests where there is no route out.
+// Outside CI, a user who may not make a namespace still gets the tests that need only an API server.
 func Main(m *testing.M, workloads sandbox.Workloads, kubernetes ...string) {
 	err := sandbox.Isolate(func() error {
 		ctx := context.Background()
@@ -38,7 +40,11 @@ func Main(m *testing.M, workloads sandbox.Workloads, kubernetes ...string) {
 		}
 		return sandbox.Provide(ctx, workloads, kubernetes...)
 	})
-	if err != nil {
+	switch mayDoWithout := errors.Is(err, sandbox.ErrNoNamespace) && os.Getenv("CI") == ""; {
+	case mayDoWithout && workloads == sandbox.RealPrograms:
+		fmt.Println("LEFT OUT: the tests with the real VPA, since", err)
+		return
+	case err != nil && !mayDoWithout:
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

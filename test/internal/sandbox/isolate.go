@@ -11,7 +11,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const isolatedVariable = "ADDONCTL_SANDBOX_ISOLATED"
+const (
+	isolatedVariable = "ADDONCTL_SANDBOX_ISOLATED"
+	// noLoopback is the exit status of a run that got a namespace and may not use it, as under AppArmor's restriction.
+	noLoopback = 97
+)
+
+// ErrNoNamespace says that this user may not make a network namespace.
+var ErrNoNamespace = errors.New("the sandbox needs a network namespace of its own; run as root, or allow unprivileged user namespaces")
 
 // Isolated reports whether this process runs in a network namespace that Isolate made.
 func Isolated() bool { return os.Getenv(isolatedVariable) != "" }
@@ -20,7 +27,10 @@ func Isolated() bool { return os.Getenv(isolatedVariable) != "" }
 // In that run it returns. prepare comes first, while the network is still there. The files are inherited from 3 on.
 func Isolate(prepare func() error, files ...*os.File) error {
 	if Isolated() {
-		return raiseLoopback()
+		if raiseLoopback() != nil {
+			os.Exit(noLoopback)
+		}
+		return nil
 	}
 	if err := prepare(); err != nil {
 		return err
@@ -40,8 +50,9 @@ func Isolate(prepare func() error, files ...*os.File) error {
 	}
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
-		return noNamespace(err)
+		return fmt.Errorf("%w (%w)", ErrNoNamespace, err)
 	}
 	go func() {
 		for s := range signals {
@@ -52,12 +63,11 @@ func Isolate(prepare func() error, files ...*os.File) error {
 	if err := cmd.Wait(); err != nil && !errors.As(err, &exit) {
 		return err
 	}
+	if cmd.ProcessState.ExitCode() == noLoopback {
+		return ErrNoNamespace
+	}
 	os.Exit(cmd.ProcessState.ExitCode())
 	return nil
-}
-
-func noNamespace(cause error) error {
-	return fmt.Errorf("the sandbox needs a network namespace of its own (%w); run as root, or allow unprivileged user namespaces", cause)
 }
 
 func raiseLoopback() error {
@@ -70,8 +80,5 @@ func raiseLoopback() error {
 		request.SetUint16(unix.IFF_UP | unix.IFF_LOOPBACK | unix.IFF_RUNNING)
 		err = unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 	}
-	if err := errors.Join(err, unix.Close(socket)); err != nil {
-		return noNamespace(err)
-	}
-	return nil
+	return errors.Join(err, unix.Close(socket))
 }

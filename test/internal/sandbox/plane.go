@@ -18,7 +18,8 @@ const (
 	auditPolicy = `{"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"],
  "rules": [{"level": "Metadata", "verbs": ["create", "update", "patch", "delete", "deletecollection"]}]}`
 	egressSelection = `{"apiVersion": "apiserver.k8s.io/v1beta1", "kind": "EgressSelectorConfiguration", "egressSelections": [
- {"name": "cluster", "connection": {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": %q}}}}]}`
+ {"name": "cluster", "connection": {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": %[1]q}}}},
+ {"name": "controlplane", "connection": {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": %[1]q}}}}]}`
 	// The node sends no heartbeats, so the controllers that watch nodes are left out.
 	controllers = "deployment,replicaset,statefulset,daemonset,job,endpoint,endpointslice,garbagecollector,namespace," +
 		"serviceaccount,horizontalpodautoscaling,disruption,resourcequota,clusterrole-aggregation"

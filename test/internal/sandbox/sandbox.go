@@ -74,8 +74,9 @@ type Cluster struct {
 
 // Start returns once the cluster serves. The context bounds only the start.
 func Start(ctx context.Context, o Options) (*Cluster, error) {
-	if !Isolated() {
-		return nil, errors.New("a sandbox runs only after Isolate")
+	// An API server alone dials only through the tunnel. Controllers and pods might dial anything.
+	if !Isolated() && o.Workloads >= RealControllers {
+		return nil, errors.New("a sandbox with controllers runs only after Isolate")
 	}
 	dir, err := os.MkdirTemp("", "sandbox")
 	if err != nil {

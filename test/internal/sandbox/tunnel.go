@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// tunnel carries all that the API server sends into the cluster. It dials nothing but loopback.
+// tunnel carries all that the API server sends to webhooks, aggregated APIs and the node. It dials nothing but loopback.
 type tunnel struct {
 	server http.Server
 
