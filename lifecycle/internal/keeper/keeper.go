@@ -16,7 +16,6 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/pass"
 )
 
@@ -46,9 +45,7 @@ func keep(ctx context.Context, c *cluster.Cluster, name string, s Settings) erro
 	env := &pass.Env{Cluster: c, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime}
 	k := &keeper{Settings: s, name: name, env: env, log: logr.FromContextOrDiscard(ctx), addons: map[string]*kept{}}
 	for _, def := range s.Catalog {
-		worker := env.NewWorker(def, goal.Request{})
-		worker.Unattended = true
-		k.addons[def.Name] = &kept{worker: worker}
+		k.addons[def.Name] = &kept{worker: env.NewTender(def)}
 	}
 	err := wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (bool, error) {
 		_, err := env.EnsureAPI(ctx)

@@ -28,7 +28,7 @@ func (k *Worker) preflight(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case len(denied) > 0 && k.Unattended:
+	case len(denied) > 0 && k.unattended:
 		refused = []addon.Finding{k.lackOfRights(strings.Replace(denied[0].Message, "your credentials", "it", 1))}
 	case len(denied) > 0:
 		refused = denied // A dry run without the rights only repeats them.
@@ -50,7 +50,7 @@ func (k *Worker) worthChecking() bool {
 		return slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return slices.Contains(actions, s.Action) })
 	}
 	undoing := k.world.TakeOver != nil && k.world.TakeOver.Failure != nil
-	return !undoing && !has(report.RollBack) && (!k.Unattended || has(report.Install, report.Upgrade, report.BackUp))
+	return !undoing && !has(report.RollBack) && (!k.unattended || has(report.Install, report.Upgrade, report.BackUp))
 }
 
 func (k *Worker) check(ctx context.Context) (denied, refused []addon.Finding, err error) {

@@ -39,7 +39,7 @@ func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([
 				workers = slices.Delete(workers, i, i+1)
 			}
 			asked[job.Def] = job.Request.Change != nil
-			k := e.NewWorker(job.Def, job.Request)
+			k := e.newWorker(job.Def, job.Request)
 			k.once = job.Once
 			k.wantsOn = job.Request.Change != nil && job.Request.Change.Enabled != nil && *job.Request.Change.Enabled
 			workers = append(workers, k)
@@ -103,7 +103,7 @@ func (e *Env) allMissingRights(ctx context.Context, jobs []Job, cause error) err
 		if err != nil {
 			return cause
 		}
-		set, err := e.NewWorker(job.Def, job.Request).observer.Render(record.Target{Spec: spec, Version: choice.Version.Number, Kubernetes: kubernetes.String()})
+		set, err := e.newWorker(job.Def, job.Request).observer.Render(record.Target{Spec: spec, Version: choice.Version.Number, Kubernetes: kubernetes.String()})
 		if err != nil {
 			return cause
 		}

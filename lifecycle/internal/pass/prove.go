@@ -92,7 +92,7 @@ func (k *Worker) recoverFrom(ctx context.Context, cause error, deadline time.Tim
 func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary, error) {
 	w := k.world
 	settled := len(k.plan.Blockers) == 0 && k.plan.Waiting == "" && !w.Goal.Frozen && w.Current() && w.Record.Installed().Same(w.Goal.Target)
-	if !k.Unattended && settled && k.changed {
+	if !k.unattended && settled && k.changed {
 		k.did(plan.Proof(k.def))
 	}
 	health, condemned, err := k.examine(ctx, deadline, settled)
@@ -105,7 +105,7 @@ func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary
 		s.Waiting, s.Stalled = "taking the change back", false
 		return s, nil
 	}
-	if k.Unattended && w.Addon.Status.Phase == v1alpha1.PhaseReady && w.Addon.Status.ObservedGeneration == w.Addon.Generation && health.Blip() {
+	if k.unattended && w.Addon != nil && w.Addon.Status.Phase == v1alpha1.PhaseReady && w.Addon.Status.ObservedGeneration == w.Addon.Generation && health.Blip() {
 		// One lost probe is no news yet. Without a phase, the manager reports what it did before.
 		return summary.Summary{Waiting: s.Waiting, Probing: true}, nil
 	}

@@ -14,7 +14,7 @@ import (
 
 // Report proves an add-on afresh and changes nothing. What the caller may not read or prove is said, and is no failure.
 func (e *Env) Report(ctx context.Context, def *addon.Definition) (report.Addon, error) {
-	k := e.NewWorker(def, goal.Request{NoWait: true})
+	k := e.newWorker(def, goal.Request{NoWait: true})
 	k.observer.Lenient = true
 	if err := k.look(ctx); err != nil {
 		return report.Addon{}, err

@@ -34,7 +34,7 @@ func (k *Worker) stillAsSeen(ctx context.Context) error {
 func (k *Worker) writeStatus(ctx context.Context, s summary.Summary) error {
 	w := k.world
 	// A command that is refused says nothing about the add-on as it stands.
-	if w.Addon == nil || !k.Unattended && len(k.plan.Blockers) > 0 && (k.request.Change != nil || w.Record.FromNewerBuild()) {
+	if w.Addon == nil || !k.unattended && len(k.plan.Blockers) > 0 && (k.request.Change != nil || w.Record.FromNewerBuild()) {
 		return nil
 	}
 	next := w.Addon.DeepCopy()

@@ -42,6 +42,14 @@ type Hint struct {
 	Stranger bool
 }
 
+// NewTender makes the manager's worker for an add-on.
+func (e *Env) NewTender(def *addon.Definition) *Worker {
+	k := e.newWorker(def, goal.Request{})
+	// What the manager may not read must not keep it from guarding the gate, and from saying so.
+	k.unattended, k.observer.Lenient = true, true
+	return k
+}
+
 // Tend is one pass for the manager: it makes the writes that are due, proves once, and does not wait.
 func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 	ctx, cancel := context.WithTimeout(ctx, tendTimeout)
@@ -103,8 +111,8 @@ func (k *Worker) beginTending(ctx context.Context, hint Hint, deadline time.Time
 		// A provider that has an Addon has its own worker.
 		if job.Request.Change != nil && err == nil {
 			job.Request.NoWait = true
-			provider := k.env.NewWorker(job.Def, job.Request)
-			provider.Unattended = true
+			provider := k.env.NewTender(job.Def)
+			provider.request = job.Request
 			_, err = provider.step(ctx, deadline)
 		}
 	}

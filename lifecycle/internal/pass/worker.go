@@ -18,8 +18,8 @@ import (
 
 // Worker passes over one add-on, again and again. It is for one goroutine.
 type Worker struct {
-	// Unattended says that nobody reads the result, so it goes into the Addon's status whatever it is.
-	Unattended bool
+	// unattended says that nobody reads the result, so it goes into the Addon's status whatever it is.
+	unattended bool
 
 	env      *Env
 	def      *addon.Definition
@@ -29,9 +29,10 @@ type Worker struct {
 	lock     *lease.Lock
 
 	// world and plan are the last look. After a failure there is none.
+	world *observe.World
+	plan  plan.Plan
+	// outdated makes the next step look again.
 	outdated bool
-	world    *observe.World
-	plan     plan.Plan
 	// checked identifies the goal that has passed the preflight.
 	checked string
 	// expired says that the time to wait is over, and reverting that a change is being taken back.
@@ -44,7 +45,8 @@ type Worker struct {
 	newAPI bool
 	// wantsOn says that the command enables the add-on.
 	wantsOn bool
-	once    bool
+	// once ends the command after one step, whatever the add-on's health.
+	once bool
 	// changed says that there is something to prove, and not only something to confirm.
 	changed bool
 	steps   []report.Step
@@ -52,8 +54,7 @@ type Worker struct {
 	notes []addon.Finding
 }
 
-// NewWorker sends no request.
-func (e *Env) NewWorker(def *addon.Definition, request goal.Request) *Worker {
+func (e *Env) newWorker(def *addon.Definition, request goal.Request) *Worker {
 	return &Worker{env: e, def: def, request: request, observer: observe.Observer{
 		Cluster: e.Cluster, Catalog: e.Catalog, Def: def, SettleTime: cmp.Or(e.SettleTime, defaultSettleTime),
 	}}
@@ -61,8 +62,6 @@ func (e *Env) NewWorker(def *addon.Definition, request goal.Request) *Worker {
 
 // look observes and plans.
 func (k *Worker) look(ctx context.Context) error {
-	// What the manager may not read must not keep it from guarding the gate, and from saying so.
-	k.observer.Lenient = k.observer.Lenient || k.Unattended
 	w, err := k.observer.Observe(ctx, k.request)
 	if err != nil {
 		k.world = nil
@@ -72,7 +71,7 @@ func (k *Worker) look(ctx context.Context) error {
 		k.request.Abandon = nil
 	}
 	k.world, k.plan, k.outdated = w, plan.Next(w), false
-	if k.Unattended && len(w.Unread) > 0 {
+	if k.unattended && len(w.Unread) > 0 {
 		k.plan.Blockers = append(k.plan.Blockers, k.lackOfRights(w.Unread[0]))
 	}
 	return nil
@@ -127,7 +126,7 @@ func (k *Worker) step(ctx context.Context, deadline time.Time) (s summary.Summar
 		return s, nil
 	case k.provable():
 		return k.prove(ctx, deadline)
-	case !k.world.Goal.Managed && !k.Unattended && !k.request.NoWait && len(k.plan.Blockers) == 0:
+	case !k.world.Goal.Managed && !k.unattended && !k.request.NoWait && len(k.plan.Blockers) == 0:
 		// How an unmanaged add-on fares is shown, and is no failure of the pass.
 		health, err := k.examineOnce(ctx)
 		k.once = true

@@ -55,7 +55,7 @@ func (k *Worker) execute(ctx context.Context, held *lease.Held, p plan.Plan) ([]
 	w := k.world
 	actor := &act.Actor{Cluster: held.Cluster, Addon: w.Addon, Record: w.Stored, NewAPI: k.newAPI}
 	for _, finding := range p.Findings {
-		if slices.Contains([]addon.Code{addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec, addon.ChangeRolledBack}, finding.Code) && !k.Unattended {
+		if slices.Contains([]addon.Code{addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec, addon.ChangeRolledBack}, finding.Code) && !k.unattended {
 			k.notes = append(k.notes, finding)
 		}
 	}
