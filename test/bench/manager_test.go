@@ -43,11 +43,11 @@ func repairMillis(c kit.Cluster) float64 {
 	return repairs.median() * 1000
 }
 
-// restingMiB is the median resident memory over half a minute, after another half.
+// restingMiB is the median resident memory over one round of proofs, after one more.
 func restingMiB(m kit.Manager) float64 {
-	time.Sleep(30 * time.Second)
+	time.Sleep(15 * time.Second)
 	var resident samples
-	for range 30 {
+	for range 15 {
 		time.Sleep(time.Second)
 		resident = append(resident, residentMiB(m.PID()))
 	}
