@@ -35,9 +35,17 @@ func Isolate(prepare func() error, files ...*os.File) error {
 	if err := prepare(); err != nil {
 		return err
 	}
+	status, err := runIsolated(files)
+	if err == nil {
+		os.Exit(status)
+	}
+	return err
+}
+
+func runIsolated(files []*os.File) (status int, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return err
+		return 0, err
 	}
 	cmd := exec.Command(self, os.Args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Stdin, os.Stdout, os.Stderr, files
@@ -52,7 +60,7 @@ func Isolate(prepare func() error, files ...*os.File) error {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("%w (%w)", ErrNoNamespace, err)
+		return 0, fmt.Errorf("%w (%w)", ErrNoNamespace, err)
 	}
 	go func() {
 		for s := range signals {
@@ -61,13 +69,12 @@ func Isolate(prepare func() error, files ...*os.File) error {
 	}()
 	var exit *exec.ExitError
 	if err := cmd.Wait(); err != nil && !errors.As(err, &exit) {
-		return err
+		return 0, err
 	}
 	if cmd.ProcessState.ExitCode() == noLoopback {
-		return ErrNoNamespace
+		return 0, ErrNoNamespace
 	}
-	os.Exit(cmd.ProcessState.ExitCode())
-	return nil
+	return cmd.ProcessState.ExitCode(), nil
 }
 
 func raiseLoopback() error {
