@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -50,6 +52,28 @@ func (c *Client) Status(ctx context.Context, names []string) (*report.Status, er
 	}
 	status.Addons = append(status.Addons, strays...)
 	return status, nil
+}
+
+// Changes signals, until the context ends, whenever an Addon, a record or a part of an add-on that runs or routes has
+// changed. It misses what only a proof shows, and what the caller may not watch.
+func (c *Client) Changes(ctx context.Context) <-chan struct{} {
+	changed := make(chan struct{}, 1)
+	signal := func() {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+	for _, scope := range []cluster.Scope{
+		{Kind: cluster.Addon},
+		{Kind: cluster.ConfigMap, Namespace: cluster.HomeNamespace, Selector: addon.AddonLabel},
+		{Kind: cluster.Deployment, Selector: addon.AddonLabel},
+		{Kind: cluster.MutatingWebhook, Selector: addon.AddonLabel},
+		{Kind: cluster.APIService, Selector: addon.AddonLabel},
+	} {
+		c.cluster.Watch(ctx, scope, func(cluster.Change) { signal() }, signal)
+	}
+	return changed
 }
 
 func (c *Client) manager(ctx context.Context) report.Manager {

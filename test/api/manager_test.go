@@ -154,6 +154,18 @@ func TestTheOtherReplicaFinishesWhenTheLeaderIsKilledInMidPass(t *testing.T) {
 	assert.True(t, kit.JSON[report.Status](c, 1, "status").Manager.Watching)
 }
 
+func TestAChangeOfAnAddonIsSignalled(t *testing.T) {
+	c := start(t)
+	c.Change(0, "enable", "vpa", "--no-wait")
+	changes := connect(t, c.Config, podless()).Changes(t.Context())
+	// A watch signals once for each of its few objects and once more at its start, so most of these come from the edits.
+	for i := range 30 {
+		c.Edit(recommender, fmt.Sprintf(`{"metadata": {"labels": {"edit": "n%d"}}}`, i))
+		c.Eventually("a signal comes", func() bool { return len(changes) > 0 })
+		<-changes
+	}
+}
+
 func TestAMisspeltAddonIsNotIgnored(t *testing.T) {
 	c := start(t)
 	manage(c, manager.Options{})

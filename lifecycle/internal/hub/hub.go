@@ -110,7 +110,7 @@ func (h *hub) assign(ctx context.Context, replicas []string) {
 	for name, m := range h.members {
 		if kubeconfig, kept := mine[name]; !kept || !bytes.Equal(kubeconfig, m.kubeconfig) {
 			m.stop()
-			if closed(m.stopped) {
+			if m.stopped.Load() {
 				delete(h.members, name)
 			}
 		}
@@ -119,14 +119,5 @@ func (h *hub) assign(ctx context.Context, replicas []string) {
 		if h.members[name] == nil {
 			h.members[name] = h.join(ctx, name, kubeconfig)
 		}
-	}
-}
-
-func closed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
 	}
 }

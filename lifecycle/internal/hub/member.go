@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -17,15 +18,15 @@ import (
 type member struct {
 	kubeconfig []byte
 	stop       context.CancelFunc
-	stopped    chan struct{}
+	stopped    atomic.Bool
 }
 
 func (h *hub) join(ctx context.Context, name string, kubeconfig []byte) *member {
 	log := logr.FromContextOrDiscard(ctx).WithValues("cluster", name)
 	ctx, stop := context.WithCancel(logr.NewContext(ctx, log))
-	m := &member{kubeconfig: kubeconfig, stop: stop, stopped: make(chan struct{})}
+	m := &member{kubeconfig: kubeconfig, stop: stop}
 	h.running.Go(func() {
-		defer close(m.stopped)
+		defer m.stopped.Store(true)
 		defer h.Metrics.Leave(name)
 		log.Info("member joined")
 		if err := h.keep(ctx, name, kubeconfig); err != nil {

@@ -34,7 +34,7 @@ type keeper struct {
 
 // kept is one add-on. The queue never hands the same one to two goroutines.
 type kept struct {
-	worker *pass.Worker
+	tender *pass.Tender
 	phase  v1alpha1.Phase
 
 	mutex sync.Mutex
@@ -45,7 +45,7 @@ func keep(ctx context.Context, c *cluster.Cluster, name string, s Settings) erro
 	env := &pass.Env{Cluster: c, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime}
 	k := &keeper{Settings: s, name: name, env: env, log: logr.FromContextOrDiscard(ctx), addons: map[string]*kept{}}
 	for _, def := range s.Catalog {
-		k.addons[def.Name] = &kept{worker: env.NewTender(def)}
+		k.addons[def.Name] = &kept{tender: env.NewTender(def)}
 	}
 	err := wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (bool, error) {
 		_, err := env.EnsureAPI(ctx)
@@ -70,9 +70,9 @@ func keep(ctx context.Context, c *cluster.Cluster, name string, s Settings) erro
 	if err != nil {
 		return err
 	}
-	err = control.Watch(source.TypedFunc[string](func(_ context.Context, queue workqueue.TypedRateLimitingInterface[string]) (err error) {
-		k.watches, err = startWatches(ctx, c, func(name string, hint pass.Hint) { k.wake(queue, name, hint) })
-		return err
+	err = control.Watch(source.TypedFunc[string](func(_ context.Context, queue workqueue.TypedRateLimitingInterface[string]) error {
+		k.watches = startWatches(ctx, c, func(name string, hint pass.Hint) { k.wake(queue, name, hint) })
+		return nil
 	}))
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (k *keeper) Reconcile(ctx context.Context, name string) (reconcile.Result, 
 	a.mutex.Unlock()
 
 	began := time.Now()
-	tended, err := a.worker.Tend(ctx, hint)
+	tended, err := a.tender.Tend(ctx, hint)
 	if ctx.Err() != nil {
 		return reconcile.Result{}, nil
 	}

@@ -1,14 +1,9 @@
 package keeper
 
 import (
+	"cmp"
 	"context"
 	"sync"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/metadata"
-	"k8s.io/client-go/tools/cache"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
@@ -18,113 +13,53 @@ import (
 
 // watches only wake passes, which read for themselves. So they hold names and labels, and only of our own objects.
 type watches struct {
-	ctx    context.Context
-	client metadata.Interface
-	wake   func(name string, hint pass.Hint)
-
-	mutex   sync.Mutex
-	started map[watched]bool
+	ctx     context.Context
+	cluster *cluster.Cluster
+	wake    func(name string, hint pass.Hint)
+	started sync.Map
 }
 
-type watched struct {
-	kind      cluster.Kind
-	namespace string
-}
-
-func startWatches(ctx context.Context, c *cluster.Cluster, wake func(string, pass.Hint)) (*watches, error) {
-	client, err := metadata.NewForConfigAndClient(c.Config, c.HTTP)
-	if err != nil {
-		return nil, err
-	}
-	w := &watches{ctx: ctx, client: client, wake: wake, started: map[watched]bool{}}
+func startWatches(ctx context.Context, c *cluster.Cluster, wake func(string, pass.Hint)) *watches {
+	w := &watches{ctx: ctx, cluster: c, wake: wake}
 	for _, kind := range []cluster.Kind{cluster.Addon, cluster.MutatingWebhook, cluster.CRD} {
-		w.start(watched{kind: kind}, "")
+		w.start(kind, "", "")
 	}
-	w.start(watched{cluster.ConfigMap, cluster.HomeNamespace}, "")
-	return w, nil
+	w.start(cluster.ConfigMap, cluster.HomeNamespace, "")
+	return w
 }
 
 // cover makes sure that a change of any of the objects, or of the release beside them, wakes a pass.
 func (w *watches) cover(name string, objects []object.ID) {
 	for _, id := range objects {
 		if kind, known := cluster.KnownKind(id.Empty().GroupVersionKind()); known {
-			w.start(watched{kind, id.Namespace}, name)
+			w.start(kind, id.Namespace, name)
 			if kind == cluster.Deployment {
-				w.start(watched{cluster.Secret, id.Namespace}, name)
+				w.start(cluster.Secret, id.Namespace, name)
 			}
 		}
 	}
 }
 
-func (w *watches) start(what watched, name string) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.started[what] {
-		return
+func (w *watches) start(kind cluster.Kind, namespace, name string) {
+	scope := cluster.Scope{Kind: kind, Namespace: namespace}
+	// A stale webhook bears none of our labels.
+	if kind != cluster.Addon && kind != cluster.MutatingWebhook {
+		scope.Selector = addon.AddonLabel
 	}
-	w.started[what] = true
-	resource := w.client.Resource(what.kind.GroupVersion().WithResource(what.kind.Resource)).Namespace(what.namespace)
-	narrow := func(o metav1.ListOptions) metav1.ListOptions {
-		// A stale webhook bears none of our labels.
-		if what.kind != cluster.Addon && what.kind != cluster.MutatingWebhook {
-			o.LabelSelector = addon.AddonLabel
-		}
-		return o
+	if _, started := w.started.LoadOrStore(scope, true); !started {
+		// What changed before the watch began has no event, so its start is a reason for a pass too.
+		w.cluster.Watch(w.ctx, scope, func(change cluster.Change) { w.notice(kind, change) }, func() { w.wake(name, pass.Hint{}) })
 	}
-	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
-		ObjectType: &metav1.PartialObjectMetadata{},
-		ListerWatcher: &cache.ListWatch{
-			ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
-				return resource.List(ctx, narrow(o))
-			},
-			WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
-				return resource.Watch(ctx, narrow(o))
-			},
-		},
-		Transform: func(o any) (any, error) {
-			if partial, ok := o.(*metav1.PartialObjectMetadata); ok {
-				partial.ManagedFields, partial.Annotations = nil, nil
-			}
-			return o, nil
-		},
-		Handler: cache.ResourceEventHandlerDetailedFuncs{
-			AddFunc: func(o any, listed bool) {
-				if !listed || what.kind == cluster.Addon {
-					w.notice(what.kind, nil, metaOf(o))
-				}
-			},
-			UpdateFunc: func(before, after any) { w.notice(what.kind, metaOf(before), metaOf(after)) },
-			DeleteFunc: func(o any) { w.notice(what.kind, metaOf(o), nil) },
-		},
-	})
-	go informer.RunWithContext(w.ctx)
-	go func() {
-		// What changed before the watch began has no event.
-		if cache.WaitForCacheSync(w.ctx.Done(), informer.HasSynced) {
-			w.wake(name, pass.Hint{})
-		}
-	}()
 }
 
-func metaOf(o any) *metav1.PartialObjectMetadata {
-	if tombstone, ok := o.(cache.DeletedFinalStateUnknown); ok {
-		o = tombstone.Obj
-	}
-	partial, _ := o.(*metav1.PartialObjectMetadata)
-	return partial
-}
-
-func (w *watches) notice(kind cluster.Kind, before, after *metav1.PartialObjectMetadata) {
-	latest := after
-	if latest == nil {
-		latest = before
-	}
-	switch changed := before != nil && after != nil; {
-	case latest == nil, changed && before.ResourceVersion == after.ResourceVersion:
+func (w *watches) notice(kind cluster.Kind, change cluster.Change) {
+	before, after := change.Before, change.After
+	switch latest := cmp.Or(after, before); {
 	case kind == cluster.Addon:
-		if !changed || before.Generation != after.Generation || before.UID != after.UID {
+		if before == nil || after == nil || before.Generation != after.Generation || before.UID != after.UID {
 			w.wake(latest.Name, pass.Hint{Stranger: true})
 		}
+	case change.Listed:
 	case latest.Labels[addon.AddonLabel] == "":
 		w.wake("", pass.Hint{Stranger: true})
 	default:

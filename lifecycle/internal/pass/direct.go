@@ -46,7 +46,7 @@ func (e *Env) Do(ctx context.Context, d Direct) (*report.Result, error) {
 	case d.DryRun || len(p.Steps) == 0:
 		addSteps(result, shown(p.Steps))
 	default:
-		k := &Worker{env: e, def: &addon.Definition{Name: d.Lease}}
+		k := &worker{env: e, def: &addon.Definition{Name: d.Lease}}
 		err = retry(ctx, d.Deadline, func() error {
 			return k.withLease(ctx, d.Deadline, func(held *lease.Held) error { return k.doDirect(ctx, held, d) })
 		})
@@ -56,7 +56,7 @@ func (e *Env) Do(ctx context.Context, d Direct) (*report.Result, error) {
 	return result, e.Explain(err, false)
 }
 
-func (k *Worker) doDirect(ctx context.Context, held *lease.Held, d Direct) error {
+func (k *worker) doDirect(ctx context.Context, held *lease.Held, d Direct) error {
 	p, err := d.Plan(ctx)
 	if err == nil && len(p.Blockers) > 0 {
 		return &report.FindingError{Finding: p.Blockers[0]}

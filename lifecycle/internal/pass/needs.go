@@ -23,7 +23,7 @@ type Job struct {
 }
 
 // providers lists the add-ons that must run for this one's sake. It never overrides an explicit false.
-func (k *Worker) providers(ctx context.Context) ([]Job, error) {
+func (k *worker) providers(ctx context.Context) ([]Job, error) {
 	w := k.world
 	if k.once || w.Goal.Frozen || len(k.plan.Blockers) > 0 {
 		return nil, nil
@@ -61,14 +61,14 @@ func inherited(need addon.Need, from map[string]any) map[string]any {
 }
 
 // dependents lists the add-ons that need one of those which were changed, and were not Ready without the change.
-func (e *Env) dependents(ctx context.Context, workers []*Worker) ([]Job, error) {
+func (e *Env) dependents(ctx context.Context, workers []*worker) ([]Job, error) {
 	var jobs []Job
 	for _, def := range e.Catalog {
-		needs := func(k *Worker) bool {
+		needs := func(k *worker) bool {
 			return k.request.Change != nil && k.world.Goal.Set != nil && !k.request.NoWait &&
 				slices.ContainsFunc(def.Needs, func(n addon.Need) bool { return n.Addon == k.def.Name })
 		}
-		if !slices.ContainsFunc(workers, needs) || slices.ContainsFunc(workers, func(k *Worker) bool { return k.def == def }) {
+		if !slices.ContainsFunc(workers, needs) || slices.ContainsFunc(workers, func(k *worker) bool { return k.def == def }) {
 			continue
 		}
 		found, err := observe.Addon(ctx, e.Cluster, def.Name)

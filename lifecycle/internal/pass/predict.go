@@ -13,7 +13,7 @@ import (
 )
 
 // predict fills in the result of a dry run: the steps that the real run takes if every proof passes.
-func (e *Env) predict(ctx context.Context, result *report.Result, workers []*Worker, later []Job, writesSpec bool) error {
+func (e *Env) predict(ctx context.Context, result *report.Result, workers []*worker, later []Job, writesSpec bool) error {
 	if writesSpec {
 		api, err := e.planAPI(ctx)
 		if err != nil {
@@ -31,7 +31,7 @@ func (e *Env) predict(ctx context.Context, result *report.Result, workers []*Wor
 	return nil
 }
 
-func (k *Worker) predict(result *report.Result) {
+func (k *worker) predict(result *report.Result) {
 	w, first := k.world, k.plan
 	addSteps(result, shown(first.Steps))
 	after, untouched := *w, len(first.Steps) == 0

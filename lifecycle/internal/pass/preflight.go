@@ -16,7 +16,7 @@ import (
 )
 
 // preflight turns what would stop the plan halfway into blockers.
-func (k *Worker) preflight(ctx context.Context) error {
+func (k *worker) preflight(ctx context.Context) error {
 	w, key := k.world, "off"
 	if w.Goal.Set != nil {
 		key = object.Digest(w.Goal.Set.Digest, w.TakeOver != nil)
@@ -45,7 +45,7 @@ func (k *Worker) preflight(ctx context.Context) error {
 }
 
 // worthChecking is false where a refusal changes nothing: for the manager's repairs, and on the way back from a failure.
-func (k *Worker) worthChecking() bool {
+func (k *worker) worthChecking() bool {
 	has := func(actions ...report.Action) bool {
 		return slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return slices.Contains(actions, s.Action) })
 	}
@@ -53,7 +53,7 @@ func (k *Worker) worthChecking() bool {
 	return !undoing && !has(report.RollBack) && (!k.unattended || has(report.Install, report.Upgrade, report.BackUp))
 }
 
-func (k *Worker) check(ctx context.Context) (denied, refused []addon.Finding, err error) {
+func (k *worker) check(ctx context.Context) (denied, refused []addon.Finding, err error) {
 	w := k.world
 	var needs preflight.Needs
 	needs.AddPass(k.def)

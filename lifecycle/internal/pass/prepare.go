@@ -20,9 +20,9 @@ import (
 )
 
 // prepareAll plans and checks every job, and those of the add-ons that they need, before any of them writes.
-func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([]*Worker, error) {
+func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([]*worker, error) {
 	var mutex sync.Mutex
-	var workers []*Worker
+	var workers []*worker
 	var errs []error
 	asked := map[*addon.Definition]bool{}
 	var running sync.WaitGroup
@@ -31,7 +31,7 @@ func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, job := range jobs {
-			if i := slices.IndexFunc(workers, func(k *Worker) bool { return k.def == job.Def }); i >= 0 {
+			if i := slices.IndexFunc(workers, func(k *worker) bool { return k.def == job.Def }); i >= 0 {
 				if job.Request.Change == nil || asked[job.Def] {
 					continue
 				}
@@ -53,7 +53,7 @@ func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([
 	}
 	begin(jobs)
 	running.Wait()
-	slices.SortFunc(workers, func(a, b *Worker) int { return slices.Index(e.Catalog, a.def) - slices.Index(e.Catalog, b.def) })
+	slices.SortFunc(workers, func(a, b *worker) int { return slices.Index(e.Catalog, a.def) - slices.Index(e.Catalog, b.def) })
 	err := errors.Join(errs...)
 	if i := slices.IndexFunc(errs, apierrors.IsForbidden); i >= 0 {
 		err = e.allMissingRights(ctx, jobs, errs[i])
@@ -62,7 +62,7 @@ func (e *Env) prepareAll(ctx context.Context, jobs []Job, deadline time.Time) ([
 }
 
 // prepareWith is prepare, and starts the providers' jobs as soon as they are known.
-func (k *Worker) prepareWith(ctx context.Context, deadline time.Time, begin func([]Job)) error {
+func (k *worker) prepareWith(ctx context.Context, deadline time.Time, begin func([]Job)) error {
 	bounded, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	if err := k.look(bounded); err != nil {

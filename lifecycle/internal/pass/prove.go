@@ -26,7 +26,7 @@ type explanation struct {
 }
 
 // explain runs the add-on's checks. Without a snapshot the proofs' own findings stand.
-func (k *Worker) explain(ctx context.Context, proofs []report.Proof) addon.Report {
+func (k *worker) explain(ctx context.Context, proofs []report.Proof) addon.Report {
 	if k.def.Check == nil || time.Since(k.explanation.at) < explanationLife {
 		return k.explanation.report
 	}
@@ -45,7 +45,7 @@ func (k *Worker) explain(ctx context.Context, proofs []report.Proof) addon.Repor
 
 // examine runs the proofs on what is installed, which is not the goal while a change waits, and does what follows.
 // It reports whether it has condemned a change.
-func (k *Worker) examine(ctx context.Context, deadline time.Time, settled bool) (health prove.Health, condemned bool, err error) {
+func (k *worker) examine(ctx context.Context, deadline time.Time, settled bool) (health prove.Health, condemned bool, err error) {
 	w, began := k.world, time.Now()
 	if installed := w.Record.Installed(); !installed.Same(w.Goal.Target) {
 		if w.Goal.Set, err = k.observer.Render(*installed); err != nil {
@@ -77,7 +77,7 @@ func (k *Worker) examine(ctx context.Context, deadline time.Time, settled bool) 
 }
 
 // recoverFrom keeps the gate right when a write keeps failing: that may be the very repair of the webhook.
-func (k *Worker) recoverFrom(ctx context.Context, cause error, deadline time.Time) {
+func (k *worker) recoverFrom(ctx context.Context, cause error, deadline time.Time) {
 	defer func() { k.world = nil }()
 	switch {
 	case away(cause):
@@ -89,7 +89,7 @@ func (k *Worker) recoverFrom(ctx context.Context, cause error, deadline time.Tim
 }
 
 // prove runs the proofs once, does what follows from them, and reports.
-func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary, error) {
+func (k *worker) prove(ctx context.Context, deadline time.Time) (summary.Summary, error) {
 	w := k.world
 	settled := len(k.plan.Blockers) == 0 && k.plan.Waiting == "" && !w.Goal.Frozen && w.Current() && w.Record.Installed().Same(w.Goal.Target)
 	if !k.unattended && settled && k.changed {
@@ -113,7 +113,7 @@ func (k *Worker) prove(ctx context.Context, deadline time.Time) (summary.Summary
 }
 
 // weigh says which faults are past waiting.
-func (k *Worker) weigh(health *prove.Health, began time.Time) {
+func (k *worker) weigh(health *prove.Health, began time.Time) {
 	for _, skipped := range health.Skipped {
 		skipped.Code, skipped.Severity = addon.PermissionDenied, addon.Error
 		health.Faults = append(health.Faults, prove.Fault{Finding: skipped, Unsure: true})
@@ -126,7 +126,7 @@ func (k *Worker) weigh(health *prove.Health, began time.Time) {
 }
 
 // abandonment returns why a take-over must be undone, if it must.
-func (k *Worker) abandonment(health prove.Health) *addon.Finding {
+func (k *worker) abandonment(health prove.Health) *addon.Finding {
 	if k.world.TakeOver == nil || k.world.Record.Proven != nil {
 		return nil
 	}

@@ -52,7 +52,7 @@ func (e *Env) Report(ctx context.Context, def *addon.Definition) (report.Addon, 
 }
 
 // examineOnce proves what is installed. With one look, no fault can be told from a lost probe.
-func (k *Worker) examineOnce(ctx context.Context) (*prove.Health, error) {
+func (k *worker) examineOnce(ctx context.Context) (*prove.Health, error) {
 	installed := k.world.Record.Installed()
 	if installed == nil {
 		return nil, nil

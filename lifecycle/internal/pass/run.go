@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"addonctl.dev/addonctl/addon"
@@ -39,14 +40,14 @@ func (e *Env) Run(ctx context.Context, run Run) (*report.Result, error) {
 		return nil, e.Explain(err, false)
 	}
 	result := &report.Result{Steps: []report.Step{}, Addons: []report.Addon{}, DryRun: run.DryRun, Succeeded: true}
-	if run.Together && slices.ContainsFunc(workers, (*Worker).refused) {
+	if run.Together && slices.ContainsFunc(workers, (*worker).refused) {
 		return refuse(result, workers), nil
 	}
 	later, err := e.dependents(ctx, workers)
 	if err != nil {
 		return nil, e.Explain(err, false)
 	}
-	writesSpec := slices.ContainsFunc(workers, func(k *Worker) bool { return k.world.Goal.Write != nil })
+	writesSpec := slices.ContainsFunc(workers, func(k *worker) bool { return k.world.Goal.Write != nil })
 	if run.DryRun {
 		return result, e.predict(ctx, result, workers, later, writesSpec)
 	}
@@ -76,18 +77,18 @@ func (e *Env) Run(ctx context.Context, run Run) (*report.Result, error) {
 	return result, e.Explain(err, false)
 }
 
-func named(workers []*Worker, jobs []Job) []*Worker {
-	return slices.DeleteFunc(workers, func(k *Worker) bool { return !slices.ContainsFunc(jobs, func(j Job) bool { return j.Def == k.def }) })
+func named(workers []*worker, jobs []Job) []*worker {
+	return slices.DeleteFunc(workers, func(k *worker) bool { return !slices.ContainsFunc(jobs, func(j Job) bool { return j.Def == k.def }) })
 }
 
 // refused reports whether the job cannot do what it was asked. Another install stops no pause, and no end of one.
-func (k *Worker) refused() bool {
+func (k *worker) refused() bool {
 	conflicts := len(k.world.Verdict.Blockers)+len(k.world.Verdict.Rivals) > 0
 	return len(k.plan.Blockers) > 0 && (k.request.Pause == nil || !conflicts)
 }
 
 // refuse reports a command that changes nothing.
-func refuse(result *report.Result, workers []*Worker) *report.Result {
+func refuse(result *report.Result, workers []*worker) *report.Result {
 	result.Succeeded = false
 	for _, k := range workers {
 		if k.refused() {
@@ -97,15 +98,14 @@ func refuse(result *report.Result, workers []*Worker) *report.Result {
 	return result
 }
 
-func finishAll(ctx context.Context, result *report.Result, workers []*Worker, deadline time.Time, together bool) error {
+func finishAll(ctx context.Context, result *report.Result, workers []*worker, deadline time.Time, together bool) error {
 	outcomes := make([]outcome, len(workers))
-	failed := make(chan struct{})
-	fail := sync.OnceFunc(func() { close(failed) })
+	var failed atomic.Bool
 	var running sync.WaitGroup
 	for i, k := range workers {
 		running.Go(func() {
-			if outcomes[i] = k.finish(ctx, deadline, failed); together && !outcomes[i].succeeded() && !k.expired {
-				fail()
+			if outcomes[i] = k.finish(ctx, deadline, &failed); together && !outcomes[i].succeeded() && !k.expired {
+				failed.Store(true)
 			}
 		})
 	}

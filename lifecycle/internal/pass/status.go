@@ -22,7 +22,7 @@ import (
 var errOutdated = errors.New("another writer has changed the add-on meanwhile")
 
 // stillAsSeen fails if another writer has had a turn since the last look.
-func (k *Worker) stillAsSeen(ctx context.Context) error {
+func (k *worker) stillAsSeen(ctx context.Context) error {
 	current, err := record.Load(ctx, k.env.Cluster, k.def.Name)
 	if err == nil && !current.Equal(k.world.Stored.Record) {
 		return errOutdated
@@ -31,7 +31,7 @@ func (k *Worker) stillAsSeen(ctx context.Context) error {
 }
 
 // writeStatus is the one writer of the Addon's status. It writes only a change, and only onto the Addon that it saw.
-func (k *Worker) writeStatus(ctx context.Context, s summary.Summary) error {
+func (k *worker) writeStatus(ctx context.Context, s summary.Summary) error {
 	w := k.world
 	// A command that is refused says nothing about the add-on as it stands.
 	if w.Addon == nil || !k.unattended && len(k.plan.Blockers) > 0 && (k.request.Change != nil || w.Record.FromNewerBuild()) {
@@ -56,7 +56,7 @@ var eventReasons = map[report.Action]string{
 }
 
 // announce records Events. One that is lost is no reason to fail.
-func (k *Worker) announce(ctx context.Context, steps []report.Step) {
+func (k *worker) announce(ctx context.Context, steps []report.Step) {
 	if k.world == nil || k.world.Addon == nil {
 		return
 	}

@@ -30,7 +30,7 @@ func (e *Env) Strays(ctx context.Context, mark bool) ([]report.Addon, error) {
 			continue
 		}
 		def := &addon.Definition{Name: stray.Name}
-		k := &Worker{env: e, def: def, unattended: true, world: &observe.World{Def: def, Addon: stray, Goal: goal.Goal{Managed: true}}}
+		k := &worker{env: e, def: def, unattended: true, world: &observe.World{Def: def, Addon: stray, Goal: goal.Goal{Managed: true}}}
 		k.plan = plan.Plan{Blockers: []addon.Finding{{
 			Code: addon.UnknownAddon, Severity: addon.Error, Object: goal.Ref(def),
 			Message: fmt.Sprintf("this addonctl has no add-on of that name; did you mean %q?", suggest.Nearest(stray.Name, e.Catalog.Names())),

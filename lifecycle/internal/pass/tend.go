@@ -1,12 +1,10 @@
 package pass
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
@@ -14,15 +12,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-const (
-	// restInterval keeps a resting manager below four proofs a minute.
-	restInterval = 15100 * time.Millisecond
-	busyInterval = 500 * time.Millisecond
-	// troubleInterval is for an add-on that is known not to work.
-	troubleInterval = 5 * time.Second
-	// tendTimeout lets a dead writer's Lease expire within one pass.
-	tendTimeout = time.Minute
-)
+// tendTimeout lets a dead writer's Lease expire within one pass.
+const tendTimeout = time.Minute
 
 // Tended is the outcome of one unattended pass.
 type Tended struct {
@@ -42,16 +33,22 @@ type Hint struct {
 	Stranger bool
 }
 
-// NewTender makes the manager's worker for an add-on.
-func (e *Env) NewTender(def *addon.Definition) *Worker {
+// Tender is the manager's worker for one add-on. It is for one goroutine.
+type Tender struct {
+	*worker
+	pace pace
+}
+
+// NewTender makes a Tender.
+func (e *Env) NewTender(def *addon.Definition) *Tender {
 	k := e.newWorker(def, goal.Request{})
 	// What the manager may not read must not keep it from guarding the gate, and from saying so.
 	k.unattended, k.observer.Lenient = true, true
-	return k
+	return &Tender{worker: k}
 }
 
 // Tend is one pass for the manager: it makes the writes that are due, proves once, and does not wait.
-func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
+func (k *Tender) Tend(ctx context.Context, hint Hint) (Tended, error) {
 	ctx, cancel := context.WithTimeout(ctx, tendTimeout)
 	defer cancel()
 	// A hub has a worker for every add-on of every member, so none keeps the objects that it has read.
@@ -66,7 +63,7 @@ func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 	if err == nil {
 		s, err = k.step(ctx, deadline)
 	}
-	tended := Tended{Addon: s.Addon, Steps: k.steps, Again: restInterval}
+	tended := Tended{Addon: s.Addon, Steps: k.steps}
 	if err != nil {
 		if lostRace(err) {
 			return Tended{Steps: k.steps, Again: 20 * time.Millisecond}, nil
@@ -74,29 +71,13 @@ func (k *Worker) Tend(ctx context.Context, hint Hint) (Tended, error) {
 		k.confess(ctx, err)
 		return tended, err
 	}
-	w := k.world
-	busySince := k.busySince
-	tended.Objects, k.busySince = w.Record.Objects, time.Time{}
-	switch due := w.Due(); {
-	case !w.Goal.Managed:
-		tended.Objects, tended.Again = nil, 0
-	case s.Addon.Phase == v1alpha1.PhaseDisabled:
-		tended.Again = 0
-	case s.Probing:
-		tended.Again = busyInterval
-	case s.Waiting != "" && s.Addon.Phase != v1alpha1.PhaseDegraded:
-		// What has taken long will not end within the next half second either.
-		k.busySince = cmp.Or(busySince, time.Now())
-		tended.Again = min(max(time.Since(k.busySince)/8, busyInterval), troubleInterval)
-	case s.Waiting != "" || w.Record.Held != nil:
-		tended.Again = troubleInterval
-	case due > 0:
-		tended.Again = min(due, restInterval)
+	if w := k.world; w.Goal.Managed {
+		tended.Objects, tended.Again = w.Record.Objects, k.pace.next(s, w.Due(), time.Now())
 	}
 	return tended, nil
 }
 
-func (k *Worker) beginTending(ctx context.Context, hint Hint, deadline time.Time) error {
+func (k *Tender) beginTending(ctx context.Context, hint Hint, deadline time.Time) error {
 	if hint.Broken {
 		if err := k.write(ctx, deadline); err != nil {
 			k.recoverFrom(ctx, err, deadline)
@@ -120,7 +101,7 @@ func (k *Worker) beginTending(ctx context.Context, hint Hint, deadline time.Time
 }
 
 // confess puts a write that the cluster refuses into the status, where a person would look for it.
-func (k *Worker) confess(ctx context.Context, cause error) {
+func (k *Tender) confess(ctx context.Context, cause error) {
 	if away(cause) || k.look(ctx) != nil {
 		return
 	}

@@ -3,6 +3,7 @@ package pass
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"addonctl.dev/addonctl/addon"
@@ -30,7 +31,7 @@ type outcome struct {
 func (o outcome) succeeded() bool { return o.err == nil && !o.Failed() && o.Waiting == "" }
 
 // finish steps until nothing is left to wait for. It stops early once others have failed, unless a change is at stake.
-func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-chan struct{}) (last outcome) {
+func (k *worker) finish(ctx context.Context, deadline time.Time, othersFailed *atomic.Bool) (last outcome) {
 	last.Summary = summary.Of(k.world, k.plan, nil)
 	var tries patience
 	extended, lastLook, shown := false, false, ""
@@ -53,7 +54,7 @@ func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-
 			return last
 		}
 		// The other's cause may be this one's too, so it gets one more look, with fresh checks.
-		if lastLook = closed(othersFailed) && !k.atStake(); lastLook {
+		if lastLook = othersFailed.Load() && !k.atStake(); lastLook {
 			k.explanation = explanation{}
 		}
 		if s.Waiting != shown {
@@ -74,20 +75,20 @@ func (k *Worker) finish(ctx context.Context, deadline time.Time, othersFailed <-
 }
 
 // forgetIfStale makes the next step look again, unless only pods are awaited and the last look is recent.
-func (k *Worker) forgetIfStale() {
+func (k *worker) forgetIfStale() {
 	if w := k.world; w != nil && (!k.provable() || k.plan.Waiting != "" || w.Certificate.Rotating || w.Kubernetes.Settling() || time.Since(w.Now) > lookInterval) {
 		k.outdated = true
 	}
 }
 
 // atStake reports whether leaving now would leave a change unproven that could still be taken back.
-func (k *Worker) atStake() bool {
+func (k *worker) atStake() bool {
 	w := k.world
 	return k.reverting || w == nil || w.TakeOver != nil || w.Record.Proven != nil && !w.Proven()
 }
 
 // abandonFor turns a take-over that cannot go on into its undoing, and reports whether there is one.
-func (k *Worker) abandonFor(ctx context.Context, why string) bool {
+func (k *worker) abandonFor(ctx context.Context, why string) bool {
 	if ctx.Err() != nil || k.reverting || k.look(ctx) != nil || k.world.Record.TakeOver == nil || k.world.Record.Proven != nil {
 		return false
 	}
@@ -96,17 +97,8 @@ func (k *Worker) abandonFor(ctx context.Context, why string) bool {
 	return true
 }
 
-func closed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
-}
-
 // timedOut explains a wait that ended without any error to show for it.
-func (k *Worker) timedOut(o outcome) addon.Finding {
+func (k *worker) timedOut(o outcome) addon.Finding {
 	return addon.Finding{
 		Code: addon.ChangePending, Severity: addon.Error, Object: goal.Ref(k.def),
 		Message: "the time ran out, and still " + o.Waiting,

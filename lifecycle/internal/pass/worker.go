@@ -16,8 +16,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// Worker passes over one add-on, again and again. It is for one goroutine.
-type Worker struct {
+// worker passes over one add-on, again and again. It is for one goroutine.
+type worker struct {
 	// unattended says that nobody reads the result, so it goes into the Addon's status whatever it is.
 	unattended bool
 
@@ -39,8 +39,6 @@ type Worker struct {
 	expired, reverting bool
 	explanation        explanation
 
-	// busySince is when the manager began to wait for something.
-	busySince time.Time
 	// newAPI says that this command has created the CRD of the Addon resource.
 	newAPI bool
 	// wantsOn says that the command enables the add-on.
@@ -54,14 +52,14 @@ type Worker struct {
 	notes []addon.Finding
 }
 
-func (e *Env) newWorker(def *addon.Definition, request goal.Request) *Worker {
-	return &Worker{env: e, def: def, request: request, observer: observe.Observer{
+func (e *Env) newWorker(def *addon.Definition, request goal.Request) *worker {
+	return &worker{env: e, def: def, request: request, observer: observe.Observer{
 		Cluster: e.Cluster, Catalog: e.Catalog, Def: def, SettleTime: cmp.Or(e.SettleTime, defaultSettleTime),
 	}}
 }
 
 // look observes and plans.
-func (k *Worker) look(ctx context.Context) error {
+func (k *worker) look(ctx context.Context) error {
 	w, err := k.observer.Observe(ctx, k.request)
 	if err != nil {
 		k.world = nil
@@ -77,7 +75,7 @@ func (k *Worker) look(ctx context.Context) error {
 	return nil
 }
 
-func (k *Worker) lackOfRights(evidence string) addon.Finding {
+func (k *worker) lackOfRights(evidence string) addon.Finding {
 	return addon.Finding{
 		Code: addon.ManagerLacksRights, Severity: addon.Error, Object: goal.Ref(k.def),
 		Message: "the manager cannot look after it: " + evidence,
@@ -86,7 +84,7 @@ func (k *Worker) lackOfRights(evidence string) addon.Finding {
 }
 
 // prepare looks, and checks that the plan can be carried out. What it cannot becomes a blocker.
-func (k *Worker) prepare(ctx context.Context) error {
+func (k *worker) prepare(ctx context.Context) error {
 	if err := k.look(ctx); err != nil {
 		return err
 	}
@@ -94,7 +92,7 @@ func (k *Worker) prepare(ctx context.Context) error {
 }
 
 // step makes the writes that are due, proves once, and reports. It waits for nothing but the Lease, until the deadline.
-func (k *Worker) step(ctx context.Context, deadline time.Time) (s summary.Summary, err error) {
+func (k *worker) step(ctx context.Context, deadline time.Time) (s summary.Summary, err error) {
 	defer func() {
 		if err != nil {
 			k.recoverFrom(ctx, err, deadline)
@@ -140,14 +138,14 @@ func (k *Worker) step(ctx context.Context, deadline time.Time) (s summary.Summar
 }
 
 // provable reports whether something of ours runs, and the pass is to say whether it works.
-func (k *Worker) provable() bool {
+func (k *worker) provable() bool {
 	w := k.world
 	refused := len(k.plan.Blockers) > 0 && (k.request.Change != nil || len(w.Goal.Blockers) > 0)
 	stopping := slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return s.Action == report.Wait })
 	return w.Record.Applied != nil && w.Goal.Managed && !k.request.NoWait && !refused && !stopping
 }
 
-func (k *Worker) did(step report.Step) {
+func (k *worker) did(step report.Step) {
 	// A wait is planned again in every look until it is over.
 	if (step.Action == report.Wait || step.Action == report.Prove) && slices.Contains(k.steps, step) {
 		return

@@ -15,7 +15,7 @@ import (
 )
 
 // withLease holds the add-on's Lease for the writes only, and tells of them once it is free.
-func (k *Worker) withLease(ctx context.Context, deadline time.Time, writes func(*lease.Held) error) error {
+func (k *worker) withLease(ctx context.Context, deadline time.Time, writes func(*lease.Held) error) error {
 	if k.lock == nil {
 		k.lock = &lease.Lock{
 			Cluster: k.env.Cluster, Name: lease.Name(k.def.Name), Holder: k.env.holder(ctx),
@@ -36,7 +36,7 @@ func (k *Worker) withLease(ctx context.Context, deadline time.Time, writes func(
 }
 
 // write looks again under the Lease, since another writer may have had its turn, and carries that plan out.
-func (k *Worker) write(ctx context.Context, deadline time.Time) error {
+func (k *worker) write(ctx context.Context, deadline time.Time) error {
 	return k.withLease(ctx, deadline, func(held *lease.Held) (err error) {
 		if err := k.prepare(ctx); err != nil {
 			return err
@@ -51,7 +51,7 @@ func (k *Worker) write(ctx context.Context, deadline time.Time) error {
 }
 
 // execute carries steps out until one must wait, and returns the rest. The world follows the Addon and the record.
-func (k *Worker) execute(ctx context.Context, held *lease.Held, p plan.Plan) ([]plan.Step, error) {
+func (k *worker) execute(ctx context.Context, held *lease.Held, p plan.Plan) ([]plan.Step, error) {
 	w := k.world
 	actor := &act.Actor{Cluster: held.Cluster, Addon: w.Addon, Record: w.Stored, NewAPI: k.newAPI}
 	for _, finding := range p.Findings {

@@ -38,6 +38,7 @@ type engine interface {
 	InstallManager(context.Context, lifecycle.ManagerInstall, lifecycle.RunOptions) (*report.Result, error)
 	UninstallManager(context.Context, lifecycle.RunOptions) (*report.Result, error)
 	Status(ctx context.Context, names []string) (*report.Status, error)
+	Changes(context.Context) <-chan struct{}
 	History(ctx context.Context, name string) ([]report.Revision, error)
 	Backups(context.Context) ([]report.Backup, error)
 	Backup(ctx context.Context, id string) (report.Backup, []*unstructured.Unstructured, error)

@@ -31,8 +31,9 @@ type call struct {
 type shell struct {
 	program, stdin string
 	// answer gets each call, and returns the method's result. If it is nil, every change succeeds.
-	answer func(call, func(report.Progress)) (any, error)
-	after  func(time.Duration) <-chan time.Time
+	answer  func(call, func(report.Progress)) (any, error)
+	after   func(time.Duration) <-chan time.Time
+	changes chan struct{}
 
 	mutex          sync.Mutex
 	calls          []call
@@ -132,6 +133,8 @@ func (s scripted) UninstallManager(_ context.Context, o runOptions) (*report.Res
 func (s scripted) Status(_ context.Context, names []string) (*report.Status, error) {
 	return ask[*report.Status](s, "Status", names)
 }
+
+func (s scripted) Changes(context.Context) <-chan struct{} { return s.shell.changes }
 
 func (s scripted) History(_ context.Context, name string) ([]report.Revision, error) {
 	return ask[[]report.Revision](s, "History", name)

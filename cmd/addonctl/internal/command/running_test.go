@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -38,6 +39,7 @@ func TestWatchPrintsOnlyChangesAndRestsWhenSteady(t *testing.T) {
 		case look <= 5:
 			broken := brokenVPA()
 			broken.Findings[1].Message = fmt.Sprintf("no answer for %d seconds", look)
+			broken.Proofs = []report.Proof{{Name: "webhook", Verdict: addon.Failed, Detail: broken.Findings[1].Message}}
 			return statusOf(broken), nil
 		case look == 6:
 			return nil, unreachable
@@ -61,6 +63,25 @@ func TestWatchPrintsOnlyChangesAndRestsWhenSteady(t *testing.T) {
 	for i, want := range []string{"phase: Degraded", "code: ClusterUnreachable", "phase: Ready"} {
 		require.Contains(t, printed[i], want)
 	}
+}
+
+func TestWatchLooksAtOnceWhenTheClusterChanges(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	s := newShell(t)
+	s.changes, s.after = make(chan struct{}, 1), func(time.Duration) <-chan time.Time { return nil }
+	s.answer = func(call, func(report.Progress)) (any, error) {
+		s.changes <- struct{}{}
+		switch len(s.calls) {
+		case 1:
+			return statusOf(readyVPA()), nil
+		case 3:
+			interrupt()
+		}
+		return statusOf(brokenVPA()), nil
+	}
+	require.Equal(t, ExitFailed, s.run(ctx, "status --watch -o yaml"))
+	require.Regexp(t, "(?s)phase: Ready.*phase: Degraded", s.stdout.String())
 }
 
 func TestAWaveThatIsNotReadyStopsTheRollout(t *testing.T) {

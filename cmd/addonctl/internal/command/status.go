@@ -17,7 +17,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Long: `Show what runs, whether it works, and why not.
 
 The proofs are run afresh, and nothing is changed. The exit status is 1 when an enabled
-add-on is not Ready. With a NAME, its components and settings are shown too.`,
+add-on is not Ready. With a NAME, its components and settings are shown too.
+--watch looks again whenever an add-on changes, and at least every 15 seconds.`,
 		Example: `  addonctl status
 
   # Follow one add-on, and print it again whenever it changes

@@ -14,7 +14,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// Each look runs the proofs, so looks are frequent only just after a change in something that does not work yet.
+// Each look runs the proofs. Without news from the cluster, looks are frequent only while something that does not work
+// yet is changing.
 const (
 	quickLook  = 2 * time.Second
 	steadyLook = 15 * time.Second
@@ -30,7 +31,7 @@ func (a *app) watch(ctx context.Context, op operation[report.Status]) error {
 	if err != nil {
 		return show(a, op, nil, nil, err)
 	}
-	last, pause, verdict := "", steadyLook, errReported
+	last, pause, verdict, changed := "", steadyLook, errReported, client.Changes(ctx)
 	for {
 		status, failure := op.within(ctx, target{config, client})
 		if ctx.Err() != nil {
@@ -55,6 +56,7 @@ func (a *app) watch(ctx context.Context, op operation[report.Status]) error {
 		select {
 		case <-ctx.Done():
 			return verdict
+		case <-changed:
 		case <-a.after(pause):
 		}
 	}
@@ -87,7 +89,7 @@ func (a *app) printLook(op operation[report.Status], status *report.Status, fail
 	return a.format.Encode(a.Out, status)
 }
 
-// essence leaves out the wording of findings and errors, which holds ages and ports that differ at every look.
+// essence leaves out the wording of findings, proofs and errors, which holds ages and ports that differ at every look.
 func essence(status *report.Status, failure error) string {
 	if found, ok := errors.AsType[*report.FindingError](failure); ok {
 		return string(found.Finding.Code)
@@ -98,7 +100,10 @@ func essence(status *report.Status, failure error) string {
 	bare := *status
 	bare.Addons = slices.Clone(status.Addons)
 	for i, state := range status.Addons {
-		bare.Addons[i].Findings = nil
+		bare.Addons[i].Findings, bare.Addons[i].Proofs = nil, nil
+		for _, proof := range state.Proofs {
+			bare.Addons[i].Proofs = append(bare.Addons[i].Proofs, report.Proof{Name: proof.Name, Verdict: proof.Verdict})
+		}
 		for _, f := range state.Findings {
 			bare.Addons[i].Findings = append(bare.Addons[i].Findings, addon.Finding{Code: f.Code, Severity: f.Severity, Object: f.Object})
 		}
