@@ -78,20 +78,22 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for name, c := range map[string]struct{ text, want string }{
-		"duplicate":      {"a: 1\n---\nb: 1\nc: 2\nb: 3\n", `stdin:5: duplicate key "b", first given on line 3`},
-		"JSON duplicate": {"{\"a\": 1,\n\"\\u0061\": 2}", `stdin:2: duplicate key "a", first given on line 1`},
-		"syntax":         {"a: 1\n---\nb: 1\nc: d: e\n", "stdin:4: not valid YAML"},
-		"tab":            {"a:\n\tb: 1\n", "stdin:2: this line is indented with a tab"},
-		"template":       {"a: 1\nb: {{ x }}\n", "stdin:2: a key must be text"},
-		"prose":          {"\nError from server", "stdin:2: expected an object"},
-		"Latin-1":        {"a: 1\nb: caf\xe9\n", "stdin:2: this is not UTF-8"},
-		"long line":      {"a: 1\nb: " + strings.Repeat("x", mebibyte), "stdin:2: this document is larger than 1 MiB"},
-		"many lines":     {"a:\n" + strings.Repeat("- x\n", mebibyte), "stdin:1: this document is larger than 1 MiB"},
-		"large JSON":     {`{"a":"` + strings.Repeat("x", 2*mebibyte) + `"}`, "stdin:1: this document is larger than 1 MiB"},
-		"large file":     {strings.Repeat("---"+strings.Repeat(" ", 1000)+"\n", 17000), "stdin: the input is larger than 16 MiB"},
-		"deep":           {"a: " + strings.Repeat("[", 100) + strings.Repeat("]", 100), "nest more than 64 deep"},
-		"cycle":          {"a: &a [*a]", "nest more than 64 deep"},
-		"alias bomb":     {bomb, "aliases expand"},
+		"duplicate":       {"a: 1\n---\nb: 1\nc: 2\nb: 3\n", `stdin:5: duplicate key "b", first given on line 3`},
+		"JSON duplicate":  {"{\"a\": 1,\n\"\\u0061\": 2}", `stdin:2: duplicate key "a", first given on line 1`},
+		"syntax":          {"a: 1\n---\nb: 1\nc: d: e\n", "stdin:4: not valid YAML"},
+		"tab":             {"a:\n\tb: 1\n", "stdin:2: this line is indented with a tab"},
+		"no-break indent": {"a:\n\u00a0\u00a0b: 1\n", "stdin:2: this line has a non-breaking space"},
+		"no-break colon":  {"a: 1\nb:\u00a02\nc: 3\n", "stdin:2: this line has a non-breaking space"},
+		"template":        {"a: 1\nb: {{ x }}\n", "stdin:2: a key must be text"},
+		"prose":           {"\nError from server", "stdin:2: expected an object"},
+		"Latin-1":         {"a: 1\nb: caf\xe9\n", "stdin:2: this is not UTF-8"},
+		"long line":       {"a: 1\nb: " + strings.Repeat("x", mebibyte), "stdin:2: this document is larger than 1 MiB"},
+		"many lines":      {"a:\n" + strings.Repeat("- x\n", mebibyte), "stdin:1: this document is larger than 1 MiB"},
+		"large JSON":      {`{"a":"` + strings.Repeat("x", 2*mebibyte) + `"}`, "stdin:1: this document is larger than 1 MiB"},
+		"large file":      {strings.Repeat("---"+strings.Repeat(" ", 1000)+"\n", 17000), "stdin: the input is larger than 16 MiB"},
+		"deep":            {"a: " + strings.Repeat("[", 100) + strings.Repeat("]", 100), "nest more than 64 deep"},
+		"cycle":           {"a: &a [*a]", "nest more than 64 deep"},
+		"alias bomb":      {bomb, "aliases expand"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := readAll(c.text, AddonLimits)

@@ -1,6 +1,10 @@
 package document
 
-import "go.yaml.in/yaml/v3"
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
 
 // nodeCost is what one expanded node takes from the allowance, besides its text.
 const nodeCost = 8
@@ -64,6 +68,8 @@ func (r *reader) resolveKeys(node *yaml.Node) error {
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			return r.errorAt(key.Line, `a key must be text; put quotes around a value that starts with "{{"`)
+		case key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace):
+			return r.errorAt(key.Line, noBreakSpaceHelp)
 		case key.Tag == mergeTag && value.Kind == yaml.SequenceNode:
 			merged = append(merged, value.Content...)
 		case key.Tag == mergeTag:

@@ -139,15 +139,30 @@ func walk(node *yaml.Node, visit func(*yaml.Node)) {
 // The parser's errors have no type: their text is the only place that holds the line.
 var syntaxPattern = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
 
-var tabIndent = regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`)
+// noBreakSpace looks like a space, and comes with text that was copied from a web page.
+const (
+	noBreakSpace     = "\u00a0"
+	noBreakSpaceHelp = "this line has a non-breaking space, as text from a web page may; replace it with a plain space"
+)
+
+// lookAlikes are the causes of syntax errors that an editor does not show.
+var lookAlikes = []struct {
+	pattern *regexp.Regexp
+	help    string
+}{
+	{regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`), "this line is indented with a tab; YAML takes only spaces"},
+	{regexp.MustCompile(`(?m)^ *(-|[^\s#]+:)?` + noBreakSpace), noBreakSpaceHelp},
+}
 
 func (r *reader) syntaxError(err error, text []byte, first int) error {
 	parts := syntaxPattern.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	line = max(line, 1)
-	if tab := tabIndent.FindIndex(text); tab != nil {
-		if at := 1 + bytes.Count(text[:tab[0]], []byte("\n")); at == line || at == line+1 {
-			return r.errorAt(first+at-1, "this line is indented with a tab; YAML takes only spaces")
+	for _, cause := range lookAlikes {
+		if found := cause.pattern.FindIndex(text); found != nil {
+			if at := 1 + bytes.Count(text[:found[0]], []byte("\n")); at >= line-1 && at <= line+1 {
+				return r.errorAt(first+at-1, "%s", cause.help)
+			}
 		}
 	}
 	return r.errorAt(first+line-1, "not valid YAML or JSON: %.200s", parts[2])
