@@ -30,6 +30,11 @@ func removedInReleases(releases []Release, from, to *version.Version) []addon.Fi
 				Remedy: "before the cluster, upgrade the release to a chart that has no " + o.Kind,
 			}
 			switch {
+			case o.Hook:
+				finding.Severity = addon.Warning
+				finding.Message = fmt.Sprintf("revision %d has the hook %s %s as %s, which Kubernetes 1.%d removes; "+
+					"from then on each Helm operation that runs this hook fails", release.Revision, o.Kind, o.Name, o.APIVersion, removal.Minor)
+				finding.Remedy = "upgrade the release to a chart without that API, or give Helm --no-hooks from then on"
 			case release.Ours:
 				finding.Severity, finding.Remedy = addon.Warning, "none: after the upgrade, the next pass repairs the stored release"
 			case removal.Minor <= from.Minor():

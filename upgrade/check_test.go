@@ -49,6 +49,14 @@ func TestRemovedAPIsInReleases(t *testing.T) {
 	}
 }
 
+func TestARemovedAPIInAHookOnlyWarns(t *testing.T) {
+	findings := upgrade.Check(upgrade.Input{From: kubernetes(31), To: kubernetes(32), Releases: []upgrade.Release{{
+		Namespace: "shop", Name: "queue", Objects: []upgrade.ReleaseObject{{APIVersion: flowControl, Kind: "FlowSchema", Name: "fast", Hook: true}},
+	}}}).Findings
+	require.Equal(t, []string{"warning RemovedAPIInRelease"}, codes(findings))
+	assert.Contains(t, findings[0].Remedy, "--no-hooks")
+}
+
 func TestRemovedAPIsThatAreRequested(t *testing.T) {
 	findings := upgrade.Check(upgrade.Input{From: kubernetes(31), To: kubernetes(32), Requests: []upgrade.Request{
 		{APIVersion: flowControl, Resource: "flowschemas"},

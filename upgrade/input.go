@@ -51,8 +51,11 @@ type Release struct {
 	Objects []ReleaseObject
 }
 
-// ReleaseObject is one object of a release's manifest.
-type ReleaseObject struct{ APIVersion, Kind, Name string }
+// ReleaseObject is one object of a release's manifest, or of its hooks.
+type ReleaseObject struct {
+	APIVersion, Kind, Name string
+	Hook                   bool
+}
 
 // Request is a deprecated API that a client has asked for since the API server started.
 type Request struct {

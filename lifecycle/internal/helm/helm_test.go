@@ -76,6 +76,13 @@ func TestAStoredListIsItsItems(t *testing.T) {
 	assert.ErrorContains(t, err, "revision 3 of Release shop/toy")
 }
 
+func TestHooksAreApartFromTheManifest(t *testing.T) {
+	stored := describe([]*release.Release{{Info: &release.Info{}, Manifest: "kind: A", Hooks: []*release.Hook{{Manifest: "kind: B"}, {Manifest: "kind: C"}}}})
+	hooks, err := stored[0].Hooks()
+	require.NoError(t, err)
+	assert.Equal(t, []*object.Object{{Object: map[string]any{"kind": "B"}}, {Object: map[string]any{"kind": "C"}}}, hooks)
+}
+
 func TestHead(t *testing.T) {
 	for status, want := range map[string][3]bool{
 		"deployed": {true, false, true}, "failed": {true, false, false}, "pending-install": {true, true, false},

@@ -41,12 +41,17 @@ type Stored struct {
 	// Note holds only Helm's description for a revision that someone else made.
 	Note Note
 
-	manifest string
+	manifest, hooks string
 }
 
 // Objects parses the revision's manifest. An object may lack its namespace.
-func (s Stored) Objects() ([]*object.Object, error) {
-	objects, err := parse(s.manifest)
+func (s Stored) Objects() ([]*object.Object, error) { return s.parse(s.manifest) }
+
+// Hooks parses the objects that Helm makes around an operation, which the manifest lacks.
+func (s Stored) Hooks() ([]*object.Object, error) { return s.parse(s.hooks) }
+
+func (s Stored) parse(manifest string) ([]*object.Object, error) {
+	objects, err := parse(manifest)
 	if err != nil {
 		return nil, fmt.Errorf("parse revision %d of %s: %w", s.Revision, s.Release.Ref(), err)
 	}
@@ -86,6 +91,9 @@ func describe(releases []*release.Release) []Stored {
 		stored := Stored{
 			Release: Name{r.Namespace, r.Name}, Revision: r.Version, Status: r.Info.Status.String(),
 			Time: r.Info.LastDeployed.Time, Values: r.Config, manifest: r.Manifest,
+		}
+		for _, hook := range r.Hooks {
+			stored.hooks += "\n---\n" + hook.Manifest
 		}
 		if r.Chart != nil && r.Chart.Metadata != nil {
 			stored.AppVersion = r.Chart.Metadata.AppVersion

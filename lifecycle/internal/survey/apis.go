@@ -38,7 +38,8 @@ func (s *survey) readReleases(ctx context.Context) error {
 
 func (s *survey) addRelease(stored helm.Stored) {
 	objects, err := stored.Objects()
-	if err != nil {
+	hooks, hooksErr := stored.Hooks()
+	if err != nil || hooksErr != nil {
 		// The parser's words may quote the manifest, which holds Secrets.
 		s.skip(fmt.Sprintf("the manifest of %s is not valid YAML", stored.Release.Ref()), addon.RemovedAPIInRelease)
 		return
@@ -49,8 +50,10 @@ func (s *survey) addRelease(stored helm.Stored) {
 			return a.Definition.Release() == stored.Release.Name && !a.Unmanaged
 		}),
 	}
-	for _, o := range objects {
-		release.Objects = append(release.Objects, upgrade.ReleaseObject{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Name: o.GetName()})
+	for i, o := range slices.Concat(objects, hooks) {
+		release.Objects = append(release.Objects, upgrade.ReleaseObject{
+			APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Name: o.GetName(), Hook: i >= len(objects),
+		})
 	}
 	s.input.Releases = append(s.input.Releases, release)
 }
