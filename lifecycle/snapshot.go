@@ -2,15 +2,23 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/internal/suggest"
 	"addonctl.dev/addonctl/lifecycle/internal/collect"
+	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // Snapshot reads what doctor needs for a namespace, or for all if that is empty, and runs the catalogue's proofs.
 // It changes nothing. What the caller may not read is recorded in the snapshot, and is no error.
+// A namespace that does not exist is an InputError.
 func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error) {
 	if err := c.env.Reach(ctx); err != nil {
 		return nil, err
@@ -24,8 +32,30 @@ func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snap
 	if err != nil {
 		return nil, err
 	}
+	if namespace != "" && len(s.VPAs)+len(s.HPAs) == 0 {
+		if err := c.requireNamespace(ctx, namespace); err != nil {
+			return nil, err
+		}
+	}
 	s.Probes = <-probes
 	return s, ctx.Err()
+}
+
+// requireNamespace keeps a misspelt namespace from passing as a healthy one. A caller who may not ask gets the benefit of the doubt.
+func (c *Client) requireNamespace(ctx context.Context, name string) error {
+	if err := c.cluster.Get(ctx, client.ObjectKey{Name: name}, &corev1.Namespace{}); !apierrors.IsNotFound(err) {
+		return nil
+	}
+	message := fmt.Sprintf("there is no namespace %q", name)
+	var all corev1.NamespaceList
+	if c.cluster.List(ctx, &all) == nil {
+		var names []string
+		for _, namespace := range all.Items {
+			names = append(names, namespace.Name)
+		}
+		message += fmt.Sprintf("; did you mean %q?", suggest.Nearest(name, names))
+	}
+	return &report.InputError{Message: message}
 }
 
 // probeInstalls runs each proof once, on whichever install is there, and keeps the clear verdicts.
