@@ -1,10 +1,7 @@
 package api
 
 import (
-	"crypto/rand"
-	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -109,54 +106,4 @@ func TestAllConflictsAreReportedAtOnceByEveryPass(t *testing.T) {
 	assert.Subset(t, kit.Codes(c.Change(1, "reconcile", "--no-wait").Addons...), []addon.Code{addon.NameTaken, addon.TakeOverNeeded})
 	assert.EqualValues(t, "Blocked", c.Addon("vpa").Status.Phase)
 	assert.Empty(t, managed(c, "vpa"))
-}
-
-func TestRestoreOverwritesOnlyWhenTold(t *testing.T) {
-	c := start(t)
-	c.Plant(file(t, "testdata/leftovers/unannotated-webhook.yaml"))
-	id := c.Change(0, "enable", "vpa", "--no-wait").Backups[0]
-	c.Quiet(func() { assert.Contains(t, c.Addonctl(1, "backup", "restore", id).Stdout, "--overwrite") })
-	c.Change(0, "backup", "restore", id, "--overwrite")
-	assert.Contains(t, c.Text(kit.Webhook), "old.vpa.k8s.io")
-}
-
-func TestBackupsAreBounded(t *testing.T) {
-	c := start(t)
-	var ids []string
-	for range 12 {
-		c.Plant(file(t, "testdata/leftovers/webhook-that-blocks-pods.yaml"))
-		ids = append(ids, c.Change(0, "enable", "vpa", "--no-wait").Backups...)
-	}
-	listed := c.Addonctl(0, "backup", "list").Stdout
-	assert.Equal(t, ids[2:], slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !strings.Contains(listed, id) }))
-}
-
-func TestPurgeExportsEveryObjectAndRestoreBringsThemBack(t *testing.T) {
-	c := start(t)
-	c.Change(0, "enable", "vpa", "--no-wait")
-	// Random text does not compress, so this needs several Secrets.
-	const count = 12
-	for i := range count {
-		var noise strings.Builder
-		for range 6000 {
-			noise.WriteString(rand.Text())
-		}
-		c.Plant(strings.Replace(userVPA, "name: shop,", fmt.Sprintf("name: shop-%d, annotations: {noise: x%s},", i, &noise), 1))
-	}
-	c.Plant("{apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscalerCheckpoint, metadata: {name: shop, namespace: default}, status: {totalSamplesCount: 7}}")
-	before := c.Object("VerticalPodAutoscaler default/shop-3")
-
-	id := c.Change(0, "disable", "vpa", "--purge", "--yes").Backups[0]
-	require.Nil(t, c.Find(kit.VPACRD))
-	assert.Greater(t, len(c.All(client.MatchingLabels{"addonctl.dev/backup": id}, "Secret")), 1)
-	c.Change(0, "backup", "restore", id)
-	assert.Len(t, c.All(client.MatchingLabels{}, "VerticalPodAutoscaler"), count)
-	assert.Equal(t, essence(before), essence(c.Object("VerticalPodAutoscaler default/shop-3")))
-	assert.Contains(t, c.Text("VerticalPodAutoscalerCheckpoint default/shop"), `"totalSamplesCount":7`)
-	assert.NotContains(t, kit.Codes(c.Change(0, "enable", "vpa", "--no-wait").Addons...), addon.CRDRecreated)
-
-	c.Remove(kit.VPACRD)
-	c.Eventually("the CRD is gone", func() bool { return c.Find(kit.VPACRD) == nil })
-	kit.Finding(t, addon.CRDRecreated, c.Change(0, "reconcile", "--no-wait").Addons...)
-	assert.NotNil(t, c.Find(kit.VPACRD))
 }

@@ -12,7 +12,7 @@ import (
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )
 
-func TestMain(m *testing.M) { kit.Main(m, sandbox.RealPrograms, "1.34") }
+func TestMain(m *testing.M) { kit.Main(m, sandbox.RealPrograms, "1.33", "1.34") }
 
 // samples are seconds or MiB.
 type samples []float64
