@@ -25,6 +25,8 @@ type Part struct {
 	Version string
 	// Extra marks a workload that coexists with ours, and is left running.
 	Extra bool
+	// Acts marks a workload that does what ours may do only after a proof. While it runs, ours may not.
+	Acts bool
 	// StopOrder is above zero for a workload that must be gone before ours starts. The lowest stops first.
 	StopOrder int
 }

@@ -2,6 +2,7 @@ package charts_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -228,5 +229,16 @@ func TestChartsShareTheirCommonParts(t *testing.T) {
 			}
 			definitions[key] = definition
 		}
+	}
+}
+
+func TestReplicasThatMustStayApartCanStillRoll(t *testing.T) {
+	const apart = "replicas: 2, affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone}]}}"
+	deployments := ofKind[appsv1.Deployment](t, release{chart: "metrics-server", values: "{" + apart + "}"}.render(t), "Deployment")
+	values := fmt.Sprintf("{recommender: {%[1]s}, updater: {%[1]s}, admissionController: {%[1]s}}", apart)
+	deployments = append(deployments, ofKind[appsv1.Deployment](t, release{chart: "vpa", values: values}.render(t), "Deployment")...)
+	require.Len(t, deployments, 4)
+	for _, d := range deployments {
+		assert.True(t, d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType || d.Spec.Strategy.RollingUpdate.MaxUnavailable.IntValue() == 1, d.Name)
 	}
 }

@@ -191,3 +191,21 @@ func TestAManagerWithoutRightsSaysSoAndStillGuardsTheGate(t *testing.T) {
 	c.Remove("Service elsewhere/vpa-webhook")
 	c.Eventually("it repairs there", func() bool { return c.Find("Service elsewhere/vpa-webhook") != nil })
 }
+
+func TestTheManagerClearsOrdinaryLeftoversUnderItsOwnRights(t *testing.T) {
+	c := start(t)
+	c.Change(0, "manager", "install", "--image", "example.test/addonctl:1", "--no-wait")
+	const binding = "system:vpa-evictioner-binding"
+	c.Plant(strings.Replace(file(t, "testdata/leftovers/script-without-its-deployments.yaml"),
+		"ClusterRoleBinding\nmetadata: {name: evictioner}", "ClusterRoleBinding\nmetadata: {name: '"+binding+"'}", 1))
+	c.Plant(file(t, "testdata/leftovers/unannotated-webhook.yaml"))
+	c.Edit(kit.Webhook, `{"metadata": {"annotations": {"meta.helm.sh/release-name": "vpa", "meta.helm.sh/release-namespace": "gone"}}}`)
+	require.NotNil(t, c.Find("ClusterRoleBinding "+binding))
+	account, err := c.KubeconfigOf("system:serviceaccount:kube-system:addonctl-manager")
+	require.NoError(t, err)
+	c.StartManager("--kubeconfig=" + account)
+	c.Plant(vpaAddon)
+	c.Eventually("VPA is installed", func() bool { return c.Find(recommender) != nil })
+	assert.NotContains(t, c.Text(kit.Webhook), "legacy")
+	assert.Nil(t, c.Find("ClusterRoleBinding "+binding))
+}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -153,4 +154,78 @@ func TestTakeOverOfMetricsServerFromItsYAML(t *testing.T) {
 	assert.Equal(t, map[string]any{"kubeletInsecureTLS": true}, result.Addons[0].Values)
 	assert.Equal(t, uid, c.Object("Deployment kube-system/metrics-server").GetUID())
 	assert.Empty(t, remains(c, manifest))
+}
+
+func TestAReleaseThatHoldsOnlyTheCRDsCannotDeleteThemAfterwards(t *testing.T) {
+	c := start(t)
+	version, _ := podless().Find("vpa").Version("1.5.1")
+	c.InstallRelease("crds", "default", strings.Join(version.CRDs, "\n---\n"))
+	c.Plant(userVPA)
+	engine := connect(t, c.Config, podless())
+	c.Quiet(func() {
+		assert.Contains(t, kit.Finding(t, addon.TakeOverNeeded, apply(t, engine, false, enableVPA).Addons...).Message, "default/crds owns the CRDs")
+	})
+	apply(t, engine, true, takeOver)
+	assert.Empty(t, c.Helm(programs.Helm3, "list", "--all", "--short", "-n", "default"))
+	assert.NotNil(t, c.Find(userVPARef))
+	assert.NotNil(t, c.Find(kit.Evictions))
+}
+
+func TestTakeOverCarriesWhatWorkedAndListsTheRest(t *testing.T) {
+	c := start(t)
+	earlier := kit.Chart
+	earlier.Namespace, earlier.Prefix = kit.System, "working"
+	c.Install(earlier)
+	// This one comes first, and names the same Service.
+	c.Plant(file(t, "testdata/leftovers/unannotated-webhook.yaml"))
+	c.Edit("ServiceAccount kube-system/working-updater", `{"imagePullSecrets": [{"name": "mirror"}], "metadata": {"annotations": {"iam.example/role": "vpa"}}}`)
+	c.Plant(otherUpdater("zone-b", "--vpa-object-namespace=b") + otherUpdater("hosted", "--kubeconfig=/hosted/kubeconfig"))
+
+	done := apply(t, connect(t, c.Config, podless()), true, takeOver)
+	assert.NotContains(t, c.Text(kit.Webhook), "legacy")
+	assert.Contains(t, c.Text("Deployment kube-system/vpa-updater"), `"imagePullSecrets":[{"name":"mirror"}]`)
+	for _, lost := range []string{"annotation iam.example/role", "kube-system/zone-b, a second updater"} {
+		assert.Contains(t, fmt.Sprint(done.Addons), lost)
+	}
+	assert.Nil(t, c.Find("Deployment kube-system/zone-b"))
+	assert.NotNil(t, c.Find("Deployment kube-system/hosted"))
+}
+
+func otherUpdater(name, flag string) string {
+	return fmt.Sprintf(`
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: %[1]s, namespace: kube-system}
+spec:
+  selector: {matchLabels: {app: %[1]s}}
+  template:
+    metadata: {labels: {app: %[1]s}}
+    spec: {containers: [{name: u, image: "registry.k8s.io/autoscaling/vpa-updater:1.5.1", args: [%[2]s]}]}
+---`, name, flag)
+}
+
+func TestTakeOverOfAStoppedInstallRunsAllThatItHad(t *testing.T) {
+	c := start(t)
+	c.Install(kit.Script)
+	c.Kubectl("scale", "deployments", "--all", "--replicas=0", "-n", kit.System)
+	apply(t, connect(t, c.Config, podless()), true, takeOver)
+	assert.Contains(t, c.Text(recommender), "--recommendation-margin-fraction=0.3")
+	assert.NotNil(t, c.Find(kit.Evictions))
+}
+
+func TestOurUpdaterWaitsWhileArgoCDBringsTheOldOneBack(t *testing.T) {
+	c := start(t)
+	engine := connect(t, c.Config, podless())
+	apply(t, engine, true, enableVPA)
+	old := c.Parse(otherUpdater("old", "--v=1"))[0]
+	old.SetLabels(map[string]string{"app.kubernetes.io/instance": "autoscaler"})
+	require.NoError(t, c.Create(t.Context(), old, client.FieldOwner("argocd-controller")))
+
+	blocked := reconcile(t, engine, false, lifecycle.RunOptions{})
+	assert.Contains(t, kit.Finding(t, addon.TakeOverNeeded, blocked.Addons...).Remedy, "argocd app set autoscaler")
+	assert.Contains(t, kit.Finding(t, addon.EvictionsHeld, blocked.Addons...).Message, "kube-system/old runs another updater")
+	assert.Nil(t, c.Find(kit.Evictions))
+	c.Remove(kit.Ref(old))
+	reconcile(t, engine, true, lifecycle.RunOptions{})
+	assert.NotNil(t, c.Find(kit.Evictions))
 }

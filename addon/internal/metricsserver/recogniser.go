@@ -19,12 +19,13 @@ type recogniser struct{}
 var _ addon.Recogniser = recogniser{}
 
 // Workload reports whether a Deployment runs metrics-server. Two do no harm, so the old one may serve until ours does.
+// One with a kubeconfig serves another cluster.
 func (recogniser) Workload(d *appsv1.Deployment) (addon.Part, bool) {
 	container, ok := recognise.MetricsServer(&d.Spec.Template.Spec)
 	if !ok {
 		return addon.Part{}, false
 	}
-	return addon.Part{Component: serverComponent, Version: recognise.Version(container)}, true
+	return addon.Part{Component: serverComponent, Version: recognise.Version(container), Extra: recognise.Flags(container)["kubeconfig"] != ""}, true
 }
 
 // Webhook is always false, since metrics-server has none.

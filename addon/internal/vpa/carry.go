@@ -1,6 +1,7 @@
 package vpa
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ var chartComponents = []struct{ name, key, metricsPort string }{
 	{recognise.AdmissionController, "admissionController", "8944"},
 }
 
-// Carry turns the tuning of an earlier VPA into values. A Deployment with no replicas counts as turned off.
+// Carry turns the tuning of an earlier VPA into values. A Deployment with no replicas counts as turned off, unless all have none.
 func (r recogniser) Carry(earlier addon.Earlier) addon.Carried {
 	tuning, table := carry.New(charts.VPA()), versions()
 	var workloads []carry.Workload
@@ -58,6 +59,15 @@ func (r recogniser) Carry(earlier addon.Earlier) addon.Carried {
 
 // carryEnabled turns off what did not run. Where our chart refuses the mix, it picks one that changes no pod.
 func carryEnabled(tuning *carry.Tuning, ran map[string]bool) {
+	if !slices.Contains(slices.Collect(maps.Values(ran)), true) {
+		for component := range ran {
+			ran[component] = true
+		}
+		if !ran[recognise.Updater] {
+			tuning.Lose("whether the stopped install evicted: no updater is left of it, so ours is off until you " +
+				"--set updater.enabled=true,admissionController.enabled=true")
+		}
+	}
 	if !ran[recognise.AdmissionController] {
 		if ran[recognise.Updater] {
 			tuning.Lose("the updater, since it had no admission controller and evicted pods would come back unchanged")

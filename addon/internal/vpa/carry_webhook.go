@@ -40,12 +40,18 @@ func carryServing(tuning *carry.Tuning, w carry.Workload, flags carry.Flags, reg
 		"reload-cert", "client-ca-file", "tls-cert-file", "tls-private-key")
 }
 
-// carryWebhooks carries the first entry, since our chart has one.
+// carryWebhooks carries the first entry, since our chart has one. Where entries differ, ours must see what any of them saw.
 func carryWebhooks(tuning *carry.Tuning, webhooks []admissionv1.MutatingWebhook) {
 	if len(webhooks) == 0 {
 		return
 	}
 	first := settingsOf(webhooks[0])
+	if slices.ContainsFunc(webhooks[1:], func(other admissionv1.MutatingWebhook) bool {
+		return !equality.Semantic.DeepEqual(first, settingsOf(other))
+	}) {
+		tuning.Lose("the selectors, timeouts and failure policies of %d webhook entries that differ, so ours sees every pod and fails open", len(webhooks))
+		first = admissionv1.MutatingWebhook{}
+	}
 	if first.NamespaceSelector != nil {
 		tuning.Set(first.NamespaceSelector, "webhook", "namespaceSelector")
 	}
@@ -63,11 +69,6 @@ func carryWebhooks(tuning *carry.Tuning, webhooks []admissionv1.MutatingWebhook)
 	}
 	if policy := webhooks[0].ReinvocationPolicy; policy != nil && *policy != admissionv1.NeverReinvocationPolicy {
 		tuning.Lose("the webhook's reinvocationPolicy")
-	}
-	for _, other := range webhooks[1:] {
-		if !equality.Semantic.DeepEqual(first, settingsOf(other)) {
-			tuning.Lose("the settings of a further webhook entry, %s, since our chart has one", other.Name)
-		}
 	}
 }
 

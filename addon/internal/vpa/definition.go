@@ -29,7 +29,8 @@ func Definition() *addon.Definition {
 		Versions:    versions(),
 		Certificate: &addon.Certificate{Secret: "vpa-tls-certs", Service: webhookName},
 		Needs: []addon.Need{{
-			APIService: metricsserver.APIService, Addon: metricsserver.Name, Inherit: []string{"image.registry"},
+			APIService: metricsserver.APIService, Addon: metricsserver.Name,
+			Inherit: []string{"image.registry", "image.pullPolicy", "imagePullSecrets"},
 		}},
 		Leases: []string{statusLeaseName, "vpa-recommender-lease", "vpa-updater"},
 		Proofs: []addon.Proof{

@@ -20,17 +20,19 @@ var _ addon.Recogniser = recogniser{}
 // stopOrder ends evictions first, so that no pod is evicted while no webhook works.
 var stopOrder = map[string]int{recognise.Updater: 1, recognise.AdmissionController: 2, recognise.Recommender: 3}
 
-// Workload says which component a Deployment runs. A recommender with a name of its own serves other VPA objects than ours.
+// Workload says which component a Deployment runs. A recommender with a name of its own serves other VPA objects than
+// ours, and so does any component with a kubeconfig, which leads to another cluster.
 func (recogniser) Workload(d *appsv1.Deployment) (addon.Part, bool) {
 	component, container, ok := recognise.VPAComponent(&d.Spec.Template.Spec)
 	if !ok {
 		return addon.Part{}, false
 	}
 	part := addon.Part{Component: component, Version: recognise.Version(container)}
-	if name := recognise.Flags(container)["recommender-name"]; component == recognise.Recommender && name != "" && name != "default" {
+	flags := recognise.Flags(container)
+	if name := flags["recommender-name"]; component == recognise.Recommender && name != "" && name != "default" || flags["kubeconfig"] != "" {
 		part.Extra = true
 	} else {
-		part.StopOrder = stopOrder[component]
+		part.StopOrder, part.Acts = stopOrder[component], component == recognise.Updater
 	}
 	return part, true
 }

@@ -45,6 +45,11 @@ rules:
       - addonctl-vpa-recommender
       - addonctl-vpa-updater
     verbs: [update, patch, delete]
+  # What upstream's script leaves behind, under both spellings, would let our updater evict unproven.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings]
+    resourceNames: ["system:vpa-evictioner-binding", "system:vpa-evictionter-binding"]
+    verbs: [update, delete]
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
     verbs: [get, list, watch, create]

@@ -218,13 +218,15 @@ spec:
     {{- end }}
 {{- end }}
 
-{{/* A rollout that keeps every replica serving. On the host's network an old pod must first give up its port. */}}
+{{/* A rollout that keeps every replica serving, unless a new pod may find no node until an old one has made room. */}}
 {{- define "common.rollingUpdate" -}}
+{{- $apart := dig "podAntiAffinity" "requiredDuringSchedulingIgnoredDuringExecution" list (.values.affinity | default dict) -}}
+{{- $makeRoom := or .values.hostNetwork (and $apart (gt (int .values.replicas) 1)) -}}
 strategy:
   type: RollingUpdate
   rollingUpdate:
-    maxUnavailable: {{ if .values.hostNetwork }}1{{ else }}0{{ end }}
-    maxSurge: {{ if .values.hostNetwork }}0{{ else }}1{{ end }}
+    maxUnavailable: {{ if $makeRoom }}1{{ else }}0{{ end }}
+    maxSurge: {{ if $makeRoom }}0{{ else }}1{{ end }}
 {{- end }}
 
 {{/* Keeps a pod serving until the API server has stopped calling it. The images have no shell to sleep with. */}}

@@ -111,8 +111,6 @@ func (s *Scene) behind(entry admissionv1.MutatingWebhook) Backend {
 	return Outside
 }
 
-func (s *Scene) answered(entry admissionv1.MutatingWebhook) bool { return s.behind(entry) != Nothing }
-
 // Provided reports whether anything but our own add-on stands behind an aggregated API. One that is only down counts.
 func Provided(ctx context.Context, c client.Reader, provider *addon.Definition, apiService *object.Object) (bool, error) {
 	service, remote := ServiceOf(apiService)

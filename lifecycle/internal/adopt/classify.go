@@ -28,6 +28,8 @@ type Verdict struct {
 	Adopted  map[addon.ObjectRef]string
 	Removals []Removal
 	Notes    []addon.Finding
+	// Contender is a workload of someone else's that does what our gate allows, so ours must not.
+	Contender *addon.Finding
 }
 
 // Removal is a leftover that goes, whole or in part.
@@ -47,14 +49,12 @@ type classifier struct {
 	*Scene
 	Verdict
 	consent *record.TakeOver
-	// served says that the add-on's CRDs exist. Without them no install can work.
-	served bool
-	rivals []*object.Object
+	rivals  []*object.Object
 }
 
 // Classify is pure. consent is nil unless a take-over is under way.
-func (s *Scene) Classify(consent *record.TakeOver, crdsExist bool) Verdict {
-	c := &classifier{Scene: s, consent: consent, served: crdsExist}
+func (s *Scene) Classify(consent *record.TakeOver) Verdict {
+	c := &classifier{Scene: s, consent: consent}
 	c.Adopted = map[addon.ObjectRef]string{}
 	for _, part := range s.Parts {
 		c.part(part)
@@ -66,6 +66,9 @@ func (s *Scene) Classify(consent *record.TakeOver, crdsExist bool) Verdict {
 	}
 	for _, o := range s.Namesakes {
 		c.namesake(o)
+	}
+	for _, o := range s.CRDs {
+		c.crd(o)
 	}
 	c.Removals = append(c.Removals, s.Bypasses...)
 	c.Rivals = c.describeRivals()
@@ -82,12 +85,18 @@ func (c *classifier) part(part Part) {
 	// A release that is gone cannot fight back, and its workload has nothing to lose unless it still serves.
 	abandoned := released && c.release(o) == nil && c.hasOurName(object.Ref(o)) && part.Deployment.Status.AvailableReplicas == 0
 	_, tracked := TrackerOf(o)
+	if part.Acts && scaled(part.Deployment) {
+		c.Contender = &addon.Finding{
+			Code: addon.DuplicateInstall, Severity: addon.Error, Object: object.Ref(o),
+			Message: fmt.Sprintf("%s runs another %s", object.Ref(o), part.Component),
+		}
+	}
 	switch provider, provided := c.provider(o); {
 	case part.Extra:
 		if c.consent != nil {
 			c.Notes = append(c.Notes, addon.Finding{
 				Code: addon.LeftRunning, Severity: addon.Info, Object: object.Ref(o),
-				Message: "it has a name of its own and works beside ours, so it is left running",
+				Message: "it serves other objects than ours, so it is left running",
 			})
 		}
 	case provided:
@@ -110,11 +119,15 @@ func (c *classifier) webhook(o *object.Object) {
 	removal := Removal{Live: o, Reason: "a leftover " + c.Def.Title + " webhook with nothing behind it"}
 	switch provider, provided := c.provider(o); {
 	case provided && strongest != Nothing:
+		if strongest == Outside {
+			// Nothing in the cluster tells whether its address still answers.
+			provider.Remedy += "\nif it is off already, this is a leftover: kubectl delete mutatingwebhookconfiguration " + shell.Quote(o.GetName())
+		}
 		c.providerManaged(o, provider)
 		return
 	case c.consent != nil:
 		removal.Reason = "the webhook of the install that is taken over"
-	case strongest == Outside && !c.served:
+	case strongest == Outside && len(c.CRDs) == 0:
 	case strongest != Nothing, c.runsOurSoftware(c.release(o)):
 		c.rival(o)
 		return
@@ -150,6 +163,17 @@ func (c *classifier) namesake(o *object.Object) {
 		c.Adopted[ref] = fmt.Sprintf("a leftover of the Helm release %s/%s, which is gone", owner.Namespace, owner.Name)
 	default:
 		c.Adopted[ref] = "a leftover with our name and no owner"
+	}
+}
+
+// crd finds the release whose uninstall would delete a CRD with every object of it, whatever marks the CRD has by then.
+func (c *classifier) crd(o *object.Object) {
+	owner, _ := helm.Owner(o)
+	taken := c.consent != nil && slices.ContainsFunc(c.consent.Releases, func(r record.OldRelease) bool {
+		return r.Namespace == owner.Namespace && r.Name == owner.Name
+	})
+	if !taken && slices.ContainsFunc(c.release(o), func(listed *object.Object) bool { return object.Ref(listed) == object.Ref(o) }) {
+		c.rival(o)
 	}
 }
 
@@ -210,12 +234,11 @@ func (s *Scene) isOurSoftware(o *object.Object) bool {
 }
 
 func (c *classifier) providerManaged(o *object.Object, provider addon.Provider) {
+	message := fmt.Sprintf("%s runs its own %s here, and would undo any change", provider.Name, c.Def.Title)
 	// One finding for each provider: the cure is the same for all of its objects.
-	if !slices.ContainsFunc(c.Blockers, func(f addon.Finding) bool { return f.Remedy == provider.Remedy }) {
+	if !slices.ContainsFunc(c.Blockers, func(f addon.Finding) bool { return f.Message == message }) {
 		c.Blockers = append(c.Blockers, addon.Finding{
-			Code: addon.ProviderManaged, Severity: addon.Error, Object: object.Ref(o),
-			Message: fmt.Sprintf("%s runs its own %s here, and would undo any change", provider.Name, c.Def.Title),
-			Remedy:  provider.Remedy,
+			Code: addon.ProviderManaged, Severity: addon.Error, Object: object.Ref(o), Message: message, Remedy: provider.Remedy,
 		})
 	}
 }
@@ -247,9 +270,13 @@ func (c *classifier) describeRivals() []addon.Finding {
 			continue
 		}
 		index[installer] = len(findings)
+		does := "already runs " + c.Def.Title + " here"
+		if object.Is(o, cluster.CRD) {
+			does = "owns the CRDs of " + c.Def.Title + ", and its uninstall could delete every object of them"
+		}
 		findings = append(findings, addon.Finding{
 			Code: addon.TakeOverNeeded, Severity: addon.Error, Object: object.Ref(o), Remedy: remedy, Detail: object.Ref(o).String(),
-			Message: fmt.Sprintf("%s already runs %s here", cmp.Or(installer, "an install without a Helm release"), c.Def.Title),
+			Message: cmp.Or(installer, "an install without a Helm release") + " " + does,
 		})
 	}
 	return findings

@@ -26,7 +26,7 @@ type Closure struct {
 }
 
 // Close gathers the earlier install: its workloads and webhooks, what only they use, and their releases.
-func (s *Scene) Close(ctx context.Context, c *cluster.Cluster, set *desired.Set, crds []*object.Object) (Closure, error) {
+func (s *Scene) Close(ctx context.Context, c *cluster.Cluster, set *desired.Set) (Closure, error) {
 	var out Closure
 	add := func(o *object.Object, old record.OldObject) {
 		if o == nil || desired.Ours(s.Def, o) || slices.ContainsFunc(out.Objects, func(seen record.OldObject) bool { return seen.UID == o.GetUID() }) {
@@ -51,13 +51,9 @@ func (s *Scene) Close(ctx context.Context, c *cluster.Cluster, set *desired.Set,
 	for _, bypass := range s.Bypasses {
 		add(bypass.Live, record.OldObject{})
 	}
-	// A release that only templates the CRDs could still delete them, and users' objects with them.
-	if err := s.readReleases(ctx, c, crds); err != nil {
-		return out, err
-	}
 	for _, name := range slices.SortedFunc(maps.Keys(s.Releases), func(a, b helm.Name) int { return cmp.Compare(a.Ref().String(), b.Ref().String()) }) {
 		manifest := s.Releases[name]
-		shared := slices.ContainsFunc(manifest, func(o *object.Object) bool { return !s.belongsToInstall(o, crds) })
+		shared := slices.ContainsFunc(manifest, func(o *object.Object) bool { return !s.belongsToInstall(o) })
 		out.Releases = append(out.Releases, record.OldRelease{Namespace: name.Namespace, Name: name.Name, Shared: shared})
 		secrets, err := helm.Secrets(ctx, c, name)
 		if err != nil {
@@ -65,7 +61,7 @@ func (s *Scene) Close(ctx context.Context, c *cluster.Cluster, set *desired.Set,
 		}
 		out.Saved = append(out.Saved, secrets...)
 		for _, listed := range manifest {
-			if shared || outlives(listed, crds) || used.byOthers[object.Ref(listed)] {
+			if shared || s.outlives(listed) || used.byOthers[object.Ref(listed)] {
 				continue
 			}
 			live, err := object.Get(ctx, c, object.Identify(listed))
@@ -90,13 +86,13 @@ var installKinds = []string{
 }
 
 // belongsToInstall is false for what shows that a release also runs something else.
-func (s *Scene) belongsToInstall(o *object.Object, crds []*object.Object) bool {
-	return s.isOurSoftware(o) || outlives(o, crds) || slices.Contains(installKinds, o.GetKind())
+func (s *Scene) belongsToInstall(o *object.Object) bool {
+	return s.isOurSoftware(o) || s.outlives(o) || slices.Contains(installKinds, o.GetKind())
 }
 
 // outlives reports whether an object stays when its install goes: a Namespace, our CRDs, and users' objects of them.
-func outlives(o *object.Object, crds []*object.Object) bool {
-	return object.Is(o, cluster.Namespace) || slices.ContainsFunc(crds, func(crd *object.Object) bool {
+func (s *Scene) outlives(o *object.Object) bool {
+	return object.Is(o, cluster.Namespace) || slices.ContainsFunc(s.CRDs, func(crd *object.Object) bool {
 		_, group, _ := strings.Cut(crd.GetName(), ".")
 		return object.Ref(o) == object.Ref(crd) || o.GroupVersionKind().Group == group
 	})

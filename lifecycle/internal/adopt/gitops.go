@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,6 +15,7 @@ import (
 const (
 	argoTracking  = "argocd.argoproj.io/tracking-id"
 	argoInstance  = "argocd.argoproj.io/instance"
+	instanceLabel = "app.kubernetes.io/instance"
 	fluxKustomize = "kustomize.toolkit.fluxcd.io/"
 	fluxHelm      = "helm.toolkit.fluxcd.io/"
 )
@@ -31,6 +33,10 @@ func TrackerOf(o metav1.Object) (Tracker, bool) {
 	application, _, _ := strings.Cut(o.GetAnnotations()[argoTracking], ":")
 	if application == "" {
 		application = labels[argoInstance]
+	}
+	// Before version 3, Argo CD tracks by a label that Helm charts set too.
+	if application == "" && slices.ContainsFunc(o.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return strings.HasPrefix(entry.Manager, "argocd-") }) {
+		application = labels[instanceLabel]
 	}
 	if application != "" {
 		// An application outside Argo CD's own namespace is tracked as NAMESPACE_NAME.
@@ -52,7 +58,7 @@ func TrackerOf(o metav1.Object) (Tracker, bool) {
 func Untrack(o *object.Object) {
 	labels, annotations := o.GetLabels(), o.GetAnnotations()
 	for _, key := range []string{
-		argoInstance, "app.kubernetes.io/instance", helm.ManagedByLabel, "helm.sh/chart",
+		argoInstance, instanceLabel, helm.ManagedByLabel, "helm.sh/chart",
 		fluxKustomize + "name", fluxKustomize + "namespace", fluxHelm + "name", fluxHelm + "namespace",
 	} {
 		delete(labels, key)

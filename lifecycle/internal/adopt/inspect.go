@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/component-helpers/auth/rbac/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,12 +19,12 @@ import (
 )
 
 // Inspect completes the scene with the objects that have our names, and with who owns and serves them.
-func (s *Scene) Inspect(ctx context.Context, c *cluster.Cluster, set *desired.Set, namesakes []*object.Object) error {
-	s.Namesakes = namesakes
+func (s *Scene) Inspect(ctx context.Context, c *cluster.Cluster, set *desired.Set, namesakes, crds []*object.Object) error {
+	s.Namesakes, s.CRDs = namesakes, crds
 	if err := s.lookBehind(ctx, c, namesakes); err != nil {
 		return err
 	}
-	suspects := slices.Concat(namesakes, s.Webhooks)
+	suspects := slices.Concat(namesakes, s.Webhooks, crds)
 	for _, part := range s.replaced() {
 		suspects = append(suspects, part.Object())
 	}
@@ -81,6 +83,10 @@ func (s *Scene) readReleases(ctx context.Context, c *cluster.Cluster, owned []*o
 		}
 		asked[name] = true
 		head, err := helm.Latest(ctx, c, name)
+		// The manager may read Secrets only in some namespaces, but may ask whether any other exists.
+		if apierrors.IsForbidden(err) && apierrors.IsNotFound(c.Get(ctx, client.ObjectKey{Name: name.Namespace}, &corev1.Namespace{})) {
+			continue
+		}
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,6 +33,8 @@ type Scene struct {
 
 	// Namesakes have the name of an object that we would create.
 	Namesakes []*object.Object
+	// CRDs are the add-on's that exist. Without them no install can work.
+	CRDs []*object.Object
 	// Backends says what is behind the Services that those objects name.
 	Backends map[addon.ObjectRef]Backend
 	// Releases are the installed Helm releases that own any of the above, with their manifests.
@@ -138,49 +139,6 @@ func (s *Scene) provider(o metav1.Object) (addon.Provider, bool) {
 // replaced lists the parts that ours would replace.
 func (s *Scene) replaced() []Part {
 	return slices.DeleteFunc(slices.Clone(s.Parts), func(p Part) bool { return p.Extra })
-}
-
-// Version is the newest that a running part tells, or empty.
-func (s *Scene) Version() string {
-	var newest *version.Version
-	for _, part := range s.tuned() {
-		if v, err := version.ParseGeneric(part.Version); err == nil && (newest == nil || v.GreaterThan(newest)) {
-			newest = v
-		}
-	}
-	if newest == nil {
-		return ""
-	}
-	return newest.String()
-}
-
-// tuned lists the parts whose settings count: those that run, or if none does, those that were scaled down.
-func (s *Scene) tuned() []Part {
-	running := slices.DeleteFunc(s.replaced(), func(p Part) bool { return !scaled(p.Deployment) })
-	if len(running) > 0 {
-		return running
-	}
-	return s.replaced()
-}
-
-// Carry turns the earlier install's tuning into values.
-func (s *Scene) Carry() addon.Carried {
-	earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}}
-	for _, part := range s.tuned() {
-		if earlier.Workloads[part.Component] == nil {
-			earlier.Workloads[part.Component] = part.Deployment
-		}
-	}
-	if len(earlier.Workloads) == 0 {
-		return addon.Carried{}
-	}
-	for _, o := range s.Webhooks {
-		// A dead webhook's selectors are what made it stale.
-		earlier.Webhooks = append(earlier.Webhooks, slices.DeleteFunc(entries(o), func(entry admissionv1.MutatingWebhook) bool {
-			return !s.recognises(entry) || !s.answered(entry)
-		})...)
-	}
-	return s.Def.Recogniser.Carry(earlier)
 }
 
 func entries(configuration *object.Object) []admissionv1.MutatingWebhook {

@@ -73,6 +73,8 @@ type look struct {
 	*World
 	mutex sync.Mutex
 	scene *adopt.Scene
+	// carried is set when the user asks for a take-over.
+	carried addon.Carried
 }
 
 // Observe reads the intent, works out the goal, and reads what the goal concerns.
@@ -163,8 +165,12 @@ func (l *look) resolve(ctx context.Context) error {
 		if l.scene, err = adopt.Survey(ctx, l.Cluster, def); err != nil {
 			return err
 		}
-		in.Earlier, in.Carried = l.scene.Version(), l.scene.Carry().Values
-		if l.Record.TakeOver != nil {
+		if l.Request.TakeOver {
+			if l.carried, err = l.scene.Carry(ctx, l.Cluster); err != nil {
+				return err
+			}
+		}
+		if in.Earlier, in.Carried = l.scene.Version(), l.carried.Values; l.Record.TakeOver != nil {
 			in.Carried = l.Record.TakeOver.Carried
 		}
 	}

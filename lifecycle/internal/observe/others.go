@@ -20,15 +20,10 @@ import (
 // classify decides on all that is not ours, and prepares a take-over that the user asks for.
 func (l *look) classify(ctx context.Context) (err error) {
 	def, set := l.World.Def, l.Goal.Set
-	var namesakes, crds []*object.Object
+	var namesakes []*object.Object
 	for _, id := range set.IDs() {
 		if live := l.Live[id.ObjectRef]; live != nil && !desired.Ours(def, live) {
 			namesakes = append(namesakes, live)
-		}
-	}
-	for _, crd := range l.CRDs {
-		if crd.Live != nil {
-			crds = append(crds, crd.Live)
 		}
 	}
 	if l.scene == nil && len(namesakes) == 0 {
@@ -39,29 +34,42 @@ func (l *look) classify(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := l.scene.Inspect(ctx, l.Cluster, set, namesakes); err != nil {
+	if err := l.scene.Inspect(ctx, l.Cluster, set, namesakes, l.liveCRDs()); err != nil {
 		return err
 	}
-	l.Verdict = l.scene.Classify(l.Record.TakeOver, len(crds) > 0)
+	l.Verdict = l.scene.Classify(l.Record.TakeOver)
 	if l.cleanAt = (time.Time{}); l.Verdict.Clean() && l.Record.TakeOver == nil {
 		l.cleanAt = l.Now
 	}
-	if l.Request.TakeOver && len(l.Verdict.Rivals) > 0 && len(l.Verdict.Blockers) == 0 {
-		if err := l.consent(ctx, crds); err != nil {
+	switch {
+	case !l.Request.TakeOver || len(l.Verdict.Blockers) > 0:
+	case len(l.Verdict.Rivals) > 0:
+		if err := l.consent(ctx); err != nil {
 			return err
 		}
+	case l.Record.Applied == nil && l.Record.TakeOver == nil:
+		l.noteLost("the old install is stopped, and what is replaced of it is in a backup: addonctl backup list")
 	}
 	return l.readTakeOver(ctx)
 }
 
-func (l *look) consent(ctx context.Context, crds []*object.Object) error {
+func (l *look) liveCRDs() []*object.Object {
+	var crds []*object.Object
+	for _, crd := range l.CRDs {
+		if crd.Live != nil {
+			crds = append(crds, crd.Live)
+		}
+	}
+	return crds
+}
+
+func (l *look) consent(ctx context.Context) error {
 	def := l.World.Def
-	closure, err := l.scene.Close(ctx, l.Cluster, l.Goal.Set, crds)
+	closure, err := l.scene.Close(ctx, l.Cluster, l.Goal.Set)
 	if err != nil {
 		return err
 	}
-	carried := l.scene.Carry()
-	consent := &record.TakeOver{Carried: carried.Values, Objects: closure.Objects, Releases: closure.Releases}
+	consent := &record.TakeOver{Carried: l.carried.Values, Objects: closure.Objects, Releases: closure.Releases}
 	if earlier := l.Record.TakeOver; earlier != nil {
 		// A second install showed up meanwhile. The first backup has the first one as it was before we touched it.
 		saved, err := backup.Load(ctx, l.Cluster, earlier.Backup)
@@ -75,17 +83,20 @@ func (l *look) consent(ctx context.Context, crds []*object.Object) error {
 	saved := backup.New(def.Name, backup.TakeOver, "the install that was taken over", closure.Saved)
 	consent.Backup = saved.ID
 	l.TakeOver = &TakeOver{Consent: consent, Backup: &saved}
-	l.Verdict = l.scene.Classify(consent, len(crds) > 0)
+	l.Verdict = l.scene.Classify(consent)
 	if l.Record.Applied != nil {
-		carried.Lost = []string{"its settings, since ours already runs with its own"}
+		l.carried.Lost = []string{"its settings, since ours already runs with its own"}
 	}
-	for _, lost := range carried.Lost {
+	l.noteLost("the old install is in the backup: addonctl backup show " + saved.ID)
+	return nil
+}
+
+func (l *look) noteLost(remedy string) {
+	for _, lost := range l.carried.Lost {
 		l.Verdict.Notes = append(l.Verdict.Notes, addon.Finding{
-			Code: addon.SettingNotCarried, Severity: addon.Warning, Object: goal.Ref(def),
-			Message: "not carried over: " + lost, Remedy: "the old install is in the backup: addonctl backup show " + saved.ID,
+			Code: addon.SettingNotCarried, Severity: addon.Warning, Object: goal.Ref(l.World.Def), Message: "not carried over: " + lost, Remedy: remedy,
 		})
 	}
-	return nil
 }
 
 func merged[T comparable](first, second []T) []T {

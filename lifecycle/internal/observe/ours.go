@@ -103,10 +103,10 @@ func (l *look) readBefore(ctx context.Context) error {
 func (l *look) readDependents(ctx context.Context) error {
 	def := l.World.Def
 	if l.Request.Purge && l.scene != nil {
-		if err := l.scene.Inspect(ctx, l.Cluster, nil, nil); err != nil {
+		if err := l.scene.Inspect(ctx, l.Cluster, nil, nil, l.liveCRDs()); err != nil {
 			return err
 		}
-		l.Verdict = l.scene.Classify(l.Record.TakeOver, true)
+		l.Verdict = l.scene.Classify(l.Record.TakeOver)
 	}
 	if l.Request.Change == nil || l.Request.Force || l.Record.Applied == nil {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
@@ -79,7 +80,8 @@ func (k *worker) lackOfRights(evidence string) addon.Finding {
 	return addon.Finding{
 		Code: addon.ManagerLacksRights, Severity: addon.Error, Object: goal.Ref(k.def),
 		Message: "the manager cannot look after it: " + evidence,
-		Remedy:  "give the manager its rights where the add-on runs: addonctl manager install --image REF",
+		Remedy: "give the manager its rights where the add-on runs: addonctl manager install --image REF\n" +
+			"or, for a leftover beyond those rights, clear it once with your own: addonctl reconcile " + shell.Quote(k.def.Name),
 	}
 }
 

@@ -104,6 +104,9 @@ func (p *planner) hold() {
 		return
 	}
 	p.storePause()
+	if p.Verdict.Contender != nil && p.next.GateOpen {
+		p.next.GateOpen, p.next.Held = false, p.Verdict.Contender
+	}
 	p.save("") // A record that was lost is written again, with its pause.
 	p.withdraw()
 	if p.Request.Pause != nil {

@@ -31,7 +31,11 @@ func standing(w *observe.World, said []addon.Finding) []addon.Finding {
 			fmt.Sprintf("the take-over failed, and the old install was put back (%s, %s): %s", cause.Code, cause.Object, cause.Message),
 			"cure that, and add --unset KEY for a setting that caused it, since the Addon keeps it: addonctl enable "+name+" --take-over")
 	}
-	if r.Held != nil {
+	switch {
+	case r.Held == nil:
+	case r.Held.Code == addon.DuplicateInstall:
+		add(addon.EvictionsHeld, addon.Warning, "evictions are held, since "+r.Held.Message, "remove that install or take it over, then: addonctl reconcile "+name)
+	default:
 		add(addon.EvictionsHeld, addon.Warning, "evictions are held, since evicted pods would come back unchanged: "+r.Held.Message,
 			"any pass that proves the webhook ends this: addonctl reconcile "+name)
 	}

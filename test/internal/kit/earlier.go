@@ -62,9 +62,15 @@ func (c Cluster) Install(e Earlier) {
 		c.Plant(c.Manifest(e))
 		return
 	}
+	c.InstallRelease(e.Release, e.Namespace, c.Manifest(e))
+}
+
+// InstallRelease installs a chart of one template with Helm.
+func (c Cluster) InstallRelease(name, namespace, manifest string) {
+	c.T.Helper()
 	chart := c.T.TempDir()
 	require.NoError(c.T, os.Mkdir(filepath.Join(chart, "templates"), 0o700))
 	require.NoError(c.T, os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: earlier, version: 1.0.0}"), 0o600))
-	require.NoError(c.T, os.WriteFile(filepath.Join(chart, "templates", "all.yaml"), []byte(c.Manifest(e)), 0o600))
-	c.Helm(programs.Helm3, "install", e.Release, chart, "--namespace", e.Namespace, "--create-namespace", "--disable-openapi-validation")
+	require.NoError(c.T, os.WriteFile(filepath.Join(chart, "templates", "all.yaml"), []byte(manifest), 0o600))
+	c.Helm(programs.Helm3, "install", name, chart, "--namespace", namespace, "--create-namespace", "--disable-openapi-validation")
 }
