@@ -69,6 +69,8 @@ type Program struct {
 	// Flags are names without dashes.
 	Flags        []string
 	FeatureGates []string
+	// LockedGates are those of them that may only be on.
+	LockedGates []string
 }
 
 // Retired is a field, or one value of a field, that a version deprecates or drops.

@@ -23,7 +23,7 @@ var toy = &addon.Definition{Name: "toy", Versions: []addon.Version{
 	},
 	{
 		Number: "2.0.0", AutoFrom: "1.34", MinKubernetes: "1.34",
-		Programs: map[string]addon.Program{"web.extraArgs": {Flags: []string{"log-level", "feature-gates"}, FeatureGates: []string{"A", "B"}}},
+		Programs: map[string]addon.Program{"web.extraArgs": {Flags: []string{"log-level", "feature-gates"}, FeatureGates: []string{"A", "B"}, LockedGates: []string{"A"}}},
 		Retired: []addon.Retired{
 			{Kind: "Toy", Field: "spec.mode", Value: "Auto", Instead: "Recreate"},
 			{Kind: "Toy", Field: "spec.parts.size", Dropped: true},
@@ -68,6 +68,7 @@ func TestCheckOfValues(t *testing.T) {
 		`web: {extraArgs: {"a.b; c": x}}`:                                       {"error FlagRejected", `addonctl update toy --unset 'web.extraArgs.a\.b; c'`},
 		`web: {extraArgs: {feature-gates: Old=true}}`:                           {"error FlagRejected", "addonctl update toy --unset web.extraArgs.feature-gates"},
 		`web: {extraArgs: {feature-gates: "A=true, Old=true,B=false"}}`:         {"error FlagRejected", `addonctl update toy --set 'web.extraArgs.feature-gates=A=true\,B=false'`},
+		`web: {extraArgs: {feature-gates: A=false}}`:                            {"error FlagRejected", "addonctl update toy --unset web.extraArgs.feature-gates"},
 		`{image: {tag: 1.0.0}, web: {image: {tag: ""}}}`:                        {"warning ImagePinned", "addonctl update toy --unset image.tag"},
 	} {
 		a := running(toy, "1.0.0")

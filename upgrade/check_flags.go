@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
@@ -20,7 +21,7 @@ func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any)
 	reject := func(what, remedy string) {
 		report.Findings = append(report.Findings, addon.Finding{
 			Code: addon.FlagRejected, Severity: addon.Error, Object: addonRef(def), Remedy: remedy,
-			Message: fmt.Sprintf("%s %s does not know %s, and would exit as it starts", def.Name, v.Number, what),
+			Message: fmt.Sprintf("%s %s does not accept %s, and would exit as it starts", def.Name, v.Number, what),
 		})
 	}
 	for _, dotted := range slices.Sorted(maps.Keys(v.Programs)) {
@@ -41,7 +42,7 @@ func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any)
 			if flag != "feature-gates" || len(program.FeatureGates) == 0 {
 				continue
 			}
-			if kept, unknown := splitGates(gates, program.FeatureGates); len(unknown) > 0 {
+			if kept, unknown := splitGates(gates, program); len(unknown) > 0 {
 				remedy := unsetCommand(def, key)
 				if len(kept) > 0 {
 					remedy = "addonctl update " + shell.Quote(def.Name) + " --set " + shell.Quote(key+"="+strings.Join(kept, `\,`))
@@ -53,15 +54,17 @@ func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any)
 	return report
 }
 
-// splitGates returns the settings of the known gates, and the names of the others.
-func splitGates(list string, known []string) (kept, unknown []string) {
+// splitGates returns the settings that a program accepts, and the others.
+func splitGates(list string, program addon.Program) (kept, unknown []string) {
 	for setting := range strings.SplitSeq(list, ",") {
-		gate, _, _ := strings.Cut(setting, "=")
+		setting = strings.TrimSpace(setting)
+		gate, value, _ := strings.Cut(setting, "=")
+		on, _ := strconv.ParseBool(strings.TrimSpace(value)) // Any other word is not on.
 		switch gate = strings.TrimSpace(gate); {
-		case slices.Contains(known, gate):
-			kept = append(kept, strings.TrimSpace(setting))
+		case slices.Contains(program.FeatureGates, gate) && (on || !slices.Contains(program.LockedGates, gate)):
+			kept = append(kept, setting)
 		case gate != "":
-			unknown = append(unknown, gate)
+			unknown = append(unknown, setting)
 		}
 	}
 	return kept, unknown

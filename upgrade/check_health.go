@@ -20,14 +20,35 @@ var doctorCodes = []addon.Code{
 	addon.KubeletCertUntrusted, addon.HPAAccessDenied, addon.RecommenderAccessDenied, addon.ScaleAccessDenied, addon.StaleWebhook, addon.StoredVersionStale,
 }
 
+// installCodes say that VPA is unwell. That holds up an upgrade only where it keeps drained pods from coming back.
+var installCodes = []addon.Code{
+	addon.WebhookMissing, addon.WebhookUnreachable, addon.WebhookCertInvalid, addon.DuplicateWebhook, addon.DuplicateInstall,
+	addon.CRDOutdated, addon.LeaseConflict, addon.StatusLeaseStale, addon.ReleaseStuck,
+}
+
+func bearsOnUpgrade(code addon.Code) bool {
+	return slices.Contains(doctorCodes, code) || slices.Contains(installCodes, code)
+}
+
+func refusesPods(s *snapshot.Snapshot, f addon.Finding) bool {
+	configuration := s.Webhooks.Get(snapshot.KindWebhook, "", f.Object.Name)
+	return (f.Code == addon.WebhookUnreachable || f.Code == addon.WebhookCertInvalid) && configuration != nil &&
+		slices.ContainsFunc(configuration.Entries, func(entry snapshot.Webhook) bool { return entry.FailsClosed })
+}
+
 // checkHealth finds what is broken today, and would hold up an upgrade or be blamed on it.
 func (r *Result) checkHealth(s *snapshot.Snapshot, webhooks []Webhook) {
 	var shared addon.Report
 	general := blockingWebhooks(webhooks)
 	if s != nil {
 		shared = doctor.Examine(s, "").Report
-		shared.Findings = slices.DeleteFunc(shared.Findings, func(f addon.Finding) bool { return !slices.Contains(doctorCodes, f.Code) })
-		shared.Skipped = slices.DeleteFunc(shared.Skipped, func(s addon.Skipped) bool { return !slices.Contains(doctorCodes, s.Code) })
+		shared.Findings = slices.DeleteFunc(shared.Findings, func(f addon.Finding) bool { return !bearsOnUpgrade(f.Code) })
+		for i, f := range shared.Findings {
+			if f.Severity == addon.Error && slices.Contains(installCodes, f.Code) && !refusesPods(s, f) {
+				shared.Findings[i].Severity = addon.Warning
+			}
+		}
+		shared.Skipped = slices.DeleteFunc(shared.Skipped, func(s addon.Skipped) bool { return !bearsOnUpgrade(s.Code) })
 		general = append(general, unavailableAPIs(s)...)
 		if !s.Knows(snapshot.KindAPIService, "") {
 			r.skip(addon.APIServiceUnavailable, s.Why(snapshot.KindAPIService))

@@ -23,6 +23,7 @@ func chainScenarios() scenarios {
 			{name: "VPA ignores the apiVersion of a built-in kind", objects: deployment("") + vpa("Deployment").with("apps/v1", "extensions/v1beta1")},
 			{name: "the kind is not in the input", objects: vpa("Deployment")},
 			{name: "a recommendation refutes a missing CRD", objects: deployment("") + crd("Plain", "") + vpa("Pool")},
+			{name: "a dump of another namespace's workloads", objects: components() + vpa("Deployment") + hpa("Deployment").showing()},
 			{name: "an HPA accepts lower case", objects: deployment("") + hpa("deployment")},
 			{name: "misspelt name", objects: deployment("") + vpa("Deployment").with("name: web", "name: webb"), on: "size", says: says(targets("Deployment"))},
 			{name: "the meant workload has a parent", objects: underPool + vpa("Deployment").with("name: web", "name: webb"), on: "size", says: says(targets("Pool"))},
@@ -75,6 +76,15 @@ func chainScenarios() scenarios {
 		addon.OwnerChainBroken: {
 			{name: "Off needs no walk", objects: pods("Plain") + plain("Pool") + scalable("Pool", "") + vpa("Pool").mode(`"Off"`)},
 			{name: "no ReplicaSets in the input", objects: workload("Deployment", "") + pods("ReplicaSet") + vpa("Deployment")},
+			{name: "the templates of what runs no pods", objects: workload("Deployment", "") + vpa("Deployment") + component("vpa-recommender") +
+				object("Job", "", "spec: {"+template+"}, status: {succeeded: 1}") + workload("StatefulSet", "").with("replicas: 2", "replicas: 0")},
+			{name: "a CronJob between runs beside a stranger", objects: cronJob + vpa("CronJob") + deployment(""), on: "size", says: says("warning")},
+			{name: "without the right to read CRDs", objects: deployment("Plain") + object("Plain", "Pool", "spec: {}") + object("Pool", "", "spec: {}") + vpa("Pool"),
+				prepare: func(s *snapshot.Snapshot) {
+					s.APIs = map[snapshot.Kind]snapshot.API{
+						"Plain.example.com": {Resource: "plains", Namespaced: true}, "Pool.example.com": {Resource: "pools", Namespaced: true, Scalable: true},
+					}
+				}, on: "size", says: says(targets("Deployment"))},
 			{name: "an ended stranger", objects: web + pod("debug", "").with("Running", "Succeeded")},
 			{name: "a deleted custom owner ends the walk quietly", objects: deployment("Pool") + scalable("Pool", "").with("{name: web, namespace", "{name: other, namespace") + vpa("Deployment")},
 			{name: "replicas has a default", objects: unsetReplicas.with("subresources:", "schema: {openAPIV3Schema: {properties: {spec: {properties: {size: {default: 1}}}}}}, subresources:") + vpa("Pool")},
@@ -122,6 +132,8 @@ func chainScenarios() scenarios {
 			{name: "manifests", objects: workload("Deployment", "") + vpa("Deployment").silent()},
 			{name: "CronJob between runs", objects: cronJob + vpa("CronJob"), prepare: live(snapshot.KindPod)},
 			{name: "a dump without this workload's pods", objects: workload("Deployment", "").with("spec: {replicas", "status: {replicas: 2, readyReplicas: 2}, spec: {replicas") + pod("x", "").with("web", "x") + vpa("Deployment")},
+			{name: "KEDA has scaled it to zero", objects: workload("Deployment", "").with("replicas: 2", "replicas: 0") + vpa("Deployment") +
+				hpa("Deployment").with("namespace: shop", "namespace: shop"+ownedBy("ScaledObject")), prepare: live(snapshot.KindPod)},
 			{name: "no pods", objects: workload("Deployment", "") + vpa("Deployment"), prepare: live(snapshot.KindPod), on: "size"},
 			{name: "scaled to zero", objects: workload("Deployment", "").with("replicas: 2", "replicas: 0") + vpa("Deployment"), prepare: live(snapshot.KindPod), on: "size", says: says("scaled to zero")},
 			{name: "only Pending", objects: web.with("phase: Running", "phase: Pending"), on: "size", says: says("Pending")},

@@ -34,12 +34,16 @@ func installScenarios() scenarios {
 	at := func(o objects, namespace string) objects {
 		return o.with("args:", "env: [{name: NAMESPACE, value: "+namespace+"}], args:")
 	}
+	started := components() + doc("{apiVersion: v1, kind: Pod, metadata: {name: one, namespace: kube-system, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: %[1]s-a, controller: true}]}, "+
+		`spec: {containers: [{name: main, image: "registry.k8s.io/%[1]s:1.6.0"}]}, %[2]s}`, controller, running)
+	statusLease := func(age time.Duration) objects { return lease("one", age).with("vpa-recommender-lease", controller) }
 	return scenarios{
 		addon.StaleWebhook: {
 			{name: "it works", objects: whole + web},
 			{name: "another product's", objects: unrelated + way},
 			{name: "no Service in the input", objects: hook},
 			{name: "uninstalled, and no echo on the VPA", objects: hook + service("other", "other", 1) + web, on: "hook", says: says("warning", "delete mutatingwebhookconfiguration/hook")},
+			{name: "in place of the working one", objects: elsewhere(components()) + hook + service("other", "other", 1) + web, on: "hook", says: says("error", "rollout restart", "get service/vpa-webhook")},
 			{name: "it fails closed", objects: hook.with("Ignore", "Fail") + service("other", "other", 1), on: "hook", says: says("error")},
 			{name: "beside one that works", objects: whole + webhook("old").with("name: vpa-webhook", "name: gone"), on: "old"},
 			{name: "in a shared configuration", objects: hook.with("webhooks: [", "webhooks: [{name: other.example.com}, ") + service("other", "other", 1), on: "hook", says: says(`"$patch":"delete"`)},
@@ -66,6 +70,7 @@ func installScenarios() scenarios {
 			{name: "a VPA needs it", objects: components() + unrelated + web, on: "size"},
 			{name: "ours", objects: component(controller, "--register-webhook=false").ours("vpa") + unrelated, on: controller, says: says("addonctl enable vpa")},
 			{name: "no rule for pods", objects: whole.with("resources: [pods]", "resources: [verticalpodautoscalers]") + web, prepare: probe("webhook", false, "no rule"), on: "hook"},
+			{name: "a flag leaves it out", objects: component("vpa-recommender") + component(controller, "--vpa-object-namespace=other") + way + hook + web, on: "size"},
 			{name: "the selector leaves it out", objects: components() + way + selecting(hook, "{matchLabels: {team: b}}") + shop + web, on: "size"},
 		},
 		addon.WebhookUnreachable: {
@@ -112,6 +117,12 @@ func installScenarios() scenarios {
 			{name: "a stranger holds it", objects: elected + lease("gke-1", 0), on: "vpa-recommender"},
 			{name: "two recommenders", objects: elected + elsewhere(component("vpa-recommender", "--leader-elect", "--recommender-name=fast")), on: "vpa-recommender"},
 			{name: "NAMESPACE on one side", objects: elsewhere(component("vpa-updater") + at(component(controller), "second")), on: "vpa-updater"},
+		},
+		addon.StatusLeaseStale: {
+			{name: "renewed", objects: started + statusLease(0), prepare: live()},
+			{name: "a dump does not say when it was taken", objects: started + statusLease(time.Hour)},
+			{name: "old", objects: started + statusLease(time.Hour), prepare: live(), on: controller},
+			{name: "never written", objects: started, prepare: live(snapshot.KindLease), on: controller},
 		},
 		addon.ReleaseStuck: {
 			{name: "a later revision is deployed", objects: release("vpa", 9, "pending-upgrade") + release("vpa", 10, "deployed")},

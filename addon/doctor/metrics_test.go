@@ -95,6 +95,7 @@ func metricsScenarios() scenarios {
 		},
 		addon.HPAMissingRequests: {
 			{name: "AverageValue", objects: bare + h.with("Utilization, averageUtilization: 70", "AverageValue, averageValue: 1")},
+			{name: "a Job's pod with the labels", objects: web + object("Job", "", "spec: {"+template+"}") + pod("run", "Job").with(requests, ""), on: "count", says: says("belongs to Job web"), never: says("patch")},
 			{name: "a limit is the request", objects: d.with("requests", "limits") + h},
 			{name: "pod-level requests", objects: bare.with("containers:", "resources: {"+requests+"}, containers:") + h},
 			{name: "an init container", objects: web.with("containers:", "initContainers: [{name: setup}], containers:")},

@@ -89,6 +89,8 @@ func policyScenarios() scenarios {
 				mode("Recreate, evictionRequirements: [{resources: [memory], changeRequirement: TargetHigherThanRequests}]")},
 			{name: "the updater is down", objects: web + component("vpa-updater").with("readyReplicas: 1", "readyReplicas: 0"), on: "vpa-updater"},
 			{name: "no updater", objects: web + component("vpa-recommender") + component("vpa-admission-controller"), prepare: live(), on: "size"},
+			{name: "resizes withheld", objects: d + v.mode("InPlace") + component("vpa-updater", "--feature-gates=InPlace=true").with("1.6.0", "1.7.3") + scaleRights(""),
+				prepare: live(snapshot.KindRole, snapshot.KindRoleBinding), on: "vpa-updater", says: says("patch pods/resize")},
 			{name: "evictions withheld", objects: web + components().ours("vpa") + scaleRights("vpa-recommender"), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding), on: "vpa-updater", says: says("addonctl status vpa")},
 		},
 		addon.ContainerPolicyUnmatched: {
@@ -118,6 +120,7 @@ func policyScenarios() scenarios {
 			{name: "one node fits", objects: web + node("small", "512Mi", "") + node("large", "4Gi", "")},
 			{name: "tolerated", objects: web.with("nodeName", "tolerations: [{key: gpu, operator: Exists}], nodeName") + node("small", "512Mi", "") + node("large", "4Gi", tainted)},
 			{name: "capped", objects: d + v.policies("{containerName: app, maxAllowed: {memory: 256Mi}}") + node("small", "512Mi", "")},
+			{name: "one node of a DaemonSet", objects: workload("DaemonSet", "") + pods("DaemonSet") + vpa("DaemonSet") + node("node-a", "4Gi", "") + node("node-b", "512Mi", ""), on: "size", says: says("node-b")},
 			{name: "too large", objects: web + node("small", "512Mi", ""), on: "size", says: says("1Gi")},
 			{name: "the containers add up", objects: withSidecar + v + node("small", "1100Mi", ""), on: "size"},
 			{name: "tainted", objects: web + node("small", "512Mi", "") + node("large", "4Gi", tainted), on: "size"},
@@ -127,6 +130,8 @@ func policyScenarios() scenarios {
 			{name: "it runs", objects: d + named("fast").silent() + component("vpa-recommender", "--recommender-name=fast")},
 			{name: "under any image", objects: d + named("fast").silent() + component("vpa-recommender") + component("mine", "--recommender-name=fast")},
 			{name: "a dump without controllers", objects: d + named("fast").silent()},
+			{name: "manifests with one more recommender", objects: workload("Deployment", "") + v.silent() +
+				component("vpa-recommender", "--recommender-name=fast").with("{replicas: 1, readyReplicas: 1}", "{}")},
 			{name: "a provider writes the status", objects: web, prepare: live()},
 			{name: "unknown", objects: d + named("fast").silent() + component("vpa-recommender"), on: "size"},
 			{name: "misspelt", objects: d + named("defaullt") + component("vpa-recommender"), on: "size", says: says(`"name":"default"`)},

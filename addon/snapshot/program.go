@@ -39,6 +39,14 @@ type Program struct {
 	Home string `json:"home,omitempty"`
 }
 
+// StatusLease is the usual name of the Lease by which the admission controller shows the updater that it lives.
+const StatusLease = "vpa-admission-controller"
+
+// WrittenLease names the status Lease that an admission controller renews.
+func (p *Program) WrittenLease() Key {
+	return Key{KindLease, cmp.Or(p.Flags["status-lease-namespace"], p.Home), cmp.Or(p.Flags["status-lease-name"], StatusLease)}
+}
+
 // OtherHome stands for a namespace that only an environment value names.
 const OtherHome = "another namespace"
 

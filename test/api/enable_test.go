@@ -212,8 +212,8 @@ func TestVPAGetsMetricsFromWhateverProvidesThem(t *testing.T) {
 	wipe(allCRDs...)
 	t.Run("ours starts from the same mirror, and cannot be disabled by accident", func(t *testing.T) {
 		c := c.In(t)
-		c.Change(0, "enable", "vpa", "--no-wait", "--set", "image.registry=mirror.test")
-		assert.Contains(t, c.Text("Deployment kube-system/metrics-server"), "mirror.test/metrics-server")
+		c.Change(0, "enable", "vpa", "--no-wait", "--set", "image.registry=mirror.test,imagePullSecrets[0].name=mirror")
+		assert.Regexp(t, `mirror.test/metrics-server.*"imagePullSecrets":\[{"name":"mirror"}`, c.Text("Deployment kube-system/metrics-server"))
 		c.Kubectl("autoscale", "deployment", "vpa-recommender", "-n", kit.System, "--max=2", "--name=web")
 		c.Quiet(func() {
 			message := kit.Finding(t, addon.StillNeeded, c.Change(1, "disable", "metrics-server").Addons...).Message

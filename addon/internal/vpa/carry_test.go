@@ -1,8 +1,10 @@
 package vpa
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -104,10 +106,14 @@ func TestEveryMixOfComponentsRendersAndNoneStartsToEvict(t *testing.T) {
 
 		ours := carrytest.Render(t, recogniser{}, charts.VPA(), "1.6.0", recogniser{}.Carry(earlier).Values).Workloads
 
-		admits := replicas[recognise.AdmissionController] > 0
+		least := int32(1)
+		if !slices.Contains(slices.Collect(maps.Values(replicas)), 2) {
+			least = 0 // A wholly stopped install ran all that it has.
+		}
+		admits := replicas[recognise.AdmissionController] >= least
 		assert.Equal(t, admits, ours[recognise.AdmissionController] != nil, replicas)
-		assert.Equal(t, admits && replicas[recognise.Updater] > 0, ours[recognise.Updater] != nil, replicas)
-		assert.Equal(t, !admits || replicas[recognise.Recommender] > 0, ours[recognise.Recommender] != nil, replicas)
+		assert.Equal(t, admits && replicas[recognise.Updater] >= least, ours[recognise.Updater] != nil, replicas)
+		assert.Equal(t, !admits || replicas[recognise.Recommender] >= least, ours[recognise.Recommender] != nil, replicas)
 	}
 }
 
@@ -147,4 +153,11 @@ func TestALoneWebhookTurnsNoComponentOff(t *testing.T) {
 kind: MutatingWebhookConfiguration
 webhooks: [{name: a, timeoutSeconds: 7}, {name: b, timeoutSeconds: 7, objectSelector: {}}, {name: c, timeoutSeconds: 8}]`)
 	carrytest.Expect(t, recogniser{}.Carry(earlier), "webhook: {timeoutSeconds: 7}", "entry, c,")
+}
+
+func TestWebhooksThatSelectDifferentPodsLeaveNoPodOut(t *testing.T) {
+	earlier := carrytest.Read(t, recogniser{}, `
+kind: MutatingWebhookConfiguration
+webhooks: [{name: a, failurePolicy: Fail, objectSelector: {matchLabels: {legacy: "true"}}}, {name: b}]`)
+	carrytest.Expect(t, recogniser{}.Carry(earlier), "{}", "sees every pod")
 }

@@ -46,11 +46,14 @@ func carryWebhooks(tuning *carry.Tuning, webhooks []admissionv1.MutatingWebhook)
 		return
 	}
 	first := settingsOf(webhooks[0])
-	if slices.ContainsFunc(webhooks[1:], func(other admissionv1.MutatingWebhook) bool {
-		return !equality.Semantic.DeepEqual(first, settingsOf(other))
-	}) {
-		tuning.Lose("the selectors, timeouts and failure policies of %d webhook entries that differ, so ours sees every pod and fails open", len(webhooks))
-		first = admissionv1.MutatingWebhook{}
+	for _, entry := range webhooks[1:] {
+		switch other, same := settingsOf(entry), equality.Semantic.DeepEqual; {
+		case !same(first.NamespaceSelector, other.NamespaceSelector) || !same(first.ObjectSelector, other.ObjectSelector):
+			tuning.Lose("the selectors and failure policies of webhook entries that select different pods, so ours sees every pod and fails open")
+			first.NamespaceSelector, first.ObjectSelector, first.FailurePolicy = nil, nil, nil
+		case !same(first, other):
+			tuning.Lose("the settings of a further webhook entry, %s, since our chart has one", entry.Name)
+		}
 	}
 	if first.NamespaceSelector != nil {
 		tuning.Set(first.NamespaceSelector, "webhook", "namespaceSelector")

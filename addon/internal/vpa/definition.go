@@ -16,7 +16,7 @@ import (
 const (
 	// webhookName names both the MutatingWebhookConfiguration and its Service.
 	webhookName     = "vpa-webhook"
-	statusLeaseName = "vpa-admission-controller"
+	statusLeaseName = snapshot.StatusLease
 )
 
 // Definition returns the add-on.

@@ -22,7 +22,8 @@ func running(component string, args ...string) *appsv1.Deployment {
 
 func TestWorkload(t *testing.T) {
 	for d, want := range map[*appsv1.Deployment]addon.Part{
-		running("updater"):                                     {Component: "updater", Version: "1.4.1", StopOrder: 1},
+		running("updater"):                                     {Component: "updater", Version: "1.4.1", StopOrder: 1, Acts: true},
+		running("updater", "--kubeconfig=/other"):              {Component: "updater", Version: "1.4.1", Extra: true},
 		running("admission-controller"):                        {Component: "admission-controller", Version: "1.4.1", StopOrder: 2},
 		running("recommender"):                                 {Component: "recommender", Version: "1.4.1", StopOrder: 3},
 		running("recommender", "--recommender-name=default"):   {Component: "recommender", Version: "1.4.1", StopOrder: 3},

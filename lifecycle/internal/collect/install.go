@@ -84,6 +84,9 @@ func (r *reader) belongings() []query {
 				queries = append(queries, secrets.named(w.Namespace, name))
 			}
 		}
+		if lease := program.WrittenLease(); program.Component == snapshot.AdmissionController && lease.Namespace != "" && lease.Namespace != snapshot.OtherHome {
+			queries = append(queries, leases.named(lease.Namespace, lease.Name))
+		}
 		if program.Enabled("leader-elect") {
 			queries = append(queries, leases.in(cmp.Or(program.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem)))
 		}

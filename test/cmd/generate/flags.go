@@ -42,6 +42,7 @@ func vpaBinary(ctx context.Context, version, name string) (string, error) {
 type program struct {
 	Flags        []string `json:"flags"`
 	FeatureGates []string `json:"featureGates,omitempty"`
+	LockedGates  []string `json:"lockedGates,omitempty"`
 }
 
 func generateFlags(ctx context.Context, only []string) error {
@@ -90,16 +91,21 @@ func readProgram(ctx context.Context, binary string, formerGates []string) (prog
 	if len(p.Flags) == 0 {
 		return p, errors.Join(fmt.Errorf("--help lists no flag: %s", help), err)
 	}
+	accepts := func(setting string) bool {
+		answer, _ := programs.Command(ctx, "", binary, "--feature-gates="+setting, "--help").CombinedOutput()
+		return !bytes.Contains(answer, []byte("invalid argument"))
+	}
 	// The help hides a gate that has graduated, though the program still accepts it for a while.
 	for _, gate := range formerGates {
-		if slices.Contains(p.FeatureGates, gate) {
+		if slices.Contains(p.FeatureGates, gate) || !accepts(gate+"=true") {
 			continue
 		}
-		if answer, _ := programs.Command(ctx, "", binary, "--feature-gates="+gate+"=true", "--help").CombinedOutput(); !bytes.Contains(answer, []byte("invalid argument")) {
-			p.FeatureGates = append(p.FeatureGates, gate)
+		if p.FeatureGates = append(p.FeatureGates, gate); !accepts(gate + "=false") {
+			p.LockedGates = append(p.LockedGates, gate)
 		}
 	}
 	slices.Sort(p.FeatureGates)
+	slices.Sort(p.LockedGates)
 	return p, nil
 }
 

@@ -73,7 +73,7 @@ func (e *exam) validTarget() bool {
 	e.target = e.ResolveExactly(e.hpa.Namespace, reference)
 	t := e.target
 	switch {
-	case t.State == owner.Unknown || t.Guessed && e.said("FailedGetScale") == "":
+	case t.State == owner.Unknown || t.Guessed && (t.State == owner.Unserved && e.said("FailedGetScale") == "" || e.shows(e.hpa.Metrics)):
 		if said := e.said("FailedGetScale"); said != "" && !strings.Contains(said, "forbidden") {
 			return e.fail(addon.TargetNotFound, "The HPA controller cannot read the target's /scale. "+said, e.findTarget())
 		}
@@ -93,6 +93,7 @@ func (e *exam) validTarget() bool {
 		return e.fail(addon.TargetSelectorEmpty, "The HPA controller cannot find the target's pods: "+selection.Fault+".", selection.Remedy)
 	}
 	if selection.Unknown != "" {
+		e.pods = e.Below(t.Key)
 		return e.withoutPods(selection.Unknown)
 	}
 	e.pods = e.Select(e.hpa.Namespace, selection.Selector)

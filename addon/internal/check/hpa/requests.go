@@ -66,6 +66,9 @@ func (e *exam) setRequests(pod *snapshot.Pod, name corev1.ResourceName, lacking 
 	if !pod.Active() {
 		return "That pod has ended, but the controller still counts it:\n" + verdict.Kubectl("delete", pod.Key)
 	}
+	if w.Key.Kind == snapshot.KindJob || w.Key.Kind == snapshot.KindCronJob {
+		return fmt.Sprintf("That pod belongs to %s, and counts only since it has the target's labels. Give it labels that the selector of %s does not match.", w.Reference, e.target.Reference)
+	}
 	if w.Workload == nil && e.target.Workload != nil && pod.Owner != nil {
 		w, found = e.target, true
 	}

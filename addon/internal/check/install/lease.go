@@ -97,27 +97,43 @@ func (c checker) expired(lease *snapshot.Lease, candidate *running.Component) bo
 
 // statusLease checks that the updater looks for the admission controller's sign of life where that is written.
 func (c checker) statusLease(updater *running.Component) {
-	const name = "vpa-admission-controller"
 	controllers := c.components.Of(snapshot.AdmissionController)
 	if len(controllers) == 0 || !updater.OnByDefault("use-admission-controller-status") {
 		return
 	}
 	readsIn := cmp.Or(updater.Flags["admission-controller-status-lease-namespace"], updater.Home)
-	reads := cmp.Or(updater.Flags["admission-controller-status-lease-name"], name)
+	reads := cmp.Or(updater.Flags["admission-controller-status-lease-name"], snapshot.StatusLease)
 	var writesIn, writes string
 	for _, controller := range controllers {
-		writesIn, writes = cmp.Or(controller.Flags["status-lease-namespace"], controller.Home), cmp.Or(controller.Flags["status-lease-name"], name)
+		written := controller.WrittenLease()
+		writesIn, writes = written.Namespace, written.Name
 		if !comparableHomes(readsIn, writesIn) {
 			c.Skip("a variable hides the namespace of the status Lease", addon.LeaseConflict)
 			return
 		}
 		if readsIn == writesIn && reads == writes {
+			c.renewed(written, controller)
 			return
 		}
 	}
 	c.Add(addon.LeaseConflict, addon.Error, updater.Key,
 		fmt.Sprintf("The updater looks for the Lease %s in %s, but the admission controller renews %s in %s. So the updater takes it for dead and resizes nothing.", reads, readsIn, writes, writesIn),
 		verdict.Repair(&updater.Meta, "Give both the same NAMESPACE variable and the same status Lease flags:\n"+verdict.Kubectl("edit", updater.Key)))
+}
+
+// renewed checks that a running admission controller gives the sign of life without which the updater does nothing.
+func (c checker) renewed(key snapshot.Key, controller *running.Component) {
+	// The updater allows one minute. The second is for a clock that differs from the cluster's.
+	const patience = 2 * time.Minute
+	recent := func(t time.Time) bool { return c.s.Now().Sub(t) < patience }
+	if !c.s.Live || !slices.ContainsFunc(controller.Pods, func(pod *snapshot.Pod) bool { return pod.Ready && !recent(pod.Created) }) ||
+		!c.KnowsObject(key, addon.StatusLeaseStale) {
+		return
+	}
+	if lease := c.s.Leases[key]; lease == nil || !recent(lease.Renewed) && !recent(lease.Created) {
+		c.Add(addon.StatusLeaseStale, addon.Error, key, fmt.Sprintf("%s runs, but does not renew this Lease. So the updater takes it for dead and resizes nothing.", controller.Key),
+			verdict.Repair(&controller.Meta, "Let its ServiceAccount get, create and update the Lease. Its log names any other cause:\n"+verdict.Kubectl("logs", controller.Key)))
+	}
 }
 
 // comparableHomes reports whether two namespaces can be told apart. OtherHome is known only not to be kube-system.

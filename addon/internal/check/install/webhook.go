@@ -41,14 +41,17 @@ func (c checker) webhooks(extra running.Components) {
 		c.missingWebhook()
 		return
 	}
-	var alive []hook
+	var alive, stale []hook
 	before := len(c.Findings)
 	for _, h := range hooks {
 		if c.stale(h, hooks) {
-			c.reportStale(h)
+			stale = append(stale, h)
 		} else {
 			alive = append(alive, h)
 		}
+	}
+	for i, h := range stale {
+		c.reportStale(h, i == 0 && len(alive) == 0)
 	}
 	if len(alive) > 0 && !slices.ContainsFunc(alive, func(h hook) bool { return h.SeesPods }) {
 		configuration := alive[0].configuration
@@ -134,14 +137,22 @@ func (c checker) installedIn(namespace string) bool {
 	return false
 }
 
-func (c checker) reportStale(h hook) {
-	severity, effect, evidence := addon.Warning, "Every new pod costs a failed call.", "does not exist"
+// reportStale takes whether the hook stands where a working one is missing.
+func (c checker) reportStale(h hook, only bool) {
+	severity, effect, evidence, remedy := addon.Warning, "Every new pod costs a failed call.", "does not exist", "Remove it:\n"+h.remove()
 	if h.FailsClosed {
 		severity, effect = addon.Error, h.effect()
 	}
+	if controllers := c.components.Of(snapshot.AdmissionController); only && len(controllers) > 0 && c.s.Observed() {
+		severity, effect = addon.Error, fmt.Sprintf("No other webhook leads to %s. %s", controllers[0].Key, h.effect())
+		remedy += "\n" + RegisterWebhook(controllers)
+	}
 	if !h.path.Gone() {
 		evidence = "has no admission controller behind it"
+	} else if !c.s.Live {
+		evidence = "is not among the input's Services"
+		remedy = "The input may lack a namespace, so ask the cluster first:\n" + verdict.Kubectl("get", h.Service.Key()) + "\n" + remedy
 	}
 	c.Add(addon.StaleWebhook, severity, h.configuration.Key,
-		fmt.Sprintf("The webhook %s is left from an earlier install: %s %s. %s", h.Name, h.Service.Key(), evidence, effect), "Remove it:\n"+h.remove())
+		fmt.Sprintf("The webhook %s is left from an earlier install: %s %s. %s", h.Name, h.Service.Key(), evidence, effect), remedy)
 }

@@ -26,6 +26,8 @@ type Index struct {
 	children map[snapshot.Key][]snapshot.Key
 	// workloads are those of each namespace that no other workload controls.
 	workloads map[string][]*snapshot.Workload
+	// names are those of the workloads, in any namespace.
+	names map[string]bool
 }
 
 type label struct{ namespace, key, value string }
@@ -35,7 +37,7 @@ func NewIndex(s *snapshot.Snapshot) *Index {
 	x := &Index{
 		Observed: s.Observed(), s: s, lowerCase: lowerCaseKinds(s), dumped: map[string]bool{},
 		pods: map[string][]*snapshot.Pod{}, labelled: map[label][]*snapshot.Pod{}, podsOf: map[snapshot.Key][]*snapshot.Pod{},
-		children: map[snapshot.Key][]snapshot.Key{}, workloads: map[string][]*snapshot.Workload{},
+		children: map[snapshot.Key][]snapshot.Key{}, workloads: map[string][]*snapshot.Workload{}, names: map[string]bool{},
 	}
 	for _, pod := range s.Pods.Sorted() {
 		x.dumped[pod.Namespace] = x.dumped[pod.Namespace] || pod.Phase != ""
@@ -46,6 +48,7 @@ func NewIndex(s *snapshot.Snapshot) *Index {
 	}
 	for _, w := range s.Workloads.Sorted() {
 		x.addChild(&w.Meta)
+		x.names[w.Name] = true
 		if w.Owner != nil && s.Workloads[w.Owner.Key(w.Namespace)] != nil {
 			continue
 		}
@@ -84,6 +87,15 @@ func (x *Index) HasPods(namespace string) bool {
 
 // IsTemplate reports whether a pod stands in for those that its owner would make.
 func IsTemplate(pod *snapshot.Pod) bool { return pod.Name == "" }
+
+// Idle reports whether a pod stands in for a workload that runs none.
+func (x *Index) Idle(pod *snapshot.Pod) bool {
+	if !IsTemplate(pod) {
+		return false
+	}
+	w := x.s.Workloads[pod.Owner.Key(pod.Namespace)]
+	return w.Stopped() || w.Kind == snapshot.KindJob && w.Pods == 0 && x.Observed
+}
 
 // Name names a pod, or the template that stands in for it.
 func Name(pod *snapshot.Pod) string {

@@ -44,7 +44,7 @@ type Link struct {
 	State State
 	// Why says what the snapshot lacks, for an Unknown link or one that is Guessed.
 	Why string
-	// Guessed is set when the link is Unserved only because a dump's CRDs lack it.
+	// Guessed is set when the link is Unserved or Absent only because a dump lacks its CRD, or all of its namespace.
 	Guessed  bool
 	Workload *snapshot.Workload
 	Custom   *snapshot.Custom
@@ -173,6 +173,9 @@ func (x *Index) workload(reference snapshot.Reference, key snapshot.Key) Link {
 		link.State = WellKnown
 	case x.s.KnowsObject(key):
 		link.State = Absent
+		if x.Observed && !x.s.Live && len(x.workloads[key.Namespace])+len(x.pods[key.Namespace]) == 0 && !x.names[key.Name] {
+			link.Guessed, link.Why = true, "the input holds no workload of a target's namespace"
+		}
 	default:
 		link.Why = x.s.Why(key.Kind)
 	}

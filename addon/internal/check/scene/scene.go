@@ -30,6 +30,7 @@ type Scene struct {
 
 	// shared holds the worst severity of each cluster-wide finding.
 	shared map[addon.Code]addon.Severity
+	counts map[addon.Code]int
 	once   map[reported]bool
 	rights map[access.Account]*access.Rights
 	served map[string]registration
@@ -55,11 +56,12 @@ func New(s *snapshot.Snapshot, shared addon.Report) *Scene {
 	scene := &Scene{
 		Sheet: verdict.New(s), Index: owner.NewIndex(s), Snapshot: s, Components: running.Find(s),
 		LimitRanges: ByNamespace(s.LimitRanges.Sorted(), func(l *snapshot.LimitRange) string { return l.Namespace }),
-		shared:      map[addon.Code]addon.Severity{}, once: map[reported]bool{}, rights: map[access.Account]*access.Rights{}, served: map[string]registration{},
+		shared:      map[addon.Code]addon.Severity{}, counts: map[addon.Code]int{},
+		once: map[reported]bool{}, rights: map[access.Account]*access.Rights{}, served: map[string]registration{},
 	}
 	scene.Report = shared
 	for _, finding := range shared.Findings {
-		if scene.shared[finding.Code] != addon.Error {
+		if scene.counts[finding.Code]++; scene.shared[finding.Code] != addon.Error {
 			scene.shared[finding.Code] = finding.Severity
 		}
 	}
@@ -76,7 +78,16 @@ func ByNamespace[T any](objects []T, namespace func(T) string) map[string][]T {
 }
 
 // Reported reports whether a cluster-wide check raised a code.
-func (s *Scene) Reported(code addon.Code) bool { return s.shared[code] != "" }
+func (s *Scene) Reported(code addon.Code) bool { return s.counts[code] > 0 }
+
+// OnlyStaleWebhooks reports whether every webhook of VPA's is a leftover.
+func (s *Scene) OnlyStaleWebhooks() bool {
+	entries := 0
+	for _, configuration := range s.Snapshot.Webhooks {
+		entries += len(configuration.Entries)
+	}
+	return entries == s.counts[addon.StaleWebhook]
+}
 
 // Broken returns the first of the codes that a cluster-wide check raised as an error, or "".
 func (s *Scene) Broken(codes ...addon.Code) addon.Code {

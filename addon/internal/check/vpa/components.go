@@ -19,6 +19,8 @@ import (
 	"addonctl.dev/addonctl/addon/snapshot"
 )
 
+const widenScope = "Change its --vpa-object-namespace or --ignored-vpa-object-namespaces flag."
+
 func (e *Exam) recommenderName() string {
 	if len(e.vpa.Recommenders) == 0 {
 		return running.DefaultRecommender
@@ -117,6 +119,8 @@ func (e *Exam) recommender() {
 	case len(named) > 0:
 		e.report(addon.RecommenderUnknown, addon.Error, fmt.Sprintf("%s leaves out the namespace %s.", named[0].Key, v.Namespace),
 			"Change its --vpa-object-namespace or --ignored-vpa-object-namespaces flag, and that of the other components.")
+	case len(all) > 0 && name == running.DefaultRecommender && (!e.Observed || e.Young(&v.Meta)):
+		e.Skip("the default recommender may be one that is not in sight", addon.RecommenderUnknown)
 	case len(all) > 0 && (e.seesAll() || !e.Snapshot.Live):
 		e.unknownRecommender(all, silent)
 	case overdue && e.Broken(addon.CRDOutdated) == "":
@@ -162,8 +166,13 @@ func (e *Exam) webhook() {
 	if e.blockedBy(e.Broken(addon.WebhookMissing, addon.WebhookUnreachable, addon.WebhookCertInvalid, addon.StaleWebhook)); e.BlockedBy != "" {
 		return
 	}
-	if e.Reported(addon.StaleWebhook) && len(controllers) == 0 && len(e.Snapshot.Webhooks) == 1 {
+	if e.OnlyStaleWebhooks() {
 		e.blockedBy(addon.StaleWebhook)
+		return
+	}
+	// A recommender that leaves the namespace out too has a finding of its own.
+	if len(controllers) > 0 && len(e.watching.Of(snapshot.AdmissionController)) == 0 && len(e.watching.Of(snapshot.Recommender)) > 0 {
+		e.report(addon.WebhookMissing, addon.Error, fmt.Sprintf("%s leaves out this namespace, so new pods keep their old requests.", controllers[0].Key), widenScope)
 		return
 	}
 	var excluder *snapshot.WebhookConfiguration
@@ -203,8 +212,7 @@ func (e *Exam) updater() {
 	updaters := e.needed().Of(snapshot.Updater)
 	if len(updaters) == 0 {
 		if all := e.Components.Of(snapshot.Updater); len(all) > 0 && len(all.Watching(e.vpa.Namespace)) == 0 && len(e.watching) > 0 {
-			e.report(addon.EvictionBlocked, addon.Warning, fmt.Sprintf("%s leaves out this namespace, so running pods are never resized.", all[0].Key),
-				"Change its --vpa-object-namespace or --ignored-vpa-object-namespaces flag.")
+			e.report(addon.EvictionBlocked, addon.Warning, fmt.Sprintf("%s leaves out this namespace, so running pods are never resized.", all[0].Key), widenScope)
 		} else if len(all) == 0 && e.seesAll() && len(e.watching.Of(snapshot.AdmissionController)) > 0 {
 			start := "Start VPA's updater."
 			if verdict.Ours(&e.watching[0].Meta) {
@@ -216,7 +224,7 @@ func (e *Exam) updater() {
 		return
 	}
 	updater := updaters[0]
-	if e.BlockedBy != "" {
+	if e.blockedBy(e.Broken(addon.StatusLeaseStale)); e.BlockedBy != "" {
 		return
 	}
 	if updater.Down() {
@@ -225,13 +233,16 @@ func (e *Exam) updater() {
 		return
 	}
 	request := access.Request{Verb: "create", Resource: "pods/eviction", Namespace: e.vpa.Namespace}
-	if allowed, unknown := e.Rights(accountOf(updater)).Allow(request); allowed || unknown != "" || !e.Snapshot.Live || e.vpa.Mode == modeInPlace {
+	if e.vpa.Mode == modeInPlace {
+		request.Verb, request.Resource = "patch", "pods/resize"
+	}
+	if allowed, unknown := e.Rights(accountOf(updater)).Allow(request); allowed || unknown != "" || !e.Snapshot.Live {
 		return
 	}
-	remedy := "Let the ServiceAccount " + updater.ServiceAccount + " create pods/eviction."
+	remedy := "Let the ServiceAccount " + updater.ServiceAccount + " " + request.Verb + " " + request.Resource + "."
 	if verdict.Ours(&updater.Meta) {
 		remedy = "addonctl withholds that right while evictions are paused or the webhook is not proven. See which:\naddonctl status vpa"
 	}
-	e.AddOnce(addon.EvictionBlocked, updater.Key, "The updater may not evict pods.", remedy)
+	e.AddOnce(addon.EvictionBlocked, updater.Key, "The updater may not "+request.Verb+" "+request.Resource+", so running pods are never resized.", remedy)
 	e.blockedBy(addon.EvictionBlocked)
 }

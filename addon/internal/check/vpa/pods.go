@@ -23,22 +23,32 @@ func (e *Exam) reachesPods() bool {
 		return false
 	case !e.mayReadScales():
 		return false
-	case selection.Unknown != "":
-		return e.undecided(selection.Unknown)
 	}
-	matched := slices.DeleteFunc(e.Select(e.vpa.Namespace, selection.Selector), func(pod *snapshot.Pod) bool { return !pod.Active() })
+	matched := e.Below(e.target.Key)
+	switch {
+	case selection.Unknown == "":
+		matched = slices.DeleteFunc(e.Select(e.vpa.Namespace, selection.Selector), func(pod *snapshot.Pod) bool { return !pod.Active() })
+	case len(matched) == 0 || e.unsupported() != "":
+		return e.undecided(selection.Unknown)
+	default:
+		// Whatever its selector is, the pods that the target owns are meant.
+		e.Skip(selection.Unknown, addon.TargetSelectorEmpty, addon.NoPodsMatched)
+		if len(e.vpa.Recommendations) == 0 {
+			e.Doubt = "its target's selector could not be checked: " + selection.Unknown
+		}
+	}
 	var strays []*snapshot.Pod
 	for _, pod := range matched {
 		if e.reaches(pod) {
 			e.pods = append(e.pods, pod)
-		} else {
+		} else if !e.Idle(pod) {
 			strays = append(strays, pod)
 		}
 	}
 	if len(strays) > 0 {
 		e.strays(strays)
 	}
-	if len(e.pods) > 0 || len(strays) == 0 {
+	if selection.Selector != nil && (len(e.pods) > 0 || len(strays) == 0) {
 		e.running(selection.Selector)
 	}
 	e.unmarkedOwner()
@@ -65,7 +75,9 @@ func (e *Exam) reaches(pod *snapshot.Pod) bool {
 func (e *Exam) strays(pods []*snapshot.Pod) {
 	chain, severity := e.Of(pods[0]), addon.Warning
 	end, own := chain.End(), e.Beyond(chain).Has(e.target.Key)
-	if len(e.pods) == 0 && e.vpa.Applies() {
+	// A target that has no pods by design will have its own again.
+	resting := !own && (e.isBatch() || e.target.Workload != nil && e.target.Workload.Stopped())
+	if len(e.pods) == 0 && e.vpa.Applies() && !resting {
 		severity = addon.Error
 	} else if own && !e.vpa.Applies() {
 		// The recommender goes by labels alone, so the VPA does all that Off asks of it.
@@ -136,6 +148,8 @@ func (e *Exam) running(selector labels.Selector) {
 		severity, why, remedy = addon.Info, "it has no pod between runs", "Nothing to do: the pods of the next run get the recommendation."
 	case len(e.pods) > 0 && !owner.IsTemplate(e.pods[0]):
 		why, remedy = "its pods are all Pending", "Find out what they wait for:\n"+verdict.Kubectl("describe", e.pods[0].Key)
+	case t.Workload != nil && t.Workload.Stopped() && slices.ContainsFunc(e.hpas[t.Key], scalesFromZero):
+		severity, why, remedy = addon.Info, "its autoscaler has scaled it to zero", "Nothing to do: its next pods get the recommendation."
 	case t.Workload != nil && t.Workload.Stopped():
 		why, remedy = "it is scaled to zero", "Run pods, or delete the VPA if the workload is retired:\n"+verdict.Kubectl("scale", t.Key, "--replicas=2")
 	default:
@@ -145,6 +159,11 @@ func (e *Exam) running(selector labels.Selector) {
 	if severity != addon.Info {
 		e.pods = nil
 	}
+}
+
+// scalesFromZero is also true of KEDA's HPAs, which leave the last replica to KEDA itself.
+func scalesFromZero(hpa *snapshot.HPA) bool {
+	return hpa.MinReplicas == 0 || hpa.Owner != nil && hpa.Owner.Kind == "ScaledObject"
 }
 
 func (e *Exam) whyNoPods() string {

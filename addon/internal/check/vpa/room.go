@@ -141,19 +141,32 @@ func inScope(quota *snapshot.Quota, pod *snapshot.Pod) bool {
 }
 
 func (e *Exam) schedulable() {
-	pod := e.pods[0]
+	if e.target.Key.Kind != snapshot.KindDaemonSet || owner.IsTemplate(e.pods[0]) {
+		e.fitsAny(e.pods[0], e.nodes)
+		return
+	}
+	// Each pod of a DaemonSet has only its own node.
+	for _, pod := range e.pods {
+		if node := e.Snapshot.Nodes.Get(snapshot.KindNode, "", pod.Node); node != nil && !e.fitsAny(pod, []*snapshot.Node{node}) {
+			return
+		}
+	}
+}
+
+// fitsAny takes the nodes with the largest first, and is false once it has reported.
+func (e *Exam) fitsAny(pod *snapshot.Pod, nodes []*snapshot.Node) bool {
 	wantCPU, wantMemory := total(pod, cpu, e.resized).request, total(pod, memory, e.resized).request
 	if wantCPU <= total(pod, cpu, e.present).request && wantMemory <= total(pod, memory, e.present).request {
-		return
+		return true
 	}
 	var largest *snapshot.Node
 	admits := admission(pod.Spec)
-	for _, node := range e.nodes {
+	for _, node := range nodes {
 		if !admits(node) || node.Allocatable.CPU == nil || node.Allocatable.Memory == nil {
 			continue
 		}
 		if wantCPU <= *node.Allocatable.CPU && wantMemory <= *node.Allocatable.Memory {
-			return
+			return true
 		}
 		if largest == nil {
 			largest = node
@@ -161,12 +174,13 @@ func (e *Exam) schedulable() {
 	}
 	if largest == nil {
 		e.Skip("no node that a pod may run on is there", addon.RecommendationUnschedulable)
-		return
+		return true
 	}
 	e.report(addon.RecommendationUnschedulable, addon.Warning,
 		fmt.Sprintf("A resized pod requests %s of cpu and %s of memory, and no node that it may run on is that large: %s offers %s and %s. An evicted pod would stay Pending.",
 			snapshot.Format(cpu, wantCPU), snapshot.Format(memory, wantMemory), largest.Name, snapshot.Format(cpu, *largest.Allocatable.CPU), snapshot.Format(memory, *largest.Allocatable.Memory)),
 		"Add a larger node, or set maxAllowed so that all containers together fit on one, beside its DaemonSets:\n"+verdict.Kubectl("edit", e.vpa.Key))
+	return false
 }
 
 // admission returns a test of whether a pod may run on a node, whatever its size.

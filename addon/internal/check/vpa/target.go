@@ -46,7 +46,7 @@ func (e *Exam) validTarget() bool {
 	return true
 }
 
-// unknown reports whether the snapshot cannot judge a link. A recommendation refutes a guess that its kind is gone.
+// unknown reports whether the snapshot cannot judge a link. A recommendation refutes a guess that it is gone.
 func (e *Exam) unknown(l owner.Link) bool {
 	return l.State == owner.Unknown || l.Guessed && len(e.vpa.Recommendations) > 0 && e.unsupported() == ""
 }
@@ -124,9 +124,8 @@ func (e *Exam) undecided(why string) bool {
 			return false
 		}
 	}
-	e.Doubt = "its target could not be checked: " + why
-	if said != "" {
-		e.Doubt = "the recommender says: " + said
+	if said == "" {
+		e.Doubt = "its target could not be checked: " + why
 	}
 	e.Skip(why, addon.TargetNotFound, addon.TargetNotScalable, addon.TargetHasScalableParent, addon.TargetSelectorEmpty, addon.ScaleAccessDenied)
 	e.Skip(why, podCodes...)

@@ -91,7 +91,24 @@ type Exam struct {
 // Check examines one VPA, and adds its findings to the scene.
 func (c *Checker) Check(v *snapshot.VPA) *Exam {
 	e := &Exam{Checker: c, vpa: v, watching: c.Components.VPA().Watching(v.Namespace)}
-	valid := e.validSpec()
+	e.examine()
+	e.Doubt = cmp.Or(e.Doubt, e.complaint())
+	return e
+}
+
+// complaint is what the recommender holds against the VPA, whether or not a check finds the cause.
+func (e *Exam) complaint() string {
+	if said := e.unsupported(); said != "" {
+		return "the recommender says: " + said
+	}
+	if _, lacks := e.vpa.Conditions.Find("RecommendationProvided", false); lacks && len(e.pods) > 0 && !e.Young(&e.vpa.Meta) && !e.Young(&e.pods[0].Meta) {
+		return "the recommender has no recommendation for it"
+	}
+	return ""
+}
+
+func (e *Exam) examine() {
+	v, valid := e.vpa, e.validSpec()
 	before := len(e.Findings)
 	reached := e.validTarget() && e.reachesPods()
 	sound := !addon.HasError(e.Findings[before:])
@@ -101,13 +118,13 @@ func (c *Checker) Check(v *snapshot.VPA) *Exam {
 		e.nodeMetrics()
 	}
 	if !valid || !sound || v.Applies() && !e.wins() {
-		return e
+		return
 	}
 	if reached {
 		e.containerPolicies()
 	}
 	if !v.Applies() {
-		return e
+		return
 	}
 	// Where nothing of VPA is installed, one finding says so.
 	if len(e.Components.VPA()) > 0 || !addon.HasError(e.Findings[before:]) {
@@ -123,7 +140,6 @@ func (c *Checker) Check(v *snapshot.VPA) *Exam {
 			e.evictable()
 		}
 	}
-	return e
 }
 
 func (e *Exam) report(code addon.Code, severity addon.Severity, message, remedy string) {
