@@ -3,6 +3,7 @@ package bench
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,7 +37,9 @@ func BenchmarkReaction(b *testing.B) {
 	c.StartManager()
 	var holds samples
 	for range rounds {
-		// Just after a proof that passed, the next one is furthest away.
+		// Just after a proof at rest, the next one is furthest away.
+		atRest := time.Now().Add(5 * time.Second)
+		c.Eventually("the manager has proven at rest", func() bool { return slices.ContainsFunc(c.Requests(atRest), sandbox.Write.DryRun) })
 		c.Firewall("8000")
 		holds.time(func() { c.Eventually("evictions are held", func() bool { return c.Find(kit.Evictions) == nil }) })
 		c.Firewall("")
