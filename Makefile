@@ -27,9 +27,10 @@ test-e2e:
 faults:
 	ADDONCTL_FAULTS=all $(gotestsum) -count=1 -timeout=3h -parallel=3 -run=TestEveryWrite ./test/api
 
+# The linter's cache holds paths, so one that another checkout filled gives false findings.
 lint:
 	go vet ./...
-	$(call provide,golangci-lint) run
+	GOLANGCI_LINT_CACHE="$$(go env GOCACHE)-lint/$$(pwd | cksum | cut -d' ' -f1)" $(call provide,golangci-lint) run
 
 generate:
 	go run ./test/cmd/generate

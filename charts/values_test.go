@@ -23,6 +23,8 @@ func TestBadValuesAreRefusedWithTheCure(t *testing.T) {
 		{"vpa", "recommender: {extraArgs: {address: ':1'}}", "8942"},
 		{"vpa", "updater: {replicas: 2, extraArgs: {leader-elect: 'false'}}", "updater.replicas=1"},
 		{"vpa", "updater: {resources: {requests: {memory: 1Gi}, limits: {memory: 1G}}}", "updater.resources.requests.memory (1Gi) is above its limit (1G)"},
+		{"vpa", "updater: {resources: {limits: {memory: 512m}}}", "updater.resources.limits.memory (512m) is under a megabyte; did you mean 512Mi?"},
+		{"metrics-server", "resources: {requests: {memory: 200}}", "did you mean 200Mi?"},
 		{"vpa", "webhook: {port: 8944}", "choose another port"},
 		{"vpa", "{webhook: {port: 10250}, admissionController: {hostNetwork: true}}", "kubelet"},
 		{"vpa", "recommender: {extraArgs: {storage: Off}}", "boolean"},

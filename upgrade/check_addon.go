@@ -86,16 +86,13 @@ func heldBack(a Enabled, next addon.Version) []addon.Finding {
 // pinnedImages finds the values that keep an old image running under the new version's chart and CRDs.
 func pinnedImages(a Enabled, next addon.Version) []addon.Finding {
 	var findings []addon.Finding
-	leaves := values.Leaves(a.Values)
-	for _, key := range slices.Sorted(maps.Keys(leaves)) {
-		pin, _ := leaves[key].(string)
-		if pin != "" && (strings.HasSuffix("."+key, ".image.tag") || strings.HasSuffix("."+key, ".image.digest")) {
-			findings = append(findings, addon.Finding{
-				Code: addon.ImagePinned, Severity: addon.Warning, Object: addonRef(a.Definition),
-				Message: fmt.Sprintf("%s is %s, so that image stays as it is when %s moves to %s", key, pin, a.Definition.Name, next.Number),
-				Remedy:  unsetCommand(a.Definition, key),
-			})
-		}
+	pins := values.ImagePins(a.Values)
+	for _, key := range slices.Sorted(maps.Keys(pins)) {
+		findings = append(findings, addon.Finding{
+			Code: addon.ImagePinned, Severity: addon.Warning, Object: addonRef(a.Definition),
+			Message: fmt.Sprintf("%s is %s, so that image stays as it is when %s moves to %s", key, pins[key], a.Definition.Name, next.Number),
+			Remedy:  unsetCommand(a.Definition, key),
+		})
 	}
 	return findings
 }

@@ -17,6 +17,11 @@ func lease(holder string, age time.Duration) objects {
 		holder, time.Now().Add(-age).UTC().Format("2006-01-02T15:04:05.000000Z"))
 }
 
+func podOf(component string) objects {
+	return doc("{apiVersion: v1, kind: Pod, metadata: {name: one, namespace: kube-system, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: %[1]s-a, controller: true}]}, "+
+		`spec: {containers: [{name: main, image: "registry.k8s.io/%[1]s:1.6.0"}]}, %[2]s}`, component, running)
+}
+
 func installScenarios() scenarios {
 	const crdName, controller = "verticalpodautoscalers.autoscaling.k8s.io", "vpa-admission-controller"
 	hook, way := webhook("hook"), service("vpa-webhook", controller, 8000)
@@ -34,8 +39,7 @@ func installScenarios() scenarios {
 	at := func(o objects, namespace string) objects {
 		return o.with("args:", "env: [{name: NAMESPACE, value: "+namespace+"}], args:")
 	}
-	started := components() + doc("{apiVersion: v1, kind: Pod, metadata: {name: one, namespace: kube-system, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: %[1]s-a, controller: true}]}, "+
-		`spec: {containers: [{name: main, image: "registry.k8s.io/%[1]s:1.6.0"}]}, %[2]s}`, controller, running)
+	started := components() + podOf(controller)
 	statusLease := func(age time.Duration) objects { return lease("one", age).with("vpa-recommender-lease", controller) }
 	return scenarios{
 		addon.StaleWebhook: {
@@ -112,6 +116,8 @@ func installScenarios() scenarios {
 		addon.LeaseConflict: {
 			{name: "its own pod holds it", objects: elected + lease("vpa-recommender-abc-x_1", 0)},
 			{name: "expired", objects: elected + lease("gke-1", time.Hour), prepare: live()},
+			{name: "taken after its pod began", prepare: live(), objects: elected + lease("host_1", 0).with("renewTime", `acquireTime: "2021-01-01T00:00:00.000000Z", renewTime`) +
+				podOf("vpa-recommender").with("name: one", `name: one, creationTimestamp: "2020-01-01T00:00:00Z"`)},
 			{name: "no election", objects: component("vpa-recommender") + lease("gke-1", 0)},
 			{name: "the same NAMESPACE", objects: at(elsewhere(components()), "second")},
 			{name: "a stranger holds it", objects: elected + lease("gke-1", 0), on: "vpa-recommender"},

@@ -138,6 +138,7 @@ func policyScenarios() scenarios {
 			{name: "no default", objects: d + v.silent() + component("vpa-recommender", "--recommender-name=fast"), on: "size"},
 			{name: "namespace left out", objects: web + component("vpa-recommender", "--ignored-vpa-object-namespaces=shop"), on: "size"},
 			{name: "down", objects: web + component("vpa-recommender").with("readyReplicas: 1", "readyReplicas: 0"), on: "vpa-recommender"},
+			{name: "scaled to zero", objects: web + component("vpa-updater") + component("vpa-recommender").with("spec: {replicas: 1", "spec: {replicas: 0"), on: "vpa-recommender", says: says("--replicas=1")},
 			{name: "never a status", objects: d + v.silent(), prepare: live(snapshot.KindWebhook), on: "size"},
 		},
 		addon.UpdateModeInvalid: {

@@ -159,12 +159,14 @@ func (d *apiServiceDocument) trim() *APIService {
 // Lease is a Lease.
 type Lease struct {
 	Meta
-	Holder  string    `json:"holder,omitempty"`
-	Renewed time.Time `json:"renewed,omitzero"`
+	Holder   string    `json:"holder,omitempty"`
+	Acquired time.Time `json:"acquired,omitzero"`
+	Renewed  time.Time `json:"renewed,omitzero"`
 }
 
 func leaseOf(lease *coordinationv1.Lease) *Lease {
-	return &Lease{metaOf(KindLease, &lease.ObjectMeta), ptr.Deref(lease.Spec.HolderIdentity, ""), ptr.Deref(lease.Spec.RenewTime, metav1.MicroTime{}).UTC()}
+	at := func(t *metav1.MicroTime) time.Time { return ptr.Deref(t, metav1.MicroTime{}).UTC() }
+	return &Lease{metaOf(KindLease, &lease.ObjectMeta), ptr.Deref(lease.Spec.HolderIdentity, ""), at(lease.Spec.AcquireTime), at(lease.Spec.RenewTime)}
 }
 
 // Authentication is the one ConfigMap that a snapshot keeps: the API server's settings for aggregated APIs.

@@ -40,7 +40,7 @@ func TestValidate(t *testing.T) {
 			`updater.policy: must be one of Ignore, Fail, not the text "fail"; did you mean Fail?`,
 			`updater.ports.1: must be a whole number, not the text "x"`,
 			"updater.replicas: must be at least 1, not 0",
-			`updater.tag: the text "1" does not match ^v.`,
+			`updater.tag: the text "1" does not match ^v`,
 		},
 	} {
 		var got []string

@@ -71,7 +71,10 @@ func (s *Schema) Check(value any) string {
 	switch value := value.(type) {
 	case string:
 		if s.pattern != nil && !s.pattern.MatchString(value) {
-			return strings.TrimSpace(fmt.Sprintf("%s does not match %s. %s", describe(value), s.pattern, s.Description))
+			if s.Description == "" {
+				return fmt.Sprintf("%s does not match %s", describe(value), s.pattern)
+			}
+			return fmt.Sprintf("%s is not valid. %s", describe(value), s.Description)
 		}
 	case float64:
 		if s.minimum != nil && value < *s.minimum {

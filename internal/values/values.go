@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Merge returns a deep copy of base with patch laid over it. A nil at any depth is no change. Lists replace whole.
@@ -150,4 +151,15 @@ func Leaves(values map[string]any) map[string]any {
 	}
 	collect("", values)
 	return leaves
+}
+
+// ImagePins returns, by their dotted keys, the values that keep an image from following the add-on's version.
+func ImagePins(values map[string]any) map[string]string {
+	pins := map[string]string{}
+	for key, value := range Leaves(values) {
+		if pin, _ := value.(string); pin != "" && (strings.HasSuffix("."+key, ".image.tag") || strings.HasSuffix("."+key, ".image.digest")) {
+			pins[key] = pin
+		}
+	}
+	return pins
 }

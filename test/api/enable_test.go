@@ -64,7 +64,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 		"pause vpa":                        "not enabled",
 		"pause metrics-server --evictions": "evicts nothing",
 		"rollback vpa":                     "no revisions",
-		"doctor -n defualt":                `did you mean "default"`,
+		"doctor -n kube-sys":               `did you mean "kube-system"`,
 		"backup restore nothing":           "no backup",
 	} {
 		c.Quiet(func() { assert.Contains(t, c.Addonctl(2, strings.Fields(command)...).Stderr, complaint, command) })

@@ -95,9 +95,13 @@ func essence(o *unstructured.Unstructured) map[string]any {
 		{"status"}, {"metadata", "uid"}, {"metadata", "resourceVersion"}, {"metadata", "generation"}, {"metadata", "creationTimestamp"},
 		{"metadata", "managedFields"}, {"spec", "clusterIP"}, {"spec", "clusterIPs"}, {"spec", "caBundle"},
 		{"spec", "template", "metadata", "annotations", "addonctl.dev/certificate"},
+		{"spec", "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt"},
 		{"data", "tls.crt"}, {"data", "tls.key"}, {"data", "ca.crt"},
 	} {
 		unstructured.RemoveNestedField(out, path...)
+	}
+	if left, found, _ := unstructured.NestedMap(out, "spec", "template", "metadata", "annotations"); found && len(left) == 0 {
+		unstructured.RemoveNestedField(out, "spec", "template", "metadata", "annotations")
 	}
 	webhooks, _ := out["webhooks"].([]any)
 	for _, webhook := range webhooks {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/assert"
@@ -182,11 +183,15 @@ func TestAManagerWithoutRightsSaysSoAndStillGuardsTheGate(t *testing.T) {
 	apply(t, connect(t, c.Config, podless()), true, lifecycle.Change{Name: "vpa", Enabled: on, Namespace: "elsewhere"})
 	account, err := c.KubeconfigOf("system:serviceaccount:kube-system:addonctl-manager")
 	require.NoError(t, err)
-	c.StartManager("--kubeconfig=" + account)
+	first := c.StartManager("--kubeconfig=" + account)
 	c.AwaitPhase("vpa", v1alpha1.PhaseBlocked)
 	c.Eventually("the webhook, which has no pod here, has closed the gate", func() bool { return c.Find(kit.Evictions) == nil })
 	assert.Contains(t, kit.Finding(t, addon.ManagerLacksRights, c.State(1, "vpa")).Remedy, "addonctl manager install")
+	first.Stop(time.Minute)
+	c.Eventually("the finding ends with the manager", func() bool { return !slices.Contains(kit.Codes(c.State(1, "vpa")), addon.ManagerLacksRights) })
 
+	c.StartManager("--kubeconfig=" + account)
+	c.Eventually("it is back with the next", func() bool { return slices.Contains(kit.Codes(c.State(1, "vpa")), addon.ManagerLacksRights) })
 	c.Change(0, "manager", "install", "--image", "example.test/addonctl:1", "--no-wait")
 	c.Remove("Service elsewhere/vpa-webhook")
 	c.Eventually("it repairs there", func() bool { return c.Find("Service elsewhere/vpa-webhook") != nil })

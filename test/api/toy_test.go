@@ -170,7 +170,9 @@ func TestTheNextCommandStartsFromTheSettingsInForce(t *testing.T) {
 	c, _, engine := startToy(t)
 	apply(t, engine, false, say("left", "bad"))
 	c.Quiet(func() { apply(t, engine, false, say("left", "bad")) })
-	kit.Finding(t, addon.ChangeRolledBack, apply(t, engine, true, say("right", "two")).Addons...)
+	next := apply(t, engine, true, say("right", "two"))
+	kit.Finding(t, addon.ChangeRolledBack, next.Addons...)
+	assert.Equal(t, "change right", next.Steps[0].Reason)
 
 	apply(t, engine, false, say("left", "bad"))
 	apply(t, engine, true, lifecycle.Change{Name: "toy", Enabled: off})

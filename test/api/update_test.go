@@ -191,3 +191,28 @@ func TestAnOlderAddonctlLeavesANewerOnesWorkAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestStatusOutlastsAnObjectThatChangesUnderIt(t *testing.T) {
+	c := start(t)
+	apply(t, connect(t, c.Config, podless()), true, enableVPA)
+	c.Kubectl("rollout", "restart", "deployment/vpa-recommender", "-n", kit.System)
+	var raced atomic.Bool
+	config := rest.CopyConfig(c.Config)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) {
+			if request.Method == http.MethodPut && strings.HasSuffix(request.URL.Path, "/vpa-recommender") && !raced.Swap(true) {
+				c.Edit(recommender, `{"spec": {"replicas": 3}}`)
+			}
+			return next.RoundTrip(request)
+		})
+	})
+	status, err := connect(t, config, podless()).Status(t.Context(), []string{"vpa"})
+	require.NoError(t, err)
+	assert.Contains(t, kit.Finding(t, addon.Drifted, status.Addons...).Message, "spec.replicas")
+}
+
+func TestAPinnedImageIsShown(t *testing.T) {
+	c := start(t)
+	result := c.Change(0, "enable", "vpa", "--no-wait", "--set", "updater.image.tag=1.5.1,recommender.image.tag=1.6.0")
+	assert.Equal(t, "updater.image.tag is 1.5.1, so what runs may not be VPA 1.6.0", kit.Finding(t, addon.ImagePinned, result.Addons...).Message)
+}

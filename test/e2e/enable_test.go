@@ -59,6 +59,16 @@ func TestTheLifeOfAVPA(t *testing.T) {
 			c.Change(0, "update", "vpa", "--unset", "admissionController.extraArgs.no-such-flag", "--set", "admissionController.replicas=2")
 		}, askWebhook)
 	})
+	step("the pods of a deleted ServiceAccount work again", func(_ *testing.T, c kit.Cluster) {
+		c.Remove("ServiceAccount kube-system/vpa-recommender", "ServiceAccount kube-system/vpa-updater")
+		// The API server remembers a good token for some seconds.
+		c.Eventually("the old token is refused", func() bool {
+			return strings.Contains(c.Kubectl("logs", "-n", kit.System, "deployment/vpa-recommender"), "Unauthorized")
+		})
+		c.Change(0, "reconcile")
+		c.Workload("queue")
+		c.AwaitResized("queue")
+	})
 	step("disable and enable leave users' objects alone", func(t *testing.T, c kit.Cluster) {
 		before := c.Object("VerticalPodAutoscaler default/shop")
 		c.Change(0, "disable", "vpa")

@@ -125,6 +125,12 @@ imagePullPolicy: {{ .shared.pullPolicy | default "IfNotPresent" }}
     {{- end }}
   {{- end }}
 {{- end }}
+{{- range $side, $amounts := $given }}
+  {{- $bytes := get $amounts "memory" | default "0" | include "common.quantity" | float64 }}
+  {{- if and (gt $bytes 0.0) (lt $bytes 1e6) }}
+    {{- fail (printf "%s.%s.memory (%s) is under a megabyte; did you mean %sMi?" $.path $side $amounts.memory (regexFind "^[0-9.]+" $amounts.memory)) }}
+  {{- end }}
+{{- end }}
 {{- $requests := merge dict $given.requests .requests }}
 {{- range $name, $limit := $given.limits }}
   {{- $request := get $requests $name | default "0" }}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -57,8 +58,9 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.Delete:
 		return a.delete(ctx, op.Live)
 	case plan.ScaleToZero:
-		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"replicas":0}}`, op.Live.GetUID())
-		return client.IgnoreNotFound(c.Patch(ctx, op.Live.DeepCopy(), client.RawPatch(types.MergePatchType, patch)))
+		return a.patchSpec(ctx, op.Live, `{"replicas":0}`)
+	case plan.Restart:
+		return a.patchSpec(ctx, op.Live, fmt.Sprintf(`{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}`, time.Now().Format(time.RFC3339Nano)))
 	case plan.AwaitPods:
 		running, err := observe.PodsRun(ctx, c, op.Namespace, op.Selector)
 		if running {
@@ -87,6 +89,11 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		return rewrite(c, op)
 	}
 	return fmt.Errorf("no way to carry out %T", step.Op)
+}
+
+func (a *Actor) patchSpec(ctx context.Context, live *object.Object, spec string) error {
+	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":%s}`, live.GetUID(), spec)
+	return client.IgnoreNotFound(a.Cluster.Patch(ctx, live.DeepCopy(), client.RawPatch(types.MergePatchType, patch)))
 }
 
 func (a *Actor) create(ctx context.Context, want *object.Object) error {

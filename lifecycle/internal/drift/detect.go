@@ -39,7 +39,22 @@ func Owner(o *object.Object) client.FieldOwner {
 }
 
 // Detect returns nil when the object needs no repair. With suspect set, what Helm wrote is not trusted either.
+// Where the object changes under the dry run, as a workload does in a rollout, the drift is that of its newer state.
 func (d *Detector) Detect(ctx context.Context, c client.Client, desired, live *object.Object, suspect bool) (*Drift, error) {
+	const tries = 10
+	for try, uid := 1, live.GetUID(); ; try++ {
+		found, err := d.detect(ctx, c, desired, live, suspect)
+		if !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) || try == tries {
+			return found, err
+		}
+		// What was deleted meanwhile is for the next look.
+		if live, err = object.Get(ctx, c, object.Identify(live)); live == nil || live.GetUID() != uid {
+			return nil, err
+		}
+	}
+}
+
+func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *object.Object, suspect bool) (*Drift, error) {
 	merged := Merge(desired, live)
 	want, have := object.Content(merged), object.Content(live)
 	paths := differences("", want.Object, have.Object, false)

@@ -66,21 +66,23 @@ func (l *look) detectDrift(ctx context.Context) error {
 	}
 	var reads []func(context.Context) error
 	for _, want := range objects {
-		ref := object.Ref(want)
-		if live := l.Ours(ref); live != nil {
-			reads = append(reads, func(ctx context.Context) error {
-				// A run that died may have left an object as Helm patched it, which is not always as it should be.
-				found, err := l.Detector.Detect(ctx, l.Cluster, want, live, l.Record.Pending != 0)
-				if found != nil {
-					l.mutex.Lock()
-					defer l.mutex.Unlock()
-					l.Drifts[ref], l.Delays[ref] = found, l.Backoff.Delay(ref, found, l.Now)
-				}
-				return err
-			})
+		if live := l.Ours(object.Ref(want)); live != nil {
+			reads = append(reads, func(ctx context.Context) error { return l.compare(ctx, want, live) })
 		}
 	}
 	return l.each(ctx, reads...)
+}
+
+func (l *look) compare(ctx context.Context, want, live *object.Object) error {
+	// A run that died may have left an object as Helm patched it, which is not always as it should be.
+	found, err := l.Detector.Detect(ctx, l.Cluster, want, live, l.Record.Pending != 0)
+	if found != nil {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		ref := object.Ref(want)
+		l.Drifts[ref], l.Delays[ref] = found, l.Backoff.Delay(ref, found, l.Now)
+	}
+	return err
 }
 
 // readBefore notes what a change starts from, so that it is not blamed for older faults.

@@ -7,6 +7,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
 	"addonctl.dev/addonctl/lifecycle/internal/summary"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -27,10 +28,7 @@ func (e *Env) Report(ctx context.Context, def *addon.Definition) (report.Addon, 
 	s := summary.Of(w, k.plan, health)
 	outstanding := summary.Outstanding(w, k.plan)
 	s.AddOutstanding(outstanding)
-	if w.Addon != nil {
-		// Only the manager knows what it may not do.
-		s.Add(slices.DeleteFunc(slices.Clone(w.Addon.Status.Findings), func(f addon.Finding) bool { return f.Code != addon.ManagerLacksRights })...)
-	}
+	s.Add(k.managersComplaints(ctx)...)
 	if health != nil && !slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Proof == "" }) {
 		checked := k.explain(ctx, health.Proofs)
 		s.Addon.Skipped = checked.Skipped
@@ -49,6 +47,20 @@ func (e *Env) Report(ctx context.Context, def *addon.Definition) (report.Addon, 
 		*phase = v1alpha1.PhaseProgressing
 	}
 	return s.Addon, nil
+}
+
+// managersComplaints are what only the manager knows: what it may not do. They end with the manager.
+func (k *worker) managersComplaints(ctx context.Context) []addon.Finding {
+	if k.world.Addon == nil {
+		return nil
+	}
+	complaints := slices.DeleteFunc(slices.Clone(k.world.Addon.Status.Findings), func(f addon.Finding) bool { return f.Code != addon.ManagerLacksRights })
+	if len(complaints) > 0 {
+		if leader, err := lease.Leader(ctx, k.env.Cluster); leader == "" && err == nil {
+			return nil
+		}
+	}
+	return complaints
 }
 
 // examineOnce proves what is installed. With one look, no fault can be told from a lost probe.

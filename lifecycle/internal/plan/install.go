@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/drift"
@@ -40,6 +42,7 @@ func (p *planner) install() {
 		p.migrateCRDs()
 	}
 	p.writeCertificate()
+	p.restartOrphanedPods()
 	for _, want := range p.Released {
 		p.converge(want, p.Current())
 	}
@@ -93,6 +96,18 @@ func (p *planner) writeCertificate() {
 		p.add(report.Replace, ref, reason, "", Replace{live, want})
 	default:
 		p.add(report.Update, ref, reason, "", Update{Object: drift.Merge(want, live)})
+	}
+}
+
+// restartOrphanedPods replaces the pods of a deleted account, whose tokens a new account of that name does not revive.
+// It comes before the account is made again, since afterwards nothing shows that it was gone.
+func (p *planner) restartOrphanedPods() {
+	for _, want := range p.Goal.Set.Deployments() {
+		name := object.As[appsv1.Deployment](want).Spec.Template.Spec.ServiceAccountName
+		account := object.Named(cluster.ServiceAccount, want.GetNamespace(), name)
+		if live := p.Ours(object.Ref(want)); live != nil && slices.Contains(p.Missing, account) {
+			p.add(report.Repair, object.Ref(live), "restart its pods, whose ServiceAccount was deleted", "", Restart{live})
+		}
 	}
 }
 

@@ -30,6 +30,8 @@ type (
 	Delete struct{ Live *object.Object }
 	// ScaleToZero stops a Deployment.
 	ScaleToZero struct{ Live *object.Object }
+	// Restart replaces the pods of a Deployment, as kubectl rollout restart does.
+	Restart struct{ Live *object.Object }
 	// AwaitPods holds the later steps back while the selected pods run.
 	AwaitPods struct{ Namespace, Selector string }
 	// Migrate rewrites every object of a CRD in its storage version.
@@ -70,6 +72,7 @@ func (Update) isOp()         {}
 func (Replace) isOp()        {}
 func (Delete) isOp()         {}
 func (ScaleToZero) isOp()    {}
+func (Restart) isOp()        {}
 func (AwaitPods) isOp()      {}
 func (Migrate) isOp()        {}
 func (WriteSpec) isOp()      {}

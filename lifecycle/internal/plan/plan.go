@@ -119,9 +119,9 @@ func (p *planner) storePause() {
 		return
 	}
 	reason := "resume"
-	if p.Goal.Pause != nil && p.Goal.Pause.Repair {
+	if p.Request.Pause.Repair {
 		reason = "pause all repair"
-	} else if p.Goal.Pause != nil {
+	} else if p.Request.Pause.Evictions {
 		reason = "pause evictions"
 	}
 	p.store(reason)
@@ -161,7 +161,12 @@ func (p *planner) writeSpec() {
 	if p.Addon != nil {
 		stored, _ := intent.FromAPI(p.Addon.Spec) // The observation has decoded it already.
 		action, before = report.Update, specObject(p.Def, stored)
-		reason = "change " + strings.Join(intent.Changed(stored, *spec), ", ")
+		// A change that was rolled back is in the stored spec, and not in force.
+		inForce := intent.Spec{}.Over(p.Record.Accepted)
+		if p.Record.Rejected == nil {
+			inForce = stored.Over(p.Record.Accepted)
+		}
+		reason = "change " + strings.Join(intent.Changed(inForce, spec.Over(p.Record.Accepted)), ", ")
 	}
 	switch {
 	case p.Request.NeededBy != "":

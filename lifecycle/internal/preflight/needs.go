@@ -39,6 +39,8 @@ func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 			n.AddObject(op.Live, "delete")
 		case plan.ScaleToZero:
 			n.AddObject(op.Live, "patch")
+		case plan.Restart:
+			n.AddObject(op.Live, "patch")
 		case plan.Restore:
 			n.AddObject(op.Item.Saved, "create", "update")
 		case plan.Migrate:

@@ -43,8 +43,8 @@ func Outstanding(w *observe.World, p plan.Plan) []addon.Finding {
 		}
 	}
 	for _, step := range p.Steps {
-		switch {
-		case step.Action != report.Repair && step.Action != report.Adopt && step.Action != report.Replace:
+		switch _, follows := step.Op.(plan.Restart); {
+		case follows, step.Action != report.Repair && step.Action != report.Adopt && step.Action != report.Replace:
 		case step.Object.Kind == cluster.Deployment.Kind || step.Object.Kind == cluster.PodDisruptionBudget.Kind:
 			// The rollout and the proofs say whether a changed workload still works.
 			if w.Live[step.Object] != nil {

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
@@ -46,6 +48,15 @@ func standing(w *observe.World, said []addon.Finding) []addon.Finding {
 		}
 		if pause.Evictions {
 			add(addon.EvictionsPaused, addon.Warning, "evictions are paused, "+by, "addonctl resume "+name)
+		}
+	}
+	if applied := r.Applied; applied != nil {
+		pins := values.ImagePins(applied.Spec.Values)
+		for _, key := range slices.Sorted(maps.Keys(pins)) {
+			if !strings.Contains(pins[key], applied.Version) {
+				add(addon.ImagePinned, addon.Info, fmt.Sprintf("%s is %s, so what runs may not be %s %s", key, pins[key], w.Def.Title, applied.Version),
+					"addonctl update "+name+" --unset "+shell.Quote(key))
+			}
 		}
 	}
 	if w.Kubernetes.Mixed {

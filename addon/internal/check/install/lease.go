@@ -72,6 +72,10 @@ func (c checker) heldByStranger(lease *snapshot.Lease, candidate *running.Compon
 	}) {
 		return false
 	}
+	// Whatever its host name, a holder that came after one of the pods is far more likely that pod than a stranger.
+	if c.s.Live && slices.ContainsFunc(candidate.Pods, func(pod *snapshot.Pod) bool { return !pod.Created.IsZero() && lease.Acquired.After(pod.Created) }) {
+		return false
+	}
 	// A holder is named after its pod, and a pod after its workload, cut to leave room for a suffix.
 	const keptOfName = 46
 	return !slices.ContainsFunc(c.components.VPA(), func(other *running.Component) bool {

@@ -21,6 +21,20 @@ import (
 
 const widenScope = "Change its --vpa-object-namespace or --ignored-vpa-object-namespaces flag."
 
+// stoppedRecommenders lists the Deployments that are scaled to zero, by the name under which they would serve.
+func stoppedRecommenders(s *snapshot.Snapshot) map[string]*snapshot.Workload {
+	stopped := map[string]*snapshot.Workload{}
+	for _, w := range s.Workloads {
+		if p := w.Template.Program; p != nil && p.Component == snapshot.Recommender && w.Kind == snapshot.KindDeployment && w.Stopped() {
+			name := (&running.Component{Program: p}).RecommenderName()
+			if stopped[name] == nil || running.Seniority(&w.Meta, &stopped[name].Meta) < 0 {
+				stopped[name] = w
+			}
+		}
+	}
+	return stopped
+}
+
 func (e *Exam) recommenderName() string {
 	if len(e.vpa.Recommenders) == 0 {
 		return running.DefaultRecommender
@@ -119,12 +133,20 @@ func (e *Exam) recommender() {
 	case len(named) > 0:
 		e.report(addon.RecommenderUnknown, addon.Error, fmt.Sprintf("%s leaves out the namespace %s.", named[0].Key, v.Namespace),
 			"Change its --vpa-object-namespace or --ignored-vpa-object-namespaces flag, and that of the other components.")
+	case e.stopped[name] != nil && e.Observed && len(e.Components.VPA()) > 0:
+		key := e.stopped[name].Key
+		e.AddOnce(addon.RecommenderUnknown, key, "The recommender is scaled to zero, so no recommendation is made or renewed.",
+			verdict.Repair(&e.stopped[name].Meta, "Start it:\n"+verdict.Kubectl("scale", key, "--replicas=1")))
+		e.blockedBy(addon.RecommenderUnknown)
 	case len(all) > 0 && name == running.DefaultRecommender && (!e.Observed || e.Young(&v.Meta)):
 		e.Skip("the default recommender may be one that is not in sight", addon.RecommenderUnknown)
 	case len(all) > 0 && (e.seesAll() || !e.Snapshot.Live):
 		e.unknownRecommender(all, silent)
 	case overdue && e.Broken(addon.CRDOutdated) == "":
 		e.report(addon.RecommenderUnknown, addon.Error, fmt.Sprintf("No recommender has ever written this VPA's status, and none named %q was found.", name), "Install VPA:\naddonctl enable vpa")
+	case e.seesAll() && len(e.Components.VPA()) > 0:
+		e.Doubt = "no recommender was found beside the other components of VPA"
+		e.Skip(e.Doubt, addon.RecommenderUnknown)
 	default:
 		e.Skip(e.whyNoComponents(), addon.RecommenderUnknown)
 	}

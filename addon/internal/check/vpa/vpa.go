@@ -36,6 +36,7 @@ type Checker struct {
 	hpas    map[snapshot.Key][]*snapshot.HPA
 	budgets map[*snapshot.Pod][]budget
 	quotas  map[string][]*snapshot.Quota
+	stopped map[string]*snapshot.Workload
 	// nodes has the largest first.
 	nodes []*snapshot.Node
 }
@@ -47,7 +48,8 @@ type targetID struct{ namespace, kind, name string }
 func New(s *scene.Scene) *Checker {
 	c := &Checker{
 		Scene: s, winners: map[targetID]*snapshot.VPA{}, hpas: map[snapshot.Key][]*snapshot.HPA{}, budgets: indexBudgets(s), nodes: s.Snapshot.Nodes.Sorted(),
-		quotas: scene.ByNamespace(s.Snapshot.Quotas.Sorted(), func(q *snapshot.Quota) string { return q.Namespace }),
+		quotas:  scene.ByNamespace(s.Snapshot.Quotas.Sorted(), func(q *snapshot.Quota) string { return q.Namespace }),
+		stopped: stoppedRecommenders(s.Snapshot),
 	}
 	for _, v := range s.Snapshot.VPAs {
 		if v.Target != nil && v.Applies() && knownMode(v) {

@@ -124,7 +124,8 @@ func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[
 	if err = errors.Join(err, plan.Flush()); err != nil {
 		return err
 	}
-	if !result.Succeeded {
+	// After a change that was rolled back, the settings in force are still worth having.
+	if !result.Succeeded && !slices.ContainsFunc(output.Findings(result.Addons), func(f addon.Finding) bool { return f.Code == addon.ChangeRolledBack }) {
 		return errReported
 	}
 	documents := make([]v1alpha1.Addon, len(result.Documents))
@@ -133,5 +134,8 @@ func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[
 		clean.APIVersion, clean.Kind = v1alpha1.GroupVersion.String(), v1alpha1.Kind
 		clean.Name, clean.Spec = d.Name, d.Spec
 	}
-	return output.Documents(a.Out, documents)
+	if err := output.Documents(a.Out, documents); err != nil || result.Succeeded {
+		return err
+	}
+	return errReported
 }

@@ -52,6 +52,7 @@ The add-on keeps running. A pause binds the manager and the commands alike, unti
 	}
 	evictions := cmd.Flags().Bool("evictions", false, "stop only the evictions; repair goes on")
 	flags := addChangeFlags(cmd)
+	flags.fleet = a.addFleetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
 			return e.Pause(ctx, args[0], *evictions, o)
@@ -69,6 +70,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		ValidArgsFunction: a.completeOneAddon,
 	}
 	flags := addChangeFlags(cmd)
+	flags.fleet = a.addFleetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
 			return e.Resume(ctx, args[0], o)

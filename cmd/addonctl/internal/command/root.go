@@ -150,6 +150,8 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; use %s version", err, cmd.CommandPath())
 	case name == "namespace" || name == "n":
 		return fmt.Errorf("%w; an add-on belongs to the whole cluster, and enable says in which namespace it runs", err)
+	case name == "contexts" || name == "all-contexts":
+		return fmt.Errorf("%w; this command works on one cluster at a time, so name it with --context", err)
 	case unknown.GetSpecifiedShortnames() != "":
 		return err
 	}

@@ -121,3 +121,11 @@ func TestAFailedPlanPrintsNoAddon(t *testing.T) {
 	require.Empty(t, s.stdout.String())
 	require.True(t, s.calls[0].args[1].(runOptions).DryRun)
 }
+
+func TestPrintAddonGivesTheSettingsInForceAfterARollback(t *testing.T) {
+	s, state := newShell(t), readyVPA()
+	state.Findings = []addon.Finding{{Code: addon.ChangeRolledBack, Severity: addon.Error}}
+	s.answer = always(&report.Result{DryRun: true, Addons: []report.Addon{state}, Documents: make([]v1alpha1.Addon, 1)}, nil)
+	require.Equal(t, ExitFailed, s.run(t.Context(), "enable vpa --print-addon"))
+	require.Contains(t, s.stdout.String(), "kind: Addon")
+}
