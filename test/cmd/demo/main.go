@@ -14,7 +14,6 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 
-	"addonctl.dev/addonctl/test/internal/node"
 	"addonctl.dev/addonctl/test/internal/programs"
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )
@@ -50,7 +49,7 @@ func run() error {
 	}
 	s := &story{ctx: ctx, kubeconfig: kubeconfig, path: filepath.Dir(binary) + ":" + tools + ":" + os.Getenv("PATH"), began: time.Now()}
 	if kubeconfig != "" {
-		s.tell("registry.k8s.io/pause:3.10")
+		s.tell()
 		s.say("The cluster upgrade is left out on your own cluster. To clean up: kubectl delete namespace %s; addonctl disable vpa", namespace)
 		return s.err
 	}
@@ -60,7 +59,7 @@ func run() error {
 		return err
 	}
 	s.kubeconfig = cluster.Kubeconfig
-	s.tell(node.IdleImage)
+	s.tell()
 	s.upgrade(cluster)
 	return errors.Join(s.err, cluster.Stop())
 }

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"addonctl.dev/addonctl/test/internal/node"
 	"addonctl.dev/addonctl/test/internal/programs"
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )
@@ -59,11 +60,11 @@ type story struct {
 	err              error
 }
 
-func (s *story) tell(image string) {
+func (s *story) tell() {
 	s.say("An earlier VPA has left its webhook behind. Helm would refuse to install over it")
 	s.pipe(staleWebhook, "kubectl apply -f -")
 	s.say("A workload asks for far too little")
-	s.pipe(fmt.Sprintf(workload, namespace, image), "kubectl apply -f -")
+	s.pipe(fmt.Sprintf(workload, namespace, node.IdleImage), "kubectl apply -f -")
 	s.say("One command adopts the webhook, installs VPA and what it needs, and proves that it works")
 	s.run("addonctl enable vpa --set recommender.extraArgs.recommender-interval=3s --set updater.extraArgs.updater-interval=5s")
 	s.run(showPods)

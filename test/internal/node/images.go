@@ -11,10 +11,10 @@ import (
 	"addonctl.dev/addonctl/test/internal/programs"
 )
 
-// The images that exist only here.
+// The images beside the add-ons'.
 const (
-	// IdleImage is a workload that does nothing.
-	IdleImage = "sandbox.test/idle:1"
+	// IdleImage is a workload that does nothing, here and on a real node.
+	IdleImage = "registry.k8s.io/pause:3.10"
 	// ManagerImage is the checkout's addonctl.
 	ManagerImage = "sandbox.test/addonctl:1"
 )
