@@ -24,14 +24,14 @@ func (e *Exam) reachesPods() bool {
 	case !e.mayReadScales():
 		return false
 	}
-	matched := e.Below(e.target.Key)
-	switch {
-	case selection.Unknown == "":
+	var matched []*snapshot.Pod
+	if selection.Unknown == "" {
 		matched = slices.DeleteFunc(e.Select(e.vpa.Namespace, selection.Selector), func(pod *snapshot.Pod) bool { return !pod.Active() })
-	case len(matched) == 0 || e.unsupported() != "":
-		return e.undecided(selection.Unknown)
-	default:
+	} else {
 		// Whatever its selector is, the pods that the target owns are meant.
+		if matched = e.Below(e.target.Key); len(matched) == 0 || e.unsupported() != "" {
+			return e.undecided(selection.Unknown)
+		}
 		e.Skip(selection.Unknown, addon.TargetSelectorEmpty, addon.NoPodsMatched)
 		if len(e.vpa.Recommendations) == 0 {
 			e.Doubt = "its target's selector could not be checked: " + selection.Unknown
