@@ -38,7 +38,7 @@ type scenarios map[addon.Code][]scenario
 
 func allScenarios() scenarios {
 	all := scenarios{}
-	for _, some := range []scenarios{chainScenarios(), policyScenarios(), metricsScenarios(), installScenarios()} {
+	for _, some := range []scenarios{chainScenarios(), policyScenarios(), metricsScenarios(), installScenarios(), motionScenarios()} {
 		for code, list := range some {
 			all[code] = append(all[code], list...)
 		}

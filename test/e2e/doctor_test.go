@@ -40,10 +40,16 @@ spec:
 	return fmt.Sprintf("ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: %s, controller: true}]", group, kind, name, uid)
 }
 
+// problems are doctor's errors and warnings. Its notes depend on the moment, since the updater may be replacing a pod.
+func problems(c kit.Cluster, status int, scope string) []addon.Finding {
+	c.T.Helper()
+	return slices.DeleteFunc(kit.JSON[doctor.Diagnosis](c, status, "doctor", scope).Findings, func(f addon.Finding) bool { return f.Severity == addon.Info })
+}
+
 // diagnosis requires that doctor has exactly one error for an object, and returns its remedy.
 func diagnosis(c kit.Cluster, object string, code addon.Code) string {
 	c.T.Helper()
-	findings := slices.DeleteFunc(kit.JSON[doctor.Diagnosis](c, 1, "doctor", object).Findings, func(f addon.Finding) bool { return f.Severity == addon.Info })
+	findings := problems(c, 1, object)
 	require.Len(c.T, findings, 1)
 	require.Equal(c.T, code, findings[0].Code, findings[0].Message)
 	return findings[0].Remedy

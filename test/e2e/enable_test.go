@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/doctor"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
@@ -34,7 +33,7 @@ func TestTheLifeOfAVPA(t *testing.T) {
 		c.Quiet(func() {
 			assert.Empty(t, enable(c, 0).Steps)
 			assert.Empty(t, kit.Codes(kit.JSON[report.Status](c, 0, "status").Addons...))
-			assert.Empty(t, kit.JSON[doctor.Diagnosis](c, 0, "doctor", "-A").Findings)
+			assert.Empty(t, problems(c, 0, "-A"))
 			assert.Equal(t, "1.7.3", kit.JSON[upgrade.Result](c, 0, "upgrade", "check", "--to", "1.35").Addons[1].Then)
 		})
 	})

@@ -129,6 +129,15 @@ func (x *Index) Select(namespace string, selector labels.Selector) []*snapshot.P
 
 // Below returns the active pods that an object controls, through any number of owners.
 func (x *Index) Below(key snapshot.Key) []*snapshot.Pod {
+	return slices.DeleteFunc(x.controlled(key), func(pod *snapshot.Pod) bool { return !pod.Active() })
+}
+
+// Leaving returns the pods that an object controls, and that are being deleted.
+func (x *Index) Leaving(key snapshot.Key) []*snapshot.Pod {
+	return slices.DeleteFunc(x.controlled(key), func(pod *snapshot.Pod) bool { return !pod.Deleting })
+}
+
+func (x *Index) controlled(key snapshot.Key) []*snapshot.Pod {
 	var pods []*snapshot.Pod
 	seen := map[snapshot.Key]bool{key: true}
 	for queue := []snapshot.Key{key}; len(queue) > 0; queue = queue[1:] {
@@ -139,7 +148,7 @@ func (x *Index) Below(key snapshot.Key) []*snapshot.Pod {
 			}
 		}
 	}
-	return slices.DeleteFunc(pods, func(pod *snapshot.Pod) bool { return !pod.Active() })
+	return pods
 }
 
 // Meant guesses the workload that a reference to nothing was meant to name.

@@ -64,6 +64,20 @@ func (l Link) Owner() *snapshot.Reference {
 	return nil
 }
 
+// Wanted is the number of pods that the object keeps running, or zero if it does not say.
+func (l Link) Wanted() int {
+	switch w := l.Workload; {
+	case w != nil && w.Deleting:
+	case w != nil && w.Kind == snapshot.KindDaemonSet:
+		return int(w.Pods)
+	case w != nil && w.Replicas != nil:
+		return int(*w.Replicas)
+	case l.Custom != nil && l.Custom.Replicas != nil:
+		return int(*l.Custom.Replicas)
+	}
+	return 0
+}
+
 // Fails reports whether the link ends VPA's walk with an error. A missing custom object ends it quietly.
 func (l Link) Fails() bool {
 	return l.State == Unserved || l.State == Node || l.State == Namesake || l.State == ScaleFails || l.State == Absent && !l.Key.Kind.Custom()

@@ -146,6 +146,8 @@ func (e *Exam) running(selector labels.Selector) {
 		return
 	case e.isBatch():
 		severity, why, remedy = addon.Info, "it has no pod between runs", "Nothing to do: the pods of the next run get the recommendation."
+	case len(e.vpa.Recommendations) > 0 && (slices.ContainsFunc(e.pods, e.Starting) || len(e.pods) == 0 && !said && e.Awaited(t) > 0):
+		severity, why, remedy = addon.Info, "its next pod has yet to start", "Nothing to do, unless it stays so:\n"+verdict.Kubectl("describe", t.Key)
 	case len(e.pods) > 0 && !owner.IsTemplate(e.pods[0]):
 		why, remedy = "its pods are all Pending", "Find out what they wait for:\n"+verdict.Kubectl("describe", e.pods[0].Key)
 	case t.Workload != nil && t.Workload.Stopped() && slices.ContainsFunc(e.hpas[t.Key], scalesFromZero):

@@ -86,9 +86,11 @@ func (e *Exam) withinQuotas() bool {
 			continue
 		}
 		for _, name := range resources {
-			now, then := e.sum(name, e.present), e.sum(name, e.resized)
-			if e.exceeds(quota, "requests", name, amount(quota.Requests, name), amount(quota.UsedRequests, name), now.request, then.request) ||
-				e.exceeds(quota, "limits", name, amount(quota.Limits, name), amount(quota.UsedLimits, name), now.limit, then.limit) {
+			now, then := e.sum(e.pods, name, e.present), e.sum(e.pods, name, e.resized)
+			// An evicted pod counts as used until it is gone.
+			freed := e.sum(e.Leaving(e.target.Key), name, e.present)
+			if e.exceeds(quota, "requests", name, amount(quota.Requests, name), amount(quota.UsedRequests, name)-freed.request, now.request, then.request) ||
+				e.exceeds(quota, "limits", name, amount(quota.Limits, name), amount(quota.UsedLimits, name)-freed.limit, now.limit, then.limit) {
 				return false
 			}
 		}
@@ -96,12 +98,12 @@ func (e *Exam) withinQuotas() bool {
 	return true
 }
 
-func (e *Exam) sum(name corev1.ResourceName, of sizer) (sum size) {
-	for _, pod := range e.pods {
+func (e *Exam) sum(pods []*snapshot.Pod, name corev1.ResourceName, of sizer) (sum size) {
+	for _, pod := range pods {
 		s := total(pod, name, of)
 		if owner.IsTemplate(pod) {
-			count, _ := e.replicas()
-			s = size{s.request * int64(max(count, 1)), s.limit * int64(max(count, 1))}
+			count := int64(max(e.replicas().settled, 1))
+			s = size{s.request * count, s.limit * count}
 		}
 		sum = sum.plus(s)
 	}
