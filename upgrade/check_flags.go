@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/gates"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/internal/values"
 )
@@ -38,11 +38,11 @@ func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any)
 				reject(fmt.Sprintf("the flag --%s (%s)", flag, key), unsetCommand(def, key))
 				continue
 			}
-			gates, _ := args[name].(string)
+			list, _ := args[name].(string)
 			if flag != "feature-gates" || len(program.FeatureGates) == 0 {
 				continue
 			}
-			if kept, unknown := splitGates(gates, program); len(unknown) > 0 {
+			if kept, unknown := splitGates(list, program); len(unknown) > 0 {
 				remedy := unsetCommand(def, key)
 				if len(kept) > 0 {
 					remedy = "addonctl update " + shell.Quote(def.Name) + " --set " + shell.Quote(key+"="+strings.Join(kept, `\,`))
@@ -56,15 +56,11 @@ func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any)
 
 // splitGates returns the settings that a program accepts, and the others.
 func splitGates(list string, program addon.Program) (kept, unknown []string) {
-	for setting := range strings.SplitSeq(list, ",") {
-		setting = strings.TrimSpace(setting)
-		gate, value, _ := strings.Cut(setting, "=")
-		on, _ := strconv.ParseBool(strings.TrimSpace(value)) // Any other word is not on.
-		switch gate = strings.TrimSpace(gate); {
-		case slices.Contains(program.FeatureGates, gate) && (on || !slices.Contains(program.LockedGates, gate)):
-			kept = append(kept, setting)
-		case gate != "":
-			unknown = append(unknown, setting)
+	for _, gate := range gates.Parse(list) {
+		if slices.Contains(program.FeatureGates, gate.Name) && (gate.On || !slices.Contains(program.LockedGates, gate.Name)) {
+			kept = append(kept, gate.Text)
+		} else {
+			unknown = append(unknown, gate.Text)
 		}
 	}
 	return kept, unknown

@@ -47,6 +47,14 @@ func (p *Program) WrittenLease() Key {
 	return Key{KindLease, cmp.Or(p.Flags["status-lease-namespace"], p.Home), cmp.Or(p.Flags["status-lease-name"], StatusLease)}
 }
 
+// DefaultRecommender is the name of the recommender that serves a VPA which names none.
+const DefaultRecommender = "default"
+
+// RecommenderName is the name under which a recommender serves VPAs.
+func (p *Program) RecommenderName() string {
+	return cmp.Or(p.Flags["recommender-name"], DefaultRecommender)
+}
+
 // OtherHome stands for a namespace that only an environment value names.
 const OtherHome = "another namespace"
 

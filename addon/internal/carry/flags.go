@@ -10,6 +10,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/internal/gates"
 )
 
 const serviceAccountFiles = "/var/run/secrets/kubernetes.io/serviceaccount/"
@@ -108,15 +109,17 @@ func namesFile(name, value string) bool {
 
 func (t *Tuning) featureGates(w Workload, list string, ahead programs) {
 	var kept []string
-	for setting := range strings.SplitSeq(list, ",") {
-		setting = strings.TrimSpace(setting)
-		gate, _, _ := strings.Cut(setting, "=")
-		switch unknownTo := ahead.lacking(gate, func(p addon.Program) []string { return p.FeatureGates }); {
-		case gate == "":
+	for _, gate := range gates.Parse(list) {
+		locking := slices.IndexFunc(ahead, func(p versioned) bool { return slices.Contains(p.LockedGates, gate.Name) })
+		switch unknownTo := ahead.lacking(gate.Name, func(p addon.Program) []string { return p.FeatureGates }); {
+		case locking >= 0 && gate.On:
+			// A gate is on by default before it is locked, and naming it is fatal once it is removed.
+		case locking >= 0:
+			t.Lose("%s's feature gate %s, since version %s always has it on", w.Name, gate.Text, ahead[locking].version)
 		case unknownTo != "":
-			t.Lose("%s's feature gate %s, since version %s does not know it", w.Name, gate, unknownTo)
+			t.Lose("%s's feature gate %s, since version %s does not know it", w.Name, gate.Name, unknownTo)
 		default:
-			kept = append(kept, setting)
+			kept = append(kept, gate.Text)
 		}
 	}
 	if len(kept) > 0 {

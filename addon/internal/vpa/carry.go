@@ -92,16 +92,4 @@ func dropChartFlags(tuning *carry.Tuning, w carry.Workload, flags carry.Flags, m
 	if address := flags.Take("address"); address != "" && !strings.HasSuffix(address, ":"+metricsPort) {
 		tuning.LoseFlag(w, "address", "our chart serves metrics on port "+metricsPort)
 	}
-	// This gate is on in every version that we run, and from 1.7 naming it is fatal.
-	gates := strings.Split(flags.Take("feature-gates"), ",")
-	gates = slices.DeleteFunc(gates, func(setting string) bool {
-		gate, value, _ := strings.Cut(strings.TrimSpace(setting), "=")
-		if gate == "InPlaceOrRecreate" && !strings.EqualFold(value, "true") {
-			tuning.Lose("%s's feature gate InPlaceOrRecreate=%s, since that mode is now always allowed", w.Name, value)
-		}
-		return gate == "InPlaceOrRecreate" || gate == ""
-	})
-	if len(gates) > 0 {
-		flags["feature-gates"] = strings.Join(gates, ",")
-	}
 }

@@ -148,6 +148,12 @@ func TestWhatOurChartRefusesIsLost(t *testing.T) {
 	}
 }
 
+func TestAGateThatHasGraduatedIsDroppedWithoutALoss(t *testing.T) {
+	d := running(recognise.Recommender, "--feature-gates=InPlaceOrRecreate=true,PerVPAConfig=true")
+	carried := recogniser{}.Carry(addon.Earlier{Workloads: map[string]*appsv1.Deployment{recognise.Recommender: d}})
+	carrytest.Expect(t, carried, "{recommender: {extraArgs: {feature-gates: PerVPAConfig=true}}, updater: {enabled: false}, admissionController: {enabled: false}}")
+}
+
 func TestALoneWebhookTurnsNoComponentOff(t *testing.T) {
 	earlier := carrytest.Read(t, recogniser{}, `
 kind: MutatingWebhookConfiguration

@@ -33,7 +33,10 @@ func (e *Env) Do(ctx context.Context, d Direct) (*report.Result, error) {
 	if err == nil && len(p.Blockers) == 0 && len(p.Steps) > 0 {
 		var needs preflight.Needs
 		needs.AddSteps(false, p.Steps)
-		p.Blockers, err = needs.Missing(ctx, e.Cluster, p.Steps[0].Object)
+		var denied preflight.Denied
+		if denied, err = needs.Missing(ctx, e.Cluster); len(denied) > 0 {
+			p.Blockers = append(p.Blockers, denied.Finding(p.Steps[0].Object))
+		}
 	}
 	switch {
 	case err != nil:

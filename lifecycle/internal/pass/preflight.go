@@ -3,7 +3,6 @@ package pass
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
@@ -29,9 +28,9 @@ func (k *worker) preflight(ctx context.Context) error {
 	case err != nil:
 		return err
 	case len(denied) > 0 && k.unattended:
-		refused = []addon.Finding{k.lackOfRights(strings.Replace(denied[0].Message, "your credentials", "it", 1))}
+		refused = []addon.Finding{k.lackOfRights("it may not: " + denied.String())}
 	case len(denied) > 0:
-		refused = denied // A dry run without the rights only repeats them.
+		refused = []addon.Finding{denied.Finding(goal.Ref(k.def))} // A dry run without the rights only repeats them.
 	case len(refused) == 0:
 		k.checked = key
 		return nil
@@ -53,7 +52,7 @@ func (k *worker) worthChecking() bool {
 	return !undoing && !has(report.RollBack) && (!k.unattended || has(report.Install, report.Upgrade, report.BackUp))
 }
 
-func (k *worker) check(ctx context.Context) (denied, refused []addon.Finding, err error) {
+func (k *worker) check(ctx context.Context) (denied preflight.Denied, refused []addon.Finding, err error) {
 	w := k.world
 	var needs preflight.Needs
 	needs.AddPass(k.def)
@@ -71,7 +70,7 @@ func (k *worker) check(ctx context.Context) (denied, refused []addon.Finding, er
 			needs.Add(cluster.Addon, "", k.def.Name, "patch")
 		}
 	}
-	if denied, err = needs.Missing(ctx, k.env.Cluster, goal.Ref(k.def)); len(denied) > 0 || err != nil || w.Goal.Set == nil {
+	if denied, err = needs.Missing(ctx, k.env.Cluster); len(denied) > 0 || err != nil || w.Goal.Set == nil {
 		return denied, nil, err
 	}
 	refused, err = preflight.DryRun(ctx, k.env.Cluster, w, k.plan.Steps)

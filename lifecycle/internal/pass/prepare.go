@@ -109,8 +109,8 @@ func (e *Env) allMissingRights(ctx context.Context, jobs []Job, cause error) err
 		}
 		needs.AddInstall(set)
 	}
-	if denied, _ := needs.Missing(ctx, e.Cluster, goal.Ref(jobs[0].Def)); len(denied) > 0 {
-		return &report.FindingError{Finding: denied[0], Cause: cause}
+	if denied, _ := needs.Missing(ctx, e.Cluster); len(denied) > 0 {
+		return &report.FindingError{Finding: denied.Finding(goal.Ref(jobs[0].Def)), Cause: cause}
 	}
 	return cause
 }

@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
@@ -134,9 +135,9 @@ func (p *planner) converge(want *object.Object, repair bool) {
 	case p.Delays[ref] > 0:
 		p.contested(ref, found)
 	default:
-		reason := listFields(found.Fields) + " changed"
+		reason := phrase.Some(found.Fields) + " changed"
 		if found.Author != "" {
-			reason = found.Author + " changed " + listFields(found.Fields)
+			reason = found.Author + " changed " + phrase.Some(found.Fields)
 		}
 		p.add(report.Repair, ref, reason, object.Diff(live, found.Preview), Update{found.Repaired, found.Fields})
 	}
@@ -152,16 +153,8 @@ func (p *planner) contested(ref addon.ObjectRef, found *drift.Drift) {
 		author = "the field manager " + found.Author
 	}
 	p.note(addon.FieldContested, addon.Warning, ref,
-		fmt.Sprintf("%s keeps changing %s, so its repair is slowed down", author, listFields(found.Fields)),
+		fmt.Sprintf("%s keeps changing %s, so its repair is slowed down", author, phrase.Some(found.Fields)),
 		"stop the other writer, or make the same change in the add-on's values")
-}
-
-func listFields(fields []string) string {
-	const shown = 3
-	if len(fields) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(fields[:shown], ", "), len(fields)-shown)
-	}
-	return strings.Join(fields, ", ")
 }
 
 // deleteOrphans deletes what we made and no longer want. What calls or grants goes before the pods, the rest after them.

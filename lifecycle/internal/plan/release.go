@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
@@ -104,7 +105,7 @@ func (p *planner) why() string {
 		reasons = append(reasons, fmt.Sprintf("%s %s to %s", p.Def.Title, before.Version, target.Version))
 	}
 	if changed := intent.Changed(intent.Spec{Values: before.Spec.Values}, intent.Spec{Values: target.Spec.Values}); len(changed) > 0 {
-		reasons = append(reasons, "change "+listFields(changed))
+		reasons = append(reasons, "change "+phrase.Some(changed))
 	}
 	switch {
 	case len(reasons) > 0:

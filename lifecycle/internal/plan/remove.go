@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
@@ -32,10 +33,10 @@ func (p *planner) stillNeeded() []addon.Finding {
 	}
 	finding := addon.Finding{
 		Code: addon.StillNeeded, Severity: addon.Error, Object: goal.Ref(p.Def),
-		Message: listFields(names) + " would stop working without it",
+		Message: phrase.Some(names) + " would stop working without it",
 		Remedy:  "remove those first, or: addonctl disable " + shell.Quote(p.Def.Name) + " --yes",
 	}
-	if listFields(names) != strings.Join(names, ", ") {
+	if len(names) > phrase.Shown {
 		finding.Detail = strings.Join(names, "\n")
 	}
 	return append(findings, finding)

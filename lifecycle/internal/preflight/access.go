@@ -77,8 +77,22 @@ func (n *Needs) AddObject(o *object.Object, verbs ...string) {
 	}
 }
 
-// Missing returns one finding with every right that the caller lacks, or none.
-func (n *Needs) Missing(ctx context.Context, c client.Client, subject addon.ObjectRef) ([]addon.Finding, error) {
+// Denied lists the rights that a caller lacks, with one item for each resource.
+type Denied []string
+
+func (d Denied) String() string { return strings.Join(d, "; ") }
+
+// Finding tells a user of all of them at once.
+func (d Denied) Finding(subject addon.ObjectRef) addon.Finding {
+	return addon.Finding{
+		Code: addon.PermissionDenied, Severity: addon.Error, Object: subject,
+		Message: "your credentials may not: " + d.String(),
+		Remedy:  "use a cluster administrator's credentials, or have these verbs granted",
+	}
+}
+
+// Missing asks the API server which of the rights the caller lacks.
+func (n *Needs) Missing(ctx context.Context, c client.Client) (Denied, error) {
 	if all, err := allowed(ctx, c, right{verb: "*", group: "*", resource: "*"}); all || err != nil {
 		return nil, err
 	}
@@ -100,19 +114,15 @@ func (n *Needs) Missing(ctx context.Context, c client.Client, subject addon.Obje
 			return err
 		})
 	}
-	if err := reviews.Wait(); err != nil || len(lacking) == 0 {
+	if err := reviews.Wait(); err != nil {
 		return nil, err
 	}
-	var lines []string
+	var denied Denied
 	for _, where := range slices.Sorted(maps.Keys(lacking)) {
 		slices.Sort(lacking[where])
-		lines = append(lines, strings.Join(lacking[where], ", ")+" "+where)
+		denied = append(denied, strings.Join(lacking[where], ", ")+" "+where)
 	}
-	return []addon.Finding{{
-		Code: addon.PermissionDenied, Severity: addon.Error, Object: subject,
-		Message: "your credentials may not: " + strings.Join(lines, "; "),
-		Remedy:  "use a cluster administrator's credentials, or have these verbs granted",
-	}}, nil
+	return denied, nil
 }
 
 func (r right) where() string {

@@ -4,17 +4,14 @@ package running
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon/internal/check/verdict"
 	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/internal/gates"
 )
-
-// DefaultRecommender is the name of the recommender that serves a VPA which names none.
-const DefaultRecommender = "default"
 
 // Component is one workload that runs a program.
 type Component struct {
@@ -126,11 +123,6 @@ func (c *Component) Watches(namespace string) bool {
 	return (only == "" || only == namespace) && !slices.Contains(strings.Split(c.Flags["ignored-vpa-object-namespaces"], ","), namespace)
 }
 
-// RecommenderName is the name under which a recommender serves VPAs.
-func (c *Component) RecommenderName() string {
-	return cmp.Or(c.Flags["recommender-name"], DefaultRecommender)
-}
-
 // Before reports whether the component is known to be older than a version.
 func (c *Component) Before(number string) bool {
 	v, err := version.ParseGeneric(c.Version)
@@ -142,9 +134,9 @@ func (c *Component) Since(number string) bool { return c.Version != "" && !c.Bef
 
 // Gate reports whether a feature gate is on, given its default.
 func (c *Component) Gate(name string, on bool) bool {
-	for gate := range strings.SplitSeq(c.Flags["feature-gates"], ",") {
-		if key, value, _ := strings.Cut(gate, "="); strings.TrimSpace(key) == name {
-			on, _ = strconv.ParseBool(strings.TrimSpace(value))
+	for _, gate := range gates.Parse(c.Flags["feature-gates"]) {
+		if gate.Name == name {
+			on = gate.On
 		}
 	}
 	return on

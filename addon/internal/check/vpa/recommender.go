@@ -18,7 +18,7 @@ func stoppedRecommenders(s *snapshot.Snapshot) map[string]*snapshot.Workload {
 	stopped := map[string]*snapshot.Workload{}
 	for _, w := range s.Workloads {
 		if p := w.Template.Program; p != nil && p.Component == snapshot.Recommender && w.Kind == snapshot.KindDeployment && w.Stopped() {
-			name := (&running.Component{Program: p}).RecommenderName()
+			name := p.RecommenderName()
 			if stopped[name] == nil || running.Seniority(&w.Meta, &stopped[name].Meta) < 0 {
 				stopped[name] = w
 			}
@@ -29,7 +29,7 @@ func stoppedRecommenders(s *snapshot.Snapshot) map[string]*snapshot.Workload {
 
 func (e *Exam) recommenderName() string {
 	if len(e.vpa.Recommenders) == 0 {
-		return running.DefaultRecommender
+		return snapshot.DefaultRecommender
 	}
 	return e.vpa.Recommenders[0]
 }
@@ -38,7 +38,7 @@ func (e *Exam) recommenderName() string {
 func (e *Exam) usesMetricsAPI() bool {
 	own := e.needed().Of(snapshot.Recommender)
 	if len(own) == 0 {
-		return e.recommenderName() == running.DefaultRecommender
+		return e.recommenderName() == snapshot.DefaultRecommender
 	}
 	return !own[0].Enabled("use-external-metrics")
 }
@@ -115,7 +115,7 @@ func (e *Exam) recommender() {
 		e.AddOnce(addon.RecommenderUnknown, key, "The recommender is scaled to zero, so no recommendation is made or renewed.",
 			verdict.Repair(&e.stopped[name].Meta, "Start it:\n"+verdict.Kubectl("scale", key, "--replicas=1")))
 		e.blockedBy(addon.RecommenderUnknown)
-	case len(all) > 0 && name == running.DefaultRecommender && (!e.Observed || e.Young(&v.Meta)):
+	case len(all) > 0 && name == snapshot.DefaultRecommender && (!e.Observed || e.Young(&v.Meta)):
 		e.Skip("the default recommender may be one that is not in sight", addon.RecommenderUnknown)
 	case len(all) > 0 && (e.seesAll() || !e.Snapshot.Live):
 		e.unknownRecommender(all, silent)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -58,7 +59,7 @@ func (t *Text) History(history *History) {
 	for _, r := range history.Revisions {
 		rows = append(rows, []string{
 			strconv.Itoa(r.Revision), moment(r.Time), r.Status, r.Version, r.KubernetesVersion, r.By, r.Reason,
-			someOf(r.Changed),
+			phrase.Some(r.Changed),
 		})
 	}
 	t.Table([]string{"REVISION", "TIME", "STATUS", "VERSION", "KUBERNETES", "BY", "REASON", "CHANGED"}, rows)
@@ -108,10 +109,3 @@ func yesOrNo(truth bool) string {
 }
 
 // someOf keeps a row on one screen. -o json has every key.
-func someOf(keys []string) string {
-	const shown = 3
-	if len(keys) <= shown {
-		return strings.Join(keys, ", ")
-	}
-	return strings.Join(keys[:shown], ", ") + " and " + strconv.Itoa(len(keys)-shown) + " more"
-}
