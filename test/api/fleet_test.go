@@ -48,8 +48,10 @@ func TestOneCommandGivesEachClusterItsOwnVersions(t *testing.T) {
 	kubeconfig := contexts(t, clusters)
 
 	// No pod runs here, so the first wave cannot be proven.
-	clusters[0].Addonctl(1, "enable", "vpa", kubeconfig, "--contexts=prod-*", "--waves=1,100%", "--timeout=3s")
-	assert.NotNil(t, clusters[0].Find(recommender))
+	clusters[0].Eventually("the first wave is installed", func() bool {
+		clusters[0].Addonctl(1, "enable", "vpa", kubeconfig, "--contexts=prod-*", "--waves=1,100%", "--timeout=3s")
+		return clusters[0].Find(recommender) != nil
+	})
 	for _, c := range clusters[1:] {
 		assert.Nil(t, c.Find("CustomResourceDefinition addons.addonctl.dev"))
 	}

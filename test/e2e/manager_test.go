@@ -69,7 +69,13 @@ func TestTheManagerRestsAndOutlastsTheAPIServer(t *testing.T) {
 	c.Plant(briskAddon)
 	c.AwaitPhase("vpa", v1alpha1.PhaseReady)
 	c.AwaitPhase("metrics-server", v1alpha1.PhaseReady)
-	assert.Contains(t, manager.Metrics(), `addonctl_addon_ready{addon="vpa",cluster=""} 1`)
+	// The gauges are set after the status, when the pass is over.
+	proven := func() bool {
+		metrics := manager.Metrics()
+		return strings.Contains(metrics, `addonctl_addon_ready{addon="vpa",cluster=""} 1`) &&
+			strings.Contains(metrics, `addonctl_addon_ready{addon="metrics-server",cluster=""} 1`)
+	}
+	c.Eventually("its metrics say so", proven)
 
 	since := time.Now()
 	var proofs []sandbox.Write
@@ -91,9 +97,7 @@ func TestTheManagerRestsAndOutlastsTheAPIServer(t *testing.T) {
 		return strings.Contains(manager.Tail(1<<20), "no longer leading") && time.Since(away) > time.Minute
 	})
 	require.NoError(t, c.StartPlane(t.Context(), "1.34"))
-	c.Eventually("it leads and proves again", func() bool {
-		return strings.Contains(manager.Metrics(), `addonctl_addon_ready{addon="vpa",cluster=""} 1`)
-	})
+	c.Eventually("it leads and proves again", proven)
 	assert.Equal(t, before, uids())
 }
 
