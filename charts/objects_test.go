@@ -118,7 +118,9 @@ func TestPodsAreRestrictedAndProbed(t *testing.T) {
 			assert.Equal(t, &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}, container.SecurityContext.Capabilities)
 			assert.Len(t, container.Resources.Requests, 2)
 			assert.EqualValues(t, 1, container.StartupProbe.PeriodSeconds)
-			assert.Zero(t, container.ReadinessProbe.InitialDelaySeconds)
+			if container.Name != "metrics-server" {
+				assert.Zero(t, container.ReadinessProbe.InitialDelaySeconds)
+			}
 			for _, volume := range pod.Volumes {
 				assert.Equal(t, []corev1.KeyToPath{{Key: "tls.crt", Path: "tls.crt"}, {Key: "tls.key", Path: "tls.key"}}, volume.Secret.Items)
 			}
@@ -168,6 +170,16 @@ func TestServersRollWithoutAGap(t *testing.T) {
 		assert.Zero(t, onHost.Spec.Strategy.RollingUpdate.MaxSurge.IntValue(), "a second pod could not have the port")
 		assert.True(t, onHost.Spec.Template.Spec.HostNetwork)
 		assert.NotEqualValues(t, 10250, onHost.Spec.Template.Spec.Containers[0].Ports[0].ContainerPort, "the kubelet has it")
+	}
+}
+
+func TestMetricsServerGetsNoTrafficBeforeItsSecondScrape(t *testing.T) {
+	for args, seconds := range map[string]int32{
+		"": 17, "metric-resolution: 1m30s": 92, "metric_resolution: 30s": 32,
+		"metric-resolution: 20s, metric_resolution: 30s": 32, "metric-resolution: 60": 2, "metric-resolution: -1m": 2,
+	} {
+		container := release{chart: "metrics-server", values: "extraArgs: {" + args + "}"}.render(t).container(t, "metrics-server")
+		assert.Equal(t, seconds, container.ReadinessProbe.InitialDelaySeconds, args)
 	}
 }
 

@@ -103,7 +103,8 @@ func TestTheManagerRestsAndOutlastsTheAPIServer(t *testing.T) {
 
 func TestCertificatesRotateWithoutAFailedCall(t *testing.T) {
 	c := start(t, sandbox.Options{})
-	c.Change(0, "enable", "metrics-server", "--no-wait", "--set", "certificates.lifetime=150s")
+	// At this resolution metrics-server is never ready before its second scrape, however slowly it starts.
+	c.Change(0, "enable", "metrics-server", "--no-wait", "--set", "certificates.lifetime=150s,extraArgs.metric-resolution=10s,extraArgs.kubelet-request-timeout=9s")
 	enable(c, 0, "--set", "certificates.lifetime=150s")
 	bundle := func(name string) string {
 		secret, err := c.Clientset.CoreV1().Secrets(kit.System).Get(t.Context(), name, metav1.GetOptions{})

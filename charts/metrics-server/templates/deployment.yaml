@@ -19,6 +19,11 @@
   {{- $_ := set $c "priorityClassName" "system-cluster-critical" }}
 {{- end }}
 {{- $image := .Values.image | default dict }}
+{{- /* A template can parse a duration only by adding it to a date. */}}
+{{- $extra := .Values.extraArgs | default dict }}
+{{- $resolution := coalesce (get $extra "metric_resolution") (get $extra "metric-resolution") (get $flags "metric-resolution") | toString }}
+{{- $origin := toDate "2006" "2000" }}
+{{- $scrapeSeconds := sub (dateModify $resolution $origin | unixEpoch) (unixEpoch $origin) | max 0 }}
 apiVersion: v1
 kind: ServiceAccount
 {{ include "common.metadata" $c }}
@@ -52,9 +57,10 @@ spec:
             httpGet: {path: /livez, port: https, scheme: HTTPS}
             timeoutSeconds: 5
             failureThreshold: 6
-          # It is ready only after its second scrape, so this probe asks often.
+          # It has metrics from its second scrape on, but /readyz passes after the first if any container is new.
           readinessProbe:
             httpGet: {path: /readyz, port: https, scheme: HTTPS}
+            initialDelaySeconds: {{ add $scrapeSeconds 2 }}
             periodSeconds: 2
             timeoutSeconds: 5
             failureThreshold: 10

@@ -87,6 +87,9 @@ func (c *container) start(ctx context.Context) {
 	c.startedAt.Store(time.Now().Unix())
 	c.process.Store(started)
 	c.status.State = corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now()}}
+	if probe := c.spec.ReadinessProbe; probe != nil {
+		c.next = time.Now().Add(time.Duration(probe.InitialDelaySeconds) * time.Second)
+	}
 }
 
 // prober accepts any certificate, as a kubelet's does.
