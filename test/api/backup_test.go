@@ -95,7 +95,6 @@ func TestPurgeExportsEveryObjectAndRestoreBringsThemBack(t *testing.T) {
 	assert.NotContains(t, kit.Codes(c.Change(0, "enable", "vpa", "--no-wait").Addons...), addon.CRDRecreated)
 
 	c.Remove(kit.VPACRD)
-	c.Eventually("the CRD is gone", func() bool { return c.Find(kit.VPACRD) == nil })
 	kit.Finding(t, addon.CRDRecreated, c.Change(0, "reconcile", "--no-wait").Addons...)
 	assert.NotNil(t, c.Find(kit.VPACRD))
 }

@@ -209,7 +209,7 @@ func TestVPAGetsMetricsFromWhateverProvidesThem(t *testing.T) {
 		c.Change(0, "reconcile", "--no-wait")
 		assert.NotEmpty(t, managed(c, "metrics-server"), "once it is gone, ours takes its place")
 	})
-	wipe(allCRDs...)
+	wipe(c, allCRDs...)
 	t.Run("ours starts from the same mirror, and cannot be disabled by accident", func(t *testing.T) {
 		c := c.In(t)
 		c.Change(0, "enable", "vpa", "--no-wait", "--set", "image.registry=mirror.test,imagePullSecrets[0].name=mirror")

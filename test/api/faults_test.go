@@ -125,7 +125,7 @@ func TestEveryWriteOfEveryOperationMayFail(t *testing.T) {
 			apply(t, engine, true, lifecycle.Change{Name: "vpa", Enabled: on})
 			run := func(t *testing.T, f fault.Fault) (state, int) {
 				c := c.In(t)
-				wipe(op.keptCRDs...)
+				wipe(c, op.keptCRDs...)
 				op.arrange(c, engine)
 				return runWithFault(c, engine, op, f)
 			}

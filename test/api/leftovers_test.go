@@ -25,7 +25,7 @@ func TestLeftoversEndAsTheirHeadersSay(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {
-		wipe(allCRDs[0])
+		wipe(c, allCRDs[0])
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			c, manifest := c.In(t), file(t, path)
 			c.Plant(manifest)

@@ -120,27 +120,22 @@ func install(c kit.Cluster) map[string]map[string]any {
 }
 
 // reset returns a function that deletes all that was made after now. The kept CRDs stay, without their objects.
-func reset(c kit.Cluster) func(keptCRDs ...string) {
+func reset(c kit.Cluster) func(c kit.Cluster, keptCRDs ...string) {
 	kinds := slices.Concat(kit.ChartKinds, []string{"Addon", "ConfigMap", "Lease", "VerticalPodAutoscaler", "CustomResourceDefinition"})
 	everything := client.MatchingLabels{}
 	before := map[string]bool{}
 	for _, o := range c.All(everything, kinds...) {
 		before[kit.Ref(o)] = true
 	}
-	return func(keptCRDs ...string) {
-		var deleted []string
+	return func(c kit.Cluster, keptCRDs ...string) {
+		var made []string
 		for _, o := range c.All(everything, kinds...) {
 			automatic := o.GetLabels()["kube-aggregator.kubernetes.io/automanaged"] != ""
 			if ref := kit.Ref(o); !before[ref] && !automatic && !slices.Contains(keptCRDs, o.GetName()) {
-				c.Remove(ref)
-				if o.GetKind() == "CustomResourceDefinition" {
-					deleted = append(deleted, ref)
-				}
+				made = append(made, ref)
 			}
 		}
-		for _, ref := range deleted {
-			c.Eventually(ref+" is gone", func() bool { return c.Find(ref) == nil })
-		}
+		c.Remove(made...)
 	}
 }
 

@@ -86,9 +86,7 @@ var routes = []route{
 	},
 	viaCommand,
 	func(c kit.Cluster, engine *lifecycle.Client, p partial, r *rand.Rand, m *model) bool {
-		gone := []string{"Addon toy", "CustomResourceDefinition addons.addonctl.dev"}[r.IntN(2)]
-		c.Remove(gone)
-		c.Eventually(gone+" is gone", func() bool { return c.Find(gone) == nil })
+		c.Remove([]string{"Addon toy", "CustomResourceDefinition addons.addonctl.dev"}[r.IntN(2)])
 		c.Quiet(func() { reconcile(c.T, engine, true, lifecycle.RunOptions{}) })
 		m.check(c, engine, false)
 		return viaCommand(c, engine, p, r, m)

@@ -103,14 +103,6 @@ func (c Cluster) AwaitPhase(name string, phase v1alpha1.Phase) {
 	})
 }
 
-// Remove deletes objects.
-func (c Cluster) Remove(refs ...string) {
-	c.T.Helper()
-	for _, ref := range refs {
-		require.NoError(c.T, client.IgnoreNotFound(c.Delete(c.T.Context(), Named(ref), client.PropagationPolicy("Background"))))
-	}
-}
-
 // Edit patches an object: with a JSON patch if that is a list, and else with a merge patch.
 func (c Cluster) Edit(ref, patch string, options ...client.PatchOption) {
 	c.T.Helper()
