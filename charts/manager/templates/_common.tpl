@@ -63,10 +63,10 @@ subjects:
 {{- end }}
 
 {{/*
-A container's args. It also takes flags (the chart's own), path (of extraArgs in the values), and
-refused, which maps each flag that users may not set to the cure.
+A container's flags by name, with extraArgs, as JSON. It also takes flags (the chart's own), path (of extraArgs in the
+values), and refused, which maps each flag that users may not set to the cure.
 */}}
-{{- define "common.args" -}}
+{{- define "common.flags" -}}
 {{- $flags := deepCopy .flags }}
 {{- range $key, $value := .values.extraArgs }}
   {{- $name := replace "_" "-" $key }}
@@ -79,7 +79,12 @@ refused, which maps each flag that users may not set to the cure.
     {{- $_ := set $flags $name (include "common.number" $value) }}
   {{- end }}
 {{- end }}
-{{- range $name, $value := $flags }}
+{{- toJson $flags }}
+{{- end }}
+
+{{/* A container's args. It takes the same as common.flags. */}}
+{{- define "common.args" -}}
+{{- range $name, $value := include "common.flags" . | fromJson }}
   {{- /* The kubelet expands $(X), and reads $$ as $. */}}
   {{- if or (contains "$(" $value) (contains "$$" $value) }}
     {{- $value = replace "$" "$$" $value }}

@@ -19,9 +19,9 @@
   {{- $_ := set $c "priorityClassName" "system-cluster-critical" }}
 {{- end }}
 {{- $image := .Values.image | default dict }}
+{{- $args := dict "values" .Values "flags" $flags "refused" $refused "path" "extraArgs" }}
+{{- $resolution := get (include "common.flags" $args | fromJson) "metric-resolution" }}
 {{- /* A template can parse a duration only by adding it to a date. */}}
-{{- $extra := .Values.extraArgs | default dict }}
-{{- $resolution := coalesce (get $extra "metric_resolution") (get $extra "metric-resolution") (get $flags "metric-resolution") | toString }}
 {{- $origin := toDate "2006" "2000" }}
 {{- $scrapeSeconds := sub (dateModify $resolution $origin | unixEpoch) (unixEpoch $origin) | max 0 }}
 apiVersion: v1
@@ -43,7 +43,7 @@ spec:
         - name: metrics-server
           {{- include "common.image" (dict "image" $image "shared" $image "path" "metrics-server/metrics-server" "tag" (printf "v%s" .Chart.AppVersion)) | nindent 10 }}
           args:
-            {{- include "common.args" (dict "values" .Values "flags" $flags "refused" $refused "path" "extraArgs") | trim | nindent 12 }}
+            {{- include "common.args" $args | trim | nindent 12 }}
           {{- include "common.resources" (dict "values" .Values "requests" (dict "cpu" "100m" "memory" "200Mi") "path" "resources") | nindent 10 }}
           {{- include "common.containerSecurity" . | nindent 10 }}
           ports:
