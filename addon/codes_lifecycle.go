@@ -25,6 +25,8 @@ const (
 	ChangeRejected   Code = "ChangeRejected"
 	ChangeRolledBack Code = "ChangeRolledBack"
 	ChangePending    Code = "ChangePending"
+	VersionPinned    Code = "VersionPinned"
+	NoManager        Code = "NoManager"
 )
 
 // Findings about what else is in the cluster.
@@ -38,6 +40,14 @@ const (
 	CRDRecreated      Code = "CRDRecreated"
 	Drifted           Code = "Drifted"
 	FieldContested    Code = "FieldContested"
+)
+
+// Findings about what addonctl stores and deletes.
+const (
+	RecordRebuilt     Code = "RecordRebuilt"
+	BackupDamaged     Code = "BackupDamaged"
+	RestoreIncomplete Code = "RestoreIncomplete"
+	DeletionHeld      Code = "DeletionHeld"
 )
 
 // Findings about the pods and the proofs of an add-on.
