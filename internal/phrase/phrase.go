@@ -1,4 +1,4 @@
-// Package phrase words lists for messages.
+// Package phrase words lists and long text for messages.
 package phrase
 
 import (
@@ -15,4 +15,32 @@ func Some(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:Shown], ", "), len(names)-Shown)
+}
+
+// Short returns text of up to limit bytes as it is. Of longer text it keeps both ends, and counts the rest.
+func Short(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	kept := limit / 16
+	start, end := strings.ToValidUTF8(text[:2*kept], ""), strings.ToValidUTF8(text[len(text)-kept:], "")
+	return fmt.Sprintf("%s[%d more bytes]%s", start, len(text)-len(start)-len(end), end)
+}
+
+// These are far above any name, sentence or command of our own.
+const (
+	longestWord    = 1500
+	longestMessage = 6000
+)
+
+// Message shortens the endless words of a text, and then the text itself if it is still endless.
+func Message(text string) string {
+	if len(text) <= longestWord {
+		return text
+	}
+	var words strings.Builder
+	for word := range strings.SplitAfterSeq(text, " ") {
+		words.WriteString(Short(word, longestWord))
+	}
+	return Short(words.String(), longestMessage)
 }

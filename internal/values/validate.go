@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/suggest"
 )
 
@@ -25,7 +26,8 @@ func (p Problem) Error() string {
 	if len(p.Path) == 0 {
 		return p.Message
 	}
-	return FormatPath(p.Path) + ": " + p.Message
+	const longestPath = 500
+	return phrase.Short(strings.ReplaceAll(FormatPath(p.Path), "\n", `\n`), longestPath) + ": " + p.Message
 }
 
 // Validate returns every problem, in the order of the keys. A nil is no value, and so no problem.

@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 )
 
 // Format is the value of --output.
@@ -54,7 +57,7 @@ func (f Format) Encode(w io.Writer, value any) error {
 }
 
 func marshal(value any) ([]byte, error) {
-	fillNulls(reflect.ValueOf(value))
+	tidy(reflect.ValueOf(value))
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetIndent("", "  ")
@@ -74,17 +77,21 @@ func marshal(value any) ([]byte, error) {
 	return escaped, nil
 }
 
-// fillNulls makes nil slices and maps empty, except where their field would be left out.
-func fillNulls(value reflect.Value) {
+// tidy makes nil slices and maps empty, except where their field would be left out. It also shortens endless messages.
+func tidy(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.Pointer:
-		fillNulls(value.Elem())
+		tidy(value.Elem())
 	case reflect.Struct:
+		if value.Type() == reflect.TypeFor[addon.Finding]() && value.CanAddr() {
+			finding := value.Addr().Interface().(*addon.Finding)
+			finding.Message = phrase.Message(finding.Message)
+		}
 		for i := range value.NumField() {
 			field := value.Type().Field(i)
 			tag := field.Tag.Get("json")
 			if field.IsExported() && tag != "-" && (!strings.Contains(tag, ",omit") || !value.Field(i).IsZero()) {
-				fillNulls(value.Field(i))
+				tidy(value.Field(i))
 			}
 		}
 	case reflect.Slice:
@@ -92,7 +99,7 @@ func fillNulls(value reflect.Value) {
 			value.Set(reflect.MakeSlice(value.Type(), 0, 0))
 		}
 		for i := range value.Len() {
-			fillNulls(value.Index(i))
+			tidy(value.Index(i))
 		}
 	case reflect.Map:
 		if value.IsNil() && value.CanSet() {

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -38,7 +39,7 @@ func EncodeFailure[T any](w io.Writer, format Format, result *T, failure error) 
 			return err
 		}
 	}
-	own.Findings, own.Error = append(findingsOf(failure), own.Findings...), failure.Error()
+	own.Findings, own.Error = append(findingsOf(failure), own.Findings...), phrase.Message(failure.Error())
 	if err := convert(&own, &fields); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/fleet"
 )
 
@@ -44,7 +45,7 @@ func NewFleet[T any](outcomes []fleet.Outcome[*T]) *Fleet[T] {
 	for _, o := range outcomes {
 		c := Cluster[T]{Context: o.Cluster, Wave: o.Wave, State: o.State, Result: o.Result, Findings: findingsOf(o.Err)}
 		if o.Err != nil {
-			c.Error = o.Err.Error()
+			c.Error = phrase.Message(o.Err.Error())
 		}
 		f.Clusters, f.Succeeded = append(f.Clusters, c), f.Succeeded && o.State == fleet.Succeeded
 	}

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	"addonctl.dev/addonctl/internal/phrase"
 )
 
 // Stream is where output goes, and what it can show.
@@ -73,8 +75,9 @@ func (s Stream) paint(c color, text string) string {
 	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
 }
 
-// harmless returns one line, with control characters and broken UTF-8 spelled out.
+// harmless returns one line of bounded length, with control characters and broken UTF-8 spelled out.
 func harmless(text string) string {
+	text = phrase.Message(text)
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)

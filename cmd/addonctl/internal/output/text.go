@@ -3,6 +3,8 @@ package output
 import (
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -68,32 +70,42 @@ func (t *Text) painted(line string) {
 	t.buffer.WriteByte('\n')
 }
 
+// label matches a line that starts as one of addonctl's own does.
+var label = regexp.MustCompile(`(?i)^[\s\p{Z}\p{Cf}]*(fix|error|warning|info|skipped):`)
+
+// mostLines is more than a list of a fleet's clusters needs.
+const mostLines = 2000
+
+// block is the one way for text to take several lines. A line that could pass for a label is marked as a quotation.
 func (t *Text) block(indent string, c color, text string) {
-	for line := range strings.Lines(text) {
-		t.painted(indent + t.stream.paint(c, strings.TrimRight(line, "\r\n")))
+	lines := slices.Collect(strings.Lines(text))
+	if len(lines) > mostLines {
+		const kept = 20
+		lines = append(lines[:kept], fmt.Sprintf("[%d more lines]", len(lines)-kept))
+	}
+	for _, line := range lines {
+		line = strings.TrimRight(line, "\r\n")
+		if label.MatchString(line) {
+			line = "> " + line
+		}
+		t.painted(indent + t.stream.paint(c, line))
 	}
 }
 
-// prose is a block that may be wrapped. Commands are never prose, so that they can be copied.
+// prose is one paragraph, which may be wrapped. Commands are never prose, so that they can be copied.
 func (t *Text) prose(indent, text string) {
 	room := t.stream.Width - len(indent)
-	if room < narrowestProse {
-		t.block(indent, plain, text)
-		return
-	}
-	for line := range strings.Lines(text) {
-		var wrapped strings.Builder
-		used := 0
-		for word := range strings.SplitAfterSeq(line, " ") {
-			if used > 0 && used+width(word) > room {
-				wrapped.WriteByte('\n')
-				used = 0
-			}
-			wrapped.WriteString(word)
-			used += width(word)
+	var wrapped strings.Builder
+	used := 0
+	for word := range strings.SplitAfterSeq(harmless(text), " ") {
+		if room >= narrowestProse && used > 0 && used+width(word) > room {
+			wrapped.WriteByte('\n')
+			used = 0
 		}
-		t.block(indent, plain, wrapped.String())
+		wrapped.WriteString(word)
+		used += width(word)
 	}
+	t.block(indent, plain, wrapped.String())
 }
 
 const narrowestProse = 30
