@@ -98,6 +98,9 @@ func (l *lines) readDocument() error {
 	if l.err != nil {
 		return l.err
 	}
+	if string(bytes.TrimSpace(text)) == "---" {
+		return nil // Starting a parser costs far more than an empty document is worth.
+	}
 	return l.parse(text, first, l.emitUnresolved)
 }
 

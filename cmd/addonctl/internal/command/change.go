@@ -19,6 +19,8 @@ import (
 type changeFlags struct {
 	run        lifecycle.RunOptions
 	printAddon bool
+	// named lists the add-ons that the user asked for, without those that they need.
+	named []string
 	// fleet is nil for a command that works on one cluster only.
 	fleet *fleetFlags
 }
@@ -47,6 +49,9 @@ type changeFunc func(context.Context, engine, lifecycle.RunOptions) (*report.Res
 func (a *app) apply(ctx context.Context, flags *changeFlags, changes ...lifecycle.Change) error {
 	if err := lifecycle.Validate(a.catalog, changes); err != nil {
 		return err
+	}
+	for _, change := range changes {
+		flags.named = append(flags.named, change.Name)
 	}
 	return a.change(ctx, flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
 		return e.Apply(ctx, changes, o)
@@ -128,11 +133,13 @@ func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[
 	if !result.Succeeded && !slices.ContainsFunc(output.Findings(result.Addons), func(f addon.Finding) bool { return f.Code == addon.ChangeRolledBack }) {
 		return errReported
 	}
-	documents := make([]v1alpha1.Addon, len(result.Documents))
-	for i, d := range result.Documents {
-		clean := &documents[i]
-		clean.APIVersion, clean.Kind = v1alpha1.GroupVersion.String(), v1alpha1.Kind
-		clean.Name, clean.Spec = d.Name, d.Spec
+	var documents []v1alpha1.Addon
+	for _, d := range result.Documents {
+		if slices.Contains(flags.named, d.Name) {
+			clean := v1alpha1.Addon{Spec: d.Spec}
+			clean.APIVersion, clean.Kind, clean.Name = v1alpha1.GroupVersion.String(), v1alpha1.Kind, d.Name
+			documents = append(documents, clean)
+		}
 	}
 	if err := output.Documents(a.Out, documents); err != nil || result.Succeeded {
 		return err

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -24,6 +25,8 @@ import (
 type connection struct {
 	flags *genericclioptions.ConfigFlags
 	set   *pflag.FlagSet
+	// opened is set once the kubeconfig has been read. No cluster is asked before that.
+	opened atomic.Bool
 }
 
 func newConnection() *connection {
@@ -60,6 +63,7 @@ func (c *connection) kubeconfig() (clientcmdapi.Config, error) {
 	if err != nil {
 		return raw, usagef("cannot read the kubeconfig: %v", err)
 	}
+	c.opened.Store(true)
 	return raw, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -38,8 +39,27 @@ func isBadInput(err error) bool {
 	return is
 }
 
-// run is the one place where errors become exit statuses.
+// run returns the exit status. When ctx ends, work on a cluster stops in order.
+// Other work, such as parsing a file or waiting for stdin, takes no context, and is left to end with the process.
 func (a *app) run(ctx context.Context, args []string) int {
+	status := make(chan int, 1)
+	go func() { status <- a.runCommand(ctx, args) }()
+	select {
+	case code := <-status:
+		return code
+	case <-ctx.Done():
+	}
+	if a.connection.opened.Load() {
+		return <-status
+	}
+	text := output.NewText(a.Err, output.Invocation{})
+	text.Error("interrupted; no cluster was changed")
+	_ = text.Flush() // The exit status still tells.
+	return ExitFailed
+}
+
+// runCommand is the one place where errors become exit statuses.
+func (a *app) runCommand(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args in place of nil.
 	cmd, err := root.ExecuteContextC(ctx)

@@ -125,7 +125,7 @@ func TestAFailedPlanPrintsNoAddon(t *testing.T) {
 func TestPrintAddonGivesTheSettingsInForceAfterARollback(t *testing.T) {
 	s, state := newShell(t), readyVPA()
 	state.Findings = []addon.Finding{{Code: addon.ChangeRolledBack, Severity: addon.Error}}
-	s.answer = always(&report.Result{DryRun: true, Addons: []report.Addon{state}, Documents: make([]v1alpha1.Addon, 1)}, nil)
+	s.answer = always(&report.Result{DryRun: true, Addons: []report.Addon{state}, Documents: addonsNamed("vpa")}, nil)
 	require.Equal(t, ExitFailed, s.run(t.Context(), "enable vpa --print-addon"))
 	require.Contains(t, s.stdout.String(), "kind: Addon")
 }
