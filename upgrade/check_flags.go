@@ -9,8 +9,75 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/gates"
 	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/internal/suggest"
 	"addonctl.dev/addonctl/internal/values"
 )
+
+// extraArg is one entry of the extraArgs of a program that runs.
+type extraArg struct {
+	// key is its dotted path in the values, and flag what the program is given.
+	key, flag string
+	value     any
+	program   addon.Program
+	// component is the path of the program's own values.
+	component []string
+}
+
+func (a extraArg) known() bool { return slices.Contains(a.program.Flags, a.flag) }
+
+func extraArgs(v addon.Version, given map[string]any) []extraArg {
+	var all []extraArg
+	for _, dotted := range slices.Sorted(maps.Keys(v.Programs)) {
+		path := strings.Split(dotted, ".")
+		component := path[:len(path)-1]
+		if enabled, _ := values.Get(given, slices.Concat(component, []string{"enabled"})); enabled == false {
+			continue
+		}
+		found, _ := values.Get(given, path)
+		args, _ := found.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(args)) {
+			if args[name] == nil {
+				continue
+			}
+			all = append(all, extraArg{
+				key:   values.FormatPath(slices.Concat(path, []string{name})),
+				flag:  strings.ReplaceAll(name, "_", "-"), // The charts write an underscore as a dash.
+				value: args[name], program: v.Programs[dotted], component: component,
+			})
+		}
+	}
+	return all
+}
+
+// UnknownFlag is an entry of extraArgs that its program does not have.
+type UnknownFlag struct {
+	// Key is its dotted path in the values.
+	Key string
+	arg extraArg
+}
+
+// Nearest is the flag that was most likely meant.
+func (f UnknownFlag) Nearest() string { return suggest.Nearest(f.arg.flag, f.arg.program.Flags) }
+
+// UnknownFlags lists the extraArgs that a version's programs do not have.
+// It leaves out a program whose image the user chose, since that may have other flags.
+func UnknownFlags(v addon.Version, given map[string]any) []UnknownFlag {
+	var unknown []UnknownFlag
+	for _, arg := range extraArgs(v, given) {
+		if !arg.known() && !setsImage(given, nil) && !setsImage(given, arg.component) {
+			unknown = append(unknown, UnknownFlag{Key: arg.key, arg: arg})
+		}
+	}
+	return unknown
+}
+
+// setsImage reports whether the values at a path choose an image. A registry is only a mirror of ours.
+func setsImage(given map[string]any, path []string) bool {
+	return slices.ContainsFunc([]string{"repository", "tag", "digest"}, func(field string) bool {
+		value, _ := values.Get(given, slices.Concat(path, []string{"image", field}))
+		return value != nil && value != ""
+	})
+}
 
 // rejectedFlags finds the extraArgs with which a version's programs would exit as they start.
 func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any) addon.Report {
@@ -24,31 +91,22 @@ func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any)
 			Message: fmt.Sprintf("%s %s does not accept %s, and would exit as it starts", def.Name, v.Number, what),
 		})
 	}
-	for _, dotted := range slices.Sorted(maps.Keys(v.Programs)) {
-		program, path := v.Programs[dotted], strings.Split(dotted, ".")
-		if enabled, _ := values.Get(given, slices.Concat(path[:len(path)-1], []string{"enabled"})); enabled == false {
+	for _, arg := range extraArgs(v, given) {
+		remedy := unsetCommand(def, arg.key)
+		if !arg.known() {
+			reject(fmt.Sprintf("the flag --%s (%s)", arg.flag, arg.key), remedy)
 			continue
 		}
-		found, _ := values.Get(given, path)
-		args, _ := found.(map[string]any)
-		for _, name := range slices.Sorted(maps.Keys(args)) {
-			// The charts write an underscore as a dash.
-			flag, key := strings.ReplaceAll(name, "_", "-"), values.FormatPath(slices.Concat(path, []string{name}))
-			if args[name] != nil && !slices.Contains(program.Flags, flag) {
-				reject(fmt.Sprintf("the flag --%s (%s)", flag, key), unsetCommand(def, key))
-				continue
-			}
-			list, _ := args[name].(string)
-			if flag != "feature-gates" || len(program.FeatureGates) == 0 {
-				continue
-			}
-			if kept, unknown := splitGates(list, program); len(unknown) > 0 {
-				remedy := unsetCommand(def, key)
-				if len(kept) > 0 {
-					remedy = "addonctl update " + shell.Quote(def.Name) + " --set " + shell.Quote(key+"="+strings.Join(kept, `\,`))
-				}
-				reject(fmt.Sprintf("the feature gate %s (%s)", strings.Join(unknown, " or "), key), remedy)
-			}
+		if arg.flag != "feature-gates" || len(arg.program.FeatureGates) == 0 {
+			continue
+		}
+		list, _ := arg.value.(string)
+		kept, unknown := splitGates(list, arg.program)
+		if len(kept) > 0 {
+			remedy = "addonctl update " + shell.Quote(def.Name) + " --set " + shell.Quote(arg.key+"="+strings.Join(kept, `\,`))
+		}
+		if len(unknown) > 0 {
+			reject(fmt.Sprintf("the feature gate %s (%s)", strings.Join(unknown, " or "), arg.key), remedy)
 		}
 	}
 	return report

@@ -184,6 +184,7 @@ func (r *resolver) invalid(spec intent.Spec) error {
 	var noFit *upgrade.NoFitError
 	if err == nil {
 		_, err = r.Render(target)
+		err = cmp.Or(err, checkFlags(r.Def, target, r.Record.Installed()))
 	} else if !errors.As(err, &noFit) {
 		return nil // The cluster or the catalogue is to blame, not the spec.
 	}

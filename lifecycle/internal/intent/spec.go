@@ -34,7 +34,7 @@ func FromAPI(spec v1alpha1.AddonSpec) (Spec, error) {
 		return out, fmt.Errorf("spec.values is not a map: %w", err)
 	}
 	if decoded != nil {
-		out.Values = values.Normalize(decoded)
+		out.Values = flagsAsText(values.Normalize(decoded))
 	}
 	return out, nil
 }

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/upgrade"
 )
@@ -37,11 +39,31 @@ func Validate(def *addon.Definition, spec Spec) error {
 			return err
 		}
 		for _, problem := range schema.Validate(spec.Values) {
-			problems = append(problems, values.FormatPath(problem.Path)+": "+problem.Message)
+			problems = append(problems, problem.Error())
 		}
 	}
 	if len(problems) > 0 {
-		return errors.New(strings.Join(problems, "; "))
+		// The message goes into the Addon's status, which must fit into one object with the spec.
+		return errors.New(phrase.Message(strings.Join(problems, "; ")))
 	}
 	return nil
+}
+
+// flagsAsText turns the booleans and numbers of every extraArgs into text, in place, as the CLI does when it reads them.
+func flagsAsText(settings map[string]any) map[string]any {
+	flags, _ := settings["extraArgs"].(map[string]any)
+	for name, value := range flags {
+		switch value := value.(type) {
+		case bool:
+			flags[name] = strconv.FormatBool(value)
+		case float64:
+			flags[name] = strconv.FormatFloat(value, 'f', -1, 64)
+		}
+	}
+	for _, value := range settings {
+		if component, ok := value.(map[string]any); ok {
+			flagsAsText(component)
+		}
+	}
+	return settings
 }
