@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -16,7 +18,7 @@ import (
 
 // ChooseCRD gives the CRD of that name that should be in the cluster, where live is now, if it is not nil.
 // A downgrade would prune users' fields, so the CRD may come from a later version than wanted.
-// When no version of the catalogue holds all that live does, ok is false: leave live alone.
+// ok is false when live is best left alone: no version holds all that it does, or it lies between wanted and a later one.
 func ChooseCRD(def *addon.Definition, wanted addon.Version, name string, live *apiextensionsv1.CustomResourceDefinition) (crd *apiextensionsv1.CustomResourceDefinition, ok bool) {
 	var stamped string
 	if live != nil {
@@ -34,12 +36,54 @@ func ChooseCRD(def *addon.Definition, wanted addon.Version, name string, live *a
 		if stored := storageVersion(candidate); live != nil && !covers(schemaOf(candidate, stored), schemaOf(live, stored)) {
 			continue
 		}
+		if v.Number != wanted.Number && !below(wanted.Number, stamped) && holdsAll(live, wanted) && !holdsAll(live, v) {
+			return nil, false
+		}
 		// DeepCopy would share the enums with the cache.
 		crd = decodeCRD(text)
 		metav1.SetMetaDataAnnotation(&crd.ObjectMeta, addon.VersionAnnotation, v.Number)
 		return crd, true
 	}
 	return nil, false
+}
+
+func holdsAll(live *apiextensionsv1.CustomResourceDefinition, v addon.Version) bool {
+	if live == nil {
+		return false
+	}
+	_, crd := findCRD(v, live.Name)
+	return crd != nil && covers(schemaOf(live, storageVersion(crd)), schemaOf(crd, storageVersion(crd)))
+}
+
+// FieldsBeyond lists the fields of a live CRD that a version's own CRD would prune or narrow.
+func FieldsBeyond(v addon.Version, live *apiextensionsv1.CustomResourceDefinition) []string {
+	_, crd := findCRD(v, live.Name)
+	if crd == nil {
+		return nil
+	}
+	return beyond(schemaOf(crd, storageVersion(crd)), schemaOf(live, storageVersion(crd)), "")
+}
+
+func beyond(next, live *schemaProps, path string) []string {
+	if covers(next, live) {
+		return nil
+	}
+	var paths []string
+	if next != nil {
+		paths = beyond(listItems(next), listItems(live), path)
+		for _, name := range slices.Sorted(maps.Keys(live.Properties)) {
+			property := live.Properties[name]
+			var counterpart *schemaProps
+			if named, ok := next.Properties[name]; ok {
+				counterpart = &named
+			}
+			paths = append(paths, beyond(counterpart, &property, path+"."+name)...)
+		}
+	}
+	if len(paths) == 0 {
+		return []string{strings.TrimPrefix(path, ".")}
+	}
+	return paths
 }
 
 // CRDNames lists the CRDs of a version.

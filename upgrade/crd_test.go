@@ -67,6 +67,27 @@ func TestACRDFromTheFutureIsLeftAlone(t *testing.T) {
 	}
 }
 
+func TestACRDBetweenTwoVersionsIsMovedOnlyWhenItMustBe(t *testing.T) {
+	wanted, later := vpa.Versions[1], vpa.Versions[2]
+	withBoost := func(v addon.Version) *apiextensionsv1.CustomResourceDefinition {
+		live := crdOf(t, v)
+		delete(live.Annotations, addon.VersionAnnotation)
+		boost := v1Schema(crdOf(t, later)).Properties["spec"].Properties["startupBoost"]
+		v1Schema(live).Properties["spec"].Properties["startupBoost"] = boost
+		return live
+	}
+	_, ok := upgrade.ChooseCRD(vpa, wanted, vpaCRD, withBoost(wanted))
+	assert.False(t, ok, "it has all that the wanted version needs")
+
+	older := withBoost(vpa.Versions[0])
+	chosen, ok := upgrade.ChooseCRD(vpa, wanted, vpaCRD, older)
+	require.True(t, ok)
+	assert.Equal(t, later.Number, chosen.Annotations[addon.VersionAnnotation])
+	assert.Equal(t, []string{"spec.startupBoost"}, upgrade.FieldsBeyond(wanted, older))
+	assert.Subset(t, upgrade.FieldsBeyond(wanted, chosen),
+		[]string{"spec.updatePolicy.updateMode", "spec.resourcePolicy.containerPolicies.startupBoost"})
+}
+
 func TestSameCRDIgnoresDescriptionsAndDefaults(t *testing.T) {
 	want, live := crdOf(t, vpa.Versions[0]), crdOf(t, vpa.Versions[0])
 	v1Schema(live).Description = "upstream's words"

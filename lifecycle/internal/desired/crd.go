@@ -1,6 +1,7 @@
 package desired
 
 import (
+	"fmt"
 	"maps"
 	"sync"
 
@@ -11,7 +12,9 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/build"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/upgrade"
 )
@@ -30,6 +33,8 @@ type CRD struct {
 	Live *object.Object
 	// Write is nil when the live CRD is right. It keeps every version that is still stored.
 	Write *object.Object
+	// Why is set when the CRD is not that of the version which runs, and gives the reason.
+	Why string
 	// Stale are the stored versions whose objects must be rewritten.
 	Stale []string
 	// Final is the spec once nothing is stale.
@@ -50,6 +55,9 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 	case !known:
 		want = have.DeepCopy()
 	}
+	if have != nil && (!known || want.Annotations[addon.VersionAnnotation] != version.Number) {
+		out.Why = whyNotOwn(def, version, have)
+	}
 	out.Final, out.Stale = *want.Spec.DeepCopy(), upgrade.StaleStoredVersions(want, have)
 	next, same := want, false
 	if have != nil {
@@ -61,12 +69,21 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 	}
 	next.Labels = overlaid(next.Labels, map[string]string{addon.AddonLabel: def.Name})
 	next.Annotations = overlaid(next.Annotations, want.Annotations, protection)
+	delete(next.Annotations, helm.ReleaseNameAnnotation)
+	delete(next.Annotations, helm.ReleaseNamespaceAnnotation)
 	if have == nil {
 		out.Write = object.Content(object.From(next, cluster.CRD))
 	} else if !maps.Equal(next.Labels, have.Labels) || !maps.Equal(next.Annotations, have.Annotations) || !same {
 		out.Write = object.From(next, cluster.CRD)
 	}
 	return out
+}
+
+func whyNotOwn(def *addon.Definition, version addon.Version, have *apiextensionsv1.CustomResourceDefinition) string {
+	if fields := upgrade.FieldsBeyond(version, have); len(fields) > 0 {
+		return fmt.Sprintf("the CRD of %s %s would drop %s from users' objects", def.Title, version.Number, phrase.Some(fields))
+	}
+	return fmt.Sprintf("it was written for %s %s, and a CRD is never downgraded", def.Title, have.Annotations[addon.VersionAnnotation])
 }
 
 // keepStored adds the versions that the API server refuses to drop while objects may be stored in them.

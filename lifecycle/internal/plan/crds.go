@@ -35,7 +35,7 @@ func (p *planner) recordCRDs() {
 }
 
 func (p *planner) foreignCRD(crd desired.CRD) bool {
-	return crd.Live != nil && crd.Live.GetLabels()[addon.AddonLabel] != p.Def.Name
+	return crd.Live != nil && !desired.Ours(p.Def, crd.Live)
 }
 
 func (p *planner) writeCRDs() {
@@ -45,6 +45,9 @@ func (p *planner) writeCRDs() {
 		}
 		ref, version := object.Ref(crd.Write), crd.Write.GetAnnotations()[addon.VersionAnnotation]
 		reason := fmt.Sprintf("the CRD of %s %s", p.Def.Title, version)
+		if crd.Why != "" {
+			reason += " (" + crd.Why + ")"
+		}
 		switch {
 		case crd.Live == nil && p.Record.CRDs[crd.Name] != "":
 			p.add(report.Repair, ref, "it was deleted", "", Create{crd.Write})
@@ -55,7 +58,7 @@ func (p *planner) writeCRDs() {
 			adopt.Untrack(adopted)
 			reason = "upgraded in place to " + reason + ", and protected from pruning"
 			if version == "" {
-				reason = "newer than any that this addonctl has, so only protected from pruning"
+				reason = "only protected from pruning: " + crd.Why
 			}
 			p.add(report.Adopt, ref, reason, object.Diff(outline(crd.Live), outline(adopted)), Update{Object: adopted})
 		case crd.Live.GetAnnotations()[addon.VersionAnnotation] != version:
