@@ -37,6 +37,7 @@ const (
 	SettingNotCarried Code = "SettingNotCarried"
 	LeftRunning       Code = "LeftRunning"
 	TakeOverUndone    Code = "TakeOverUndone"
+	GateBypassed      Code = "GateBypassed"
 	CRDRecreated      Code = "CRDRecreated"
 	Drifted           Code = "Drifted"
 	FieldContested    Code = "FieldContested"

@@ -48,8 +48,12 @@ rules:
   # What upstream's script leaves behind, under both spellings, would let our updater evict unproven.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]
-    resourceNames: ["system:vpa-evictioner-binding", "system:vpa-evictionter-binding"]
+    resourceNames: ["system:vpa-evictioner-binding", "system:vpa-evictionter-binding", "system:vpa-updater-in-place-binding"]
     verbs: [update, delete]
+  # A binding in any namespace could do the same.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [get, list]
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
     verbs: [get, list, watch, create]

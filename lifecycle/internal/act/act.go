@@ -83,6 +83,8 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		return helm.Uninstall(c, op.Release)
 	case plan.Forget:
 		return helm.Forget(ctx, c, op.Release)
+	case plan.HandBack:
+		return helm.HandBack(ctx, c, op.Release, op.Listed)
 	case plan.MarkFailed:
 		return helm.MarkFailed(c, op.Head.Release, op.Head.Revision)
 	case plan.RewriteRelease:

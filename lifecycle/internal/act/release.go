@@ -2,12 +2,10 @@ package act
 
 import (
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/util/retry"
 
-	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
@@ -42,18 +40,5 @@ func deploy(ctx context.Context, c *cluster.Cluster, op plan.Deploy) error {
 }
 
 func rewrite(c *cluster.Cluster, op plan.RewriteRelease) error {
-	return helm.Rewrite(c, op.Release, func(o *object.Object) *object.Object {
-		dropped := slices.ContainsFunc(op.Drop, func(ref addon.ObjectRef) bool {
-			sameNamespace := ref.Namespace == "" || ref.Namespace == o.GetNamespace() || o.GetNamespace() == "" && ref.Namespace == op.Release.Namespace
-			return ref.Kind == o.GetKind() && ref.Name == o.GetName() && sameNamespace
-		})
-		replacement, unserved := op.Unserved[o.GroupVersionKind()]
-		if dropped || unserved && replacement == "" {
-			return nil
-		}
-		if unserved {
-			o.SetAPIVersion(replacement)
-		}
-		return o
-	})
+	return helm.Rewrite(c, op.Release, func(o *object.Object) *object.Object { return helm.Served(o, op.Unserved) })
 }

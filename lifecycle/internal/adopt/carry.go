@@ -74,9 +74,8 @@ func inherit(pod *corev1.PodSpec, account *corev1.ServiceAccount) (lost []string
 			return strings.HasPrefix(secret.Name, account.Name+"-dockercfg-")
 		})
 	}
-	installers := []string{"meta.helm.sh", "helm.sh", "kubectl.kubernetes.io", "argocd.argoproj.io", "openshift.io"}
 	for _, key := range slices.Sorted(maps.Keys(account.Annotations)) {
-		if domain, _, _ := strings.Cut(key, "/"); !slices.Contains(installers, domain) {
+		if !isInstallers(key) {
 			lost = append(lost, fmt.Sprintf("the annotation %s of the ServiceAccount %s/%s", key, account.Namespace, account.Name))
 		}
 	}

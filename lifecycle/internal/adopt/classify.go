@@ -70,20 +70,22 @@ func (s *Scene) Classify(consent *record.TakeOver) Verdict {
 	for _, o := range s.CRDs {
 		c.crd(o)
 	}
-	c.Removals = append(c.Removals, s.Bypasses...)
+	for _, b := range s.Bypasses {
+		c.bypass(b)
+	}
 	c.Rivals = c.describeRivals()
 	return c.Verdict
 }
 
-func (c *classifier) hasOurName(ref addon.ObjectRef) bool {
-	return slices.ContainsFunc(c.Namesakes, func(o *object.Object) bool { return object.Ref(o) == ref })
+func (s *Scene) hasOurName(ref addon.ObjectRef) bool {
+	return slices.ContainsFunc(s.Namesakes, func(o *object.Object) bool { return object.Ref(o) == ref })
 }
 
 func (c *classifier) part(part Part) {
 	o := part.Object()
 	_, released := helm.Owner(o)
 	// A release that is gone cannot fight back, and its workload has nothing to lose unless it still serves.
-	abandoned := released && c.release(o) == nil && c.hasOurName(object.Ref(o)) && part.Deployment.Status.AvailableReplicas == 0
+	abandoned := released && !c.installed(o) && c.idleNamesake(part)
 	_, tracked := TrackerOf(o)
 	if part.Acts && scaled(part.Deployment) {
 		c.Contender = &addon.Finding{
@@ -128,7 +130,7 @@ func (c *classifier) webhook(o *object.Object) {
 	case c.consent != nil:
 		removal.Reason = "the webhook of the install that is taken over"
 	case strongest == Outside && len(c.CRDs) == 0:
-	case strongest != Nothing, c.runsOurSoftware(c.release(o)):
+	case strongest != Nothing, c.runsOurSoftware(c.manifest(o)):
 		c.rival(o)
 		return
 	}
@@ -156,7 +158,7 @@ func (c *classifier) namesake(o *object.Object) {
 			Message: fmt.Sprintf("%s needs this name, but %s", c.Def.Title, why),
 			Remedy:  "rename or remove that object; addonctl never changes another product's objects",
 		})
-	case c.release(o) != nil, object.Is(o, cluster.APIService) && backend != Nothing,
+	case c.installed(o), object.Is(o, cluster.APIService) && backend != Nothing,
 		object.Is(o, cluster.MutatingWebhook) && (backend == EarlierInstall || backend == Stranger):
 		c.rival(o)
 	case released:
@@ -172,7 +174,9 @@ func (c *classifier) crd(o *object.Object) {
 	taken := c.consent != nil && slices.ContainsFunc(c.consent.Releases, func(r record.OldRelease) bool {
 		return r.Namespace == owner.Namespace && r.Name == owner.Name
 	})
-	if !taken && slices.ContainsFunc(c.release(o), func(listed *object.Object) bool { return object.Ref(listed) == object.Ref(o) }) {
+	listed := slices.ContainsFunc(c.manifest(o), func(listed *object.Object) bool { return object.Ref(listed) == object.Ref(o) })
+	unreadable := c.installed(o) && c.manifest(o) == nil
+	if !taken && (listed || unreadable) {
 		c.rival(o)
 	}
 }
@@ -194,7 +198,8 @@ func (c *classifier) unrelated(o *object.Object) string {
 	case object.Is(o, cluster.Service) && c.backendOf(o) == Stranger:
 		return "this one leads to another product's pods"
 	}
-	if manifest := c.release(o); manifest != nil && !object.Is(o, cluster.APIService) && !c.runsOurSoftware(manifest) && !c.isOurSoftware(o) {
+	manifest := c.manifest(o)
+	if manifest != nil && !object.Is(o, cluster.APIService) && !c.runsOurSoftware(manifest) && !c.isOurSoftware(o) {
 		owner, _ := helm.Owner(o)
 		return fmt.Sprintf("it belongs to the Helm release %s/%s, which runs no %s", owner.Namespace, owner.Name, c.Def.Title)
 	}
@@ -213,12 +218,6 @@ func (s *Scene) backendOf(o *object.Object) Backend {
 		}
 	}
 	return strongest
-}
-
-// release returns the manifest of the installed release that owns an object, or nil.
-func (s *Scene) release(o metav1.Object) []*object.Object {
-	name, _ := helm.Owner(o)
-	return s.Releases[name]
 }
 
 func (s *Scene) runsOurSoftware(manifest []*object.Object) bool {
@@ -255,7 +254,7 @@ func (c *classifier) describeRivals() []addon.Finding {
 	index := map[string]int{}
 	for _, o := range c.rivals {
 		installer, remedy := "", "addonctl enable "+shell.Quote(c.Def.Name)+" --take-over"
-		if owner, _ := helm.Owner(o); c.release(o) != nil {
+		if owner, _ := helm.Owner(o); c.installed(o) {
 			installer = fmt.Sprintf("the Helm release %s/%s", owner.Namespace, owner.Name)
 		}
 		if tracker, tracked := TrackerOf(o); tracked {

@@ -37,10 +37,10 @@ type Scene struct {
 	CRDs []*object.Object
 	// Backends says what is behind the Services that those objects name.
 	Backends map[addon.ObjectRef]Backend
-	// Releases are the installed Helm releases that own any of the above, with their manifests.
-	Releases map[helm.Name][]*object.Object
+	// Releases holds what is found of each Helm release that any of the above names as its owner.
+	Releases map[helm.Name]helm.Release
 	// Bypasses grant our pods what must wait for a proof.
-	Bypasses []Removal
+	Bypasses []Bypass
 }
 
 // Part is a foreign workload of the add-on's software.
@@ -58,6 +58,7 @@ type Bystander struct {
 	PodLabels          map[string]string
 	Secrets            []string
 	Scaled             bool
+	Release            helm.Name
 }
 
 // Survey finds the add-on's software by content, under any name and in any namespace.
@@ -103,8 +104,9 @@ func (s *Scene) addDeployment(d *appsv1.Deployment) {
 		s.Parts = append(s.Parts, Part{part, d.DeepCopy()})
 	}
 	if !recognised || part.Extra {
+		release, _ := helm.Owner(d)
 		s.Bystanders = append(s.Bystanders, Bystander{
-			Namespace: d.Namespace, Account: d.Spec.Template.Spec.ServiceAccountName,
+			Release: release, Namespace: d.Namespace, Account: d.Spec.Template.Spec.ServiceAccountName,
 			PodLabels: d.Spec.Template.Labels, Secrets: mountedSecrets(d.Spec.Template.Spec), Scaled: scaled(d),
 		})
 	}

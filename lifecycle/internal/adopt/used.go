@@ -6,17 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 )
 
@@ -28,7 +27,7 @@ type usage struct {
 	byOthers map[addon.ObjectRef]bool
 }
 
-func (s *Scene) usedBy(ctx context.Context, c client.Reader) (usage, error) {
+func (s *Scene) usedBy(ctx context.Context, c client.Reader, set *desired.Set) (usage, error) {
 	u := usage{byOthers: map[addon.ObjectRef]bool{}}
 	for _, b := range s.Bystanders {
 		u.keep(b.Namespace, b.Account, b.Secrets)
@@ -46,7 +45,7 @@ func (s *Scene) usedBy(ctx context.Context, c client.Reader) (usage, error) {
 				named = append(named, object.Named(cluster.Secret, d.Namespace, name))
 			}
 		}
-		if err := cmp.Or(s.addSelecting(ctx, c, &u, part), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
+		if err := cmp.Or(s.addSelecting(ctx, c, &u, part, set), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
 			return u, err
 		}
 	}
@@ -69,25 +68,11 @@ func (s *Scene) usedBy(ctx context.Context, c client.Reader) (usage, error) {
 
 // noteOtherWorkloads keeps what any pod uses that is no Deployment's, and what a CronJob will use.
 func (u *usage) noteOtherWorkloads(ctx context.Context, c client.Reader, namespace string) error {
-	var pods corev1.PodList
-	var cronJobs batchv1.CronJobList
-	if err := cmp.Or(c.List(ctx, &pods, client.InNamespace(namespace)), c.List(ctx, &cronJobs, client.InNamespace(namespace))); err != nil {
-		return err
+	workloads, err := otherWorkloads(ctx, c, namespace)
+	for _, w := range workloads {
+		u.keep(namespace, w.pod.ServiceAccountName, mountedSecrets(w.pod))
 	}
-	var specs []corev1.PodSpec
-	for _, pod := range pods.Items {
-		// An installer's hook leaves ended pods behind.
-		if owner := metav1.GetControllerOf(&pod); (owner == nil || owner.Kind != cluster.ReplicaSet.Kind) && pod.Status.Phase != corev1.PodSucceeded {
-			specs = append(specs, pod.Spec)
-		}
-	}
-	for _, cronJob := range cronJobs.Items {
-		specs = append(specs, cronJob.Spec.JobTemplate.Spec.Template.Spec)
-	}
-	for _, spec := range specs {
-		u.keep(namespace, spec.ServiceAccountName, mountedSecrets(spec))
-	}
-	return nil
+	return err
 }
 
 func (u *usage) keep(namespace, account string, secrets []string) {
@@ -111,8 +96,14 @@ func sharedRole(o *object.Object) bool {
 	return false
 }
 
-// addSelecting adds the Services and budgets that select a part's pods and no bystander's.
-func (s *Scene) addSelecting(ctx context.Context, c client.Reader, u *usage, part Part) error {
+// called reports whether the API server calls a Service, or would. Any other, such as one for metrics, is the user's.
+func (s *Scene) called(service addon.ObjectRef, set *desired.Set) bool {
+	_, behindRoute := s.Backends[service]
+	return behindRoute || set.Find(addon.ObjectRef{Kind: service.Kind, Namespace: set.Namespace(), Name: service.Name}) != nil
+}
+
+// addSelecting adds the called Services and the budgets that select a part's pods and no bystander's.
+func (s *Scene) addSelecting(ctx context.Context, c client.Reader, u *usage, part Part, set *desired.Set) error {
 	namespace := part.Deployment.Namespace
 	only := func(selector labels.Selector) bool {
 		return !selector.Empty() && selector.Matches(labels.Set(part.Deployment.Spec.Template.Labels)) &&
@@ -124,8 +115,9 @@ func (s *Scene) addSelecting(ctx context.Context, c client.Reader, u *usage, par
 		return err
 	}
 	for _, service := range services.Items {
-		if only(labels.SelectorFromSet(service.Spec.Selector)) {
-			u.byOld = append(u.byOld, object.From(&service, cluster.Service))
+		o := object.From(&service, cluster.Service)
+		if s.called(object.Ref(o), set) && only(labels.SelectorFromSet(service.Spec.Selector)) {
+			u.byOld = append(u.byOld, o)
 		}
 	}
 	for _, budget := range budgets.Items {
@@ -140,18 +132,12 @@ func (s *Scene) addSelecting(ctx context.Context, c client.Reader, u *usage, par
 func (u *usage) addBindings(ctx context.Context, c client.Reader, accounts []object.ID) ([]object.ID, error) {
 	var roles []object.ID
 	for _, kind := range []cluster.Kind{cluster.ClusterRoleBinding, cluster.RoleBinding} {
-		all := &unstructured.UnstructuredList{}
-		all.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if err := c.List(ctx, all); err != nil {
+		all, err := list(ctx, c, kind.GroupVersionKind, "")
+		if err != nil {
 			return nil, err
 		}
-		for i := range all.Items {
-			o := &all.Items[i]
-			binding := object.As[rbacv1.RoleBinding](o)
-			role := object.Named(cluster.ClusterRole, "", binding.RoleRef.Name)
-			if binding.RoleRef.Kind == cluster.Role.Kind {
-				role = object.Named(cluster.Role, binding.Namespace, binding.RoleRef.Name)
-			}
+		for _, o := range all {
+			binding, role := object.As[rbacv1.RoleBinding](o), roleOf(o)
 			isAccount := func(subject rbacv1.Subject, is func(object.ID) bool) bool {
 				return subject.Kind == rbacv1.ServiceAccountKind && is(accountID(cmp.Or(subject.Namespace, binding.Namespace), subject.Name))
 			}

@@ -1,14 +1,17 @@
 package helm
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"helm.sh/helm/v3/pkg/release"
 	"helm.sh/helm/v3/pkg/storage/driver"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
@@ -113,47 +116,62 @@ func MarkFailed(c *cluster.Cluster, name Name, revision int) error {
 	return setStatus(c, name, revision, release.StatusFailed)
 }
 
+// setStatus and Rewrite take no context, like Helm's own writes: the Lease's fence stops them.
 func setStatus(c *cluster.Cluster, name Name, revision int, status release.Status) error {
-	storage := store(c, name.Namespace)
-	stored, err := storage.Get(name.Name, revision)
+	ctx := context.Background()
+	records, err := listRecords(ctx, c, cluster.Secret, name.Namespace, name.Name)
 	if err != nil {
 		return err
 	}
-	stored.Info.Status = status
-	return storage.Update(stored)
+	i := slices.IndexFunc(records, func(r record) bool { return r.revision() == revision })
+	if i < 0 {
+		return driver.ErrReleaseNotFound
+	}
+	changed := records[i].stored
+	// Of a damaged record only the labels can be changed, and they are all that Helm reads of it.
+	if records[i].fields != nil {
+		changed, err = records[i].with(status.String(), "info", "status")
+		if err != nil {
+			return err
+		}
+	}
+	object.Label(changed, "status", status.String())
+	object.Label(changed, "modifiedAt", strconv.FormatInt(time.Now().Unix(), 10))
+	return c.Update(ctx, changed)
 }
 
 // Rewrite edits the manifest of every stored revision. edit returns the object to keep, or nil to drop it.
 func Rewrite(c *cluster.Cluster, name Name, edit func(*object.Object) *object.Object) error {
-	releases, err := history(c, name)
+	ctx := context.Background()
+	records, err := listRecords(ctx, c, cluster.Secret, name.Namespace, name.Name)
+	if err != nil {
+		return fmt.Errorf("read %s: %w", name.Ref(), err)
+	}
+	changed, err := Release{Name: name, records: records}.Rewritten(edit)
 	if err != nil {
 		return err
 	}
-	for _, stored := range releases {
-		before, err := parse(stored.Manifest)
-		if err != nil {
-			return err
-		}
-		var after []*object.Object
-		for _, o := range before {
-			if kept := edit(o.DeepCopy()); kept != nil {
-				after = append(after, kept)
-			}
-		}
-		if object.Digest(before) == object.Digest(after) {
-			continue
-		}
-		if stored.Manifest, err = format(after); err != nil {
-			return err
-		}
-		if err := store(c, name.Namespace).Update(stored); err != nil {
+	for _, stored := range changed {
+		if err := c.Update(ctx, stored); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Manifest returns the objects that a release's newest and deployed revisions name. One of an unknown kind gets a namespace, needed or not.
+// Served is the edit that moves an object to the apiVersion that replaces its own, or drops it where that is "".
+func Served(o *object.Object, unserved map[schema.GroupVersionKind]string) *object.Object {
+	replacement, gone := unserved[o.GroupVersionKind()]
+	switch {
+	case gone && replacement == "":
+		return nil
+	case gone:
+		o.SetAPIVersion(replacement)
+	}
+	return o
+}
+
+// Manifest returns the objects that a release's newest and deployed revisions name.
 func Manifest(c *cluster.Cluster, name Name) ([]*object.Object, error) {
 	revisions, err := History(c, name)
 	if err != nil {
@@ -170,12 +188,17 @@ func Manifest(c *cluster.Cluster, name Name) ([]*object.Object, error) {
 		}
 		all = append(all, objects...)
 	}
-	for _, o := range all {
+	setNamespaces(all, name.Namespace)
+	return all, nil
+}
+
+// setNamespaces places a manifest's objects as Helm does. One of an unknown kind gets a namespace, needed or not.
+func setNamespaces(manifest []*object.Object, namespace string) {
+	for _, o := range manifest {
 		if kind, known := cluster.KnownKind(o.GroupVersionKind()); known && !kind.Namespaced {
 			o.SetNamespace("")
 		} else if o.GetNamespace() == "" {
-			o.SetNamespace(name.Namespace)
+			o.SetNamespace(namespace)
 		}
 	}
-	return all, nil
 }

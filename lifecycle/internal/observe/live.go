@@ -171,9 +171,10 @@ func (l *look) readUnserved(ctx context.Context) (err error) {
 // Unserved maps each kind in a stored release that the cluster no longer serves to its new apiVersion, or to "".
 func Unserved(c *cluster.Cluster, name helm.Name, kubernetes Kubernetes) (map[schema.GroupVersionKind]string, error) {
 	manifest, err := helm.Manifest(c, name)
-	if err != nil {
-		return nil, err
-	}
+	return unservedIn(c, manifest, kubernetes), err
+}
+
+func unservedIn(c *cluster.Cluster, manifest []*object.Object, kubernetes Kubernetes) map[schema.GroupVersionKind]string {
 	unserved := map[schema.GroupVersionKind]string{}
 	for _, o := range manifest {
 		gvk := o.GroupVersionKind()
@@ -186,7 +187,7 @@ func Unserved(c *cluster.Cluster, name helm.Name, kubernetes Kubernetes) (map[sc
 			unserved[gvk] = ""
 		}
 	}
-	return unserved, nil
+	return unserved
 }
 
 func (l *look) readInstances(ctx context.Context) (err error) {

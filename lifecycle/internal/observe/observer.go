@@ -91,12 +91,12 @@ func (o *Observer) Observe(ctx context.Context, request goal.Request) (*World, e
 		return w, nil
 	}
 	if w.Goal.Set == nil {
-		return w, l.each(ctx, l.readUnserved, l.readInstances, l.readDependents, l.readTakeOver, l.readPods)
+		return w, l.each(ctx, l.readUnserved, l.readInstances, l.readDependents, l.readTakeOver, l.readPods, l.readAccountUsers)
 	}
 	if err := l.decideCertificate(); err != nil {
 		return w, err
 	}
-	return w, l.each(ctx, l.readUnserved, l.readInstances, l.classify, l.detectDrift, l.readBefore)
+	return w, l.each(ctx, l.readUnserved, l.readInstances, l.classify, l.detectDrift, l.readBefore, l.readAccountUsers)
 }
 
 // each runs reads side by side.

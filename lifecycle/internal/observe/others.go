@@ -5,11 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/adopt"
 	"addonctl.dev/addonctl/lifecycle/internal/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
@@ -50,7 +49,31 @@ func (l *look) classify(ctx context.Context) (err error) {
 	case l.Record.Applied == nil && l.Record.TakeOver == nil:
 		l.noteLost("the old install is stopped, and what is replaced of it is in a backup: addonctl backup list")
 	}
+	l.weighBypasses()
 	return l.readTakeOver(ctx)
+}
+
+// weighBypasses makes a way around the gate an error while a user counts on the gate being closed.
+func (l *look) weighBypasses() {
+	for i, note := range l.Verdict.Notes {
+		if note.Code == addon.GateBypassed && l.Goal.Pause != nil && l.Goal.Pause.Evictions {
+			l.Verdict.Notes[i].Severity = addon.Error
+		}
+	}
+}
+
+// readAccountUsers finds who else runs as an account of ours that is about to go.
+func (l *look) readAccountUsers(ctx context.Context) error {
+	for _, id := range l.Record.Objects {
+		wanted := l.Goal.Set != nil && l.Goal.Set.Find(id.ObjectRef) != nil
+		if id.Kind != cluster.ServiceAccount.Kind || wanted || l.Ours(id.ObjectRef) == nil {
+			continue
+		}
+		users, err := adopt.AccountUsers(ctx, l.Cluster, l.World.Def, id.Namespace)
+		l.AccountUsers = users
+		return err // All of an add-on's accounts are in one namespace.
+	}
+	return nil
 }
 
 func (l *look) liveCRDs() []*object.Object {
@@ -87,7 +110,16 @@ func (l *look) consent(ctx context.Context) error {
 	if l.Record.Applied != nil {
 		l.carried.Lost = []string{"its settings, since ours already runs with its own"}
 	}
+	l.carried.Lost = append(l.carried.Lost, closure.Lost...)
 	l.noteLost("the old install is in the backup: addonctl backup show " + saved.ID)
+	l.Verdict.Notes = append(l.Verdict.Notes, closure.Notes...)
+	for _, crd := range closure.Endangered {
+		instances, err := object.Instances(ctx, l.Cluster, crd)
+		if err != nil {
+			return err
+		}
+		l.TakeOver.Endangered = append(l.TakeOver.Endangered, instances...)
+	}
 	return nil
 }
 
@@ -126,17 +158,30 @@ func (l *look) readTakeOver(ctx context.Context) error {
 			}
 		}
 	}
-	t.Unserved = map[helm.Name]map[schema.GroupVersionKind]string{}
+	t.Records = map[record.OldRelease][]*object.Object{}
 	for _, release := range t.Consent.Releases {
-		if name := (helm.Name{Namespace: release.Namespace, Name: release.Name}); release.Shared {
-			unserved, err := Unserved(l.Cluster, name, l.Kubernetes)
-			if err != nil {
-				return err
-			}
-			t.Unserved[name] = unserved
+		records, err := l.readRecords(ctx, release)
+		if err != nil {
+			return err
 		}
+		t.Records[release] = records
 	}
 	return l.readUndo(ctx)
+}
+
+// readRecords returns the records of an old release that are still to be deleted, or, if it stays, to be written.
+func (l *look) readRecords(ctx context.Context, old record.OldRelease) ([]*object.Object, error) {
+	release, err := helm.Find(ctx, l.Cluster, helm.Name{Namespace: old.Namespace, Name: old.Name})
+	if err != nil || !old.Shared {
+		return release.Records(), err
+	}
+	unserved := unservedIn(l.Cluster, release.Manifest, l.Kubernetes)
+	return release.Rewritten(func(o *object.Object) *object.Object {
+		if adopt.Taken(l.TakeOver.Consent, l.CRDs, release.Name, o) {
+			return nil
+		}
+		return helm.Served(o, unserved)
+	})
 }
 
 // OldPods selects the pods of a workload that is taken over, and none of ours.

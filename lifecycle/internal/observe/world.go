@@ -61,6 +61,8 @@ type World struct {
 
 	Verdict  adopt.Verdict
 	TakeOver *TakeOver
+	// AccountUsers names others' workloads by their ServiceAccount. It is read only before an account of ours goes.
+	AccountUsers map[string]addon.ObjectRef
 	// Unmet are the add-on's needs that nothing but its own provider can meet.
 	Unmet []addon.Need
 	// Dependents would stop working without the add-on.
@@ -78,8 +80,10 @@ type TakeOver struct {
 	Old map[addon.ObjectRef]*object.Object
 	// Running names the old workloads that still have pods.
 	Running map[addon.ObjectRef]bool
-	// Unserved holds the same as the World's, for each release that stays.
-	Unserved map[helm.Name]map[schema.GroupVersionKind]string
+	// Records holds each old release's records that are still to be deleted, or, if it stays, to be written.
+	Records map[record.OldRelease][]*object.Object
+	// Endangered are users' objects that an old release may still delete. They are set with Backup.
+	Endangered []*object.Object
 	// Failure is set when the old install must be put back, by restoring Undo.
 	Failure *addon.Finding
 	Undo    []backup.Item

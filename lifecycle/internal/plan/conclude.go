@@ -28,7 +28,7 @@ func Conclude(w *observe.World, health prove.Health, settled bool, proven *desir
 		p.grant()
 	}
 	if settled && health.Sound() && w.TakeOver != nil {
-		p.retireEarlier()
+		p.finishTakeOver()
 	}
 	return p.plan()
 }

@@ -35,6 +35,8 @@ func (p *planner) install() {
 	}
 	p.stopEarlier()
 	p.removeLeftovers()
+	p.retireEarlier()
+	p.leaveUsedAccounts()
 	p.deleteOrphans(true)
 	p.writeCRDs()
 	// Rewriting an object calls the webhooks, and one that fails closed must work first.

@@ -2,10 +2,13 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/adopt"
 	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/drift"
@@ -51,6 +54,27 @@ func (p *planner) removeLeftovers() {
 		} else {
 			p.add(report.Update, ref, removal.Reason, object.Diff(removal.Live, removal.Rest), Update{Object: removal.Rest})
 		}
+	}
+}
+
+// leaveUsedAccounts gives up each account of ours that would go, and that someone else's workload runs as.
+func (p *planner) leaveUsedAccounts() {
+	for _, id := range p.Record.Objects {
+		user, used := p.AccountUsers[id.Name]
+		wanted := p.Goal.Set != nil && p.Goal.Set.Find(id.ObjectRef) != nil
+		live := p.Ours(id.ObjectRef)
+		if id.Kind != cluster.ServiceAccount.Kind || !used || wanted || live == nil {
+			continue
+		}
+		left := adopt.Disown(live)
+		p.add(report.Update, id.ObjectRef, user.String()+" runs as it, so it stays", object.Diff(live, left), Update{Object: left})
+		p.note(addon.LeftRunning, addon.Info, user,
+			"it runs as the "+id.ObjectRef.String()+", which stays, without the rights that our roles gave it", "")
+		// The later steps must see that it is no longer ours, and the caller's world must not change.
+		after := *p.World
+		after.Live = maps.Clone(after.Live)
+		after.Live[id.ObjectRef] = left
+		p.World = &after
 	}
 }
 

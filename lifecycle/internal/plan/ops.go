@@ -3,7 +3,6 @@ package plan
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
@@ -56,12 +55,16 @@ type (
 	Uninstall struct{ Release helm.Name }
 	// Forget removes a release and leaves its objects.
 	Forget struct{ Release helm.Name }
+	// HandBack makes objects that a restored release lists its own again.
+	HandBack struct {
+		Release helm.Release
+		Listed  []*object.Object
+	}
 	// MarkFailed ends a revision whose run died.
 	MarkFailed struct{ Head helm.Head }
 	// RewriteRelease edits a release's stored manifests.
 	RewriteRelease struct {
 		Release helm.Name
-		Drop    []addon.ObjectRef
 		// Unserved maps a kind to its new apiVersion, or to "" to drop it.
 		Unserved map[schema.GroupVersionKind]string
 	}
@@ -82,5 +85,6 @@ func (Restore) isOp()        {}
 func (Deploy) isOp()         {}
 func (Uninstall) isOp()      {}
 func (Forget) isOp()         {}
+func (HandBack) isOp()       {}
 func (MarkFailed) isOp()     {}
 func (RewriteRelease) isOp() {}

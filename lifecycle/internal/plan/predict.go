@@ -2,11 +2,9 @@ package plan
 
 import (
 	"maps"
-	"slices"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
 	"addonctl.dev/addonctl/lifecycle/internal/record"
@@ -33,14 +31,6 @@ func Predict(w *observe.World, first Plan) Plan {
 		case Create:
 			after.Live[step.Object] = op.Object
 		}
-	}
-	if w.TakeOver != nil {
-		takeOver := *w.TakeOver
-		takeOver.Old = maps.Clone(takeOver.Old)
-		maps.DeleteFunc(takeOver.Old, func(ref addon.ObjectRef, _ *object.Object) bool {
-			return slices.ContainsFunc(first.Steps, func(s Step) bool { return s.Object == ref && s.Action == report.Delete })
-		})
-		after.TakeOver = &takeOver
 	}
 	var health prove.Health
 	for _, proof := range w.Def.Proofs {

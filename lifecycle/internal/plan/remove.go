@@ -59,6 +59,7 @@ func (p *planner) remove() {
 	p.store("note the change before making it")
 	p.withdraw()
 	p.deleteOrphans(true)
+	p.leaveUsedAccounts()
 	p.uninstall()
 	p.forgetInstall()
 	if p.Request.Purge {

@@ -9,6 +9,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
@@ -24,6 +25,7 @@ func (p *planner) recordConsent() {
 	}
 	saved := *p.TakeOver.Backup
 	p.add(report.BackUp, saved.Ref(), saved.Reason, "", SaveBackup{saved})
+	p.backUp(backup.Export, "the objects that an uninstall of the old release would delete", p.TakeOver.Endangered)
 	p.next.TakeOver = p.TakeOver.Consent
 	p.save("the consent to the take-over")
 }
@@ -68,29 +70,39 @@ func (p *planner) openOldWebhooks() {
 	}
 }
 
-// retireEarlier never uninstalls the old release: that would delete what we adopted, and perhaps the CRDs.
+// retireEarlier comes before the proof, so that ours is proven without what goes.
+// It never uninstalls the old release: that would delete what we adopt, and perhaps the CRDs.
 func (p *planner) retireEarlier() {
 	t := p.TakeOver
-	var crds []string
-	for _, crd := range p.CRDs {
-		crds = append(crds, crd.Name)
+	if t == nil {
+		return
 	}
 	for _, release := range t.Consent.Releases {
-		name := helm.Name{Namespace: release.Namespace, Name: release.Name}
-		if release.Shared {
-			p.add(report.Retire, name.Ref(), "it also runs something else, so it stays, without what is now ours", "",
-				RewriteRelease{Release: name, Drop: adopt.Taken(t.Consent, crds), Unserved: t.Unserved[name]})
-			p.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release also runs something else, so it stays",
-				"turn "+p.Def.Title+" off in its values before its next upgrade, or that brings the old one back")
-		} else {
-			p.add(report.Retire, name.Ref(), "delete its records and none of its objects", "", Forget{name})
-		}
+		p.retireRelease(release)
 	}
 	for _, old := range t.Consent.Objects {
 		if old.Retire {
-			p.delete(t.Old[old.ObjectRef], "part of the install that was taken over")
+			p.delete(t.Old[old.ObjectRef], "part of the install that is taken over")
 		}
 	}
+}
+
+// retireRelease shows as one step. The newest record goes last, so that no older one comes back into force.
+func (p *planner) retireRelease(release record.OldRelease) {
+	ref := helm.Name{Namespace: release.Namespace, Name: release.Name}.Ref()
+	records := p.TakeOver.Records[release]
+	for i, stored := range records {
+		if release.Shared {
+			p.add(report.Retire, ref, "it also runs something else, so it stays, without what is now ours", "", Update{Object: stored})
+		} else {
+			p.add(report.Retire, ref, "delete its records and none of its objects", "", Delete{stored})
+		}
+		p.out.Steps[len(p.out.Steps)-1].Quiet = i < len(records)-1
+	}
+}
+
+// finishTakeOver ends the consent, and with it the way back.
+func (p *planner) finishTakeOver() {
 	p.next.TakeOver = nil
 	p.save("")
 }
@@ -136,6 +148,7 @@ func (p *planner) undoTakeOver() {
 	for _, item := range t.Undo {
 		p.add(report.Restore, object.Ref(item.Saved), "from the backup "+t.Consent.Backup, "", Restore{item})
 	}
+	p.handBack(t.Saved)
 	p.next.Rejected = &record.Rejection{Cause: *t.Failure}
 	p.forgetInstall()
 }

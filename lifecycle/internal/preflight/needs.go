@@ -43,6 +43,10 @@ func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 			n.AddObject(op.Live, "patch")
 		case plan.Restore:
 			n.AddObject(op.Item.Saved, "create", "update")
+		case plan.HandBack:
+			for _, o := range op.Listed {
+				n.AddObject(o, "update", "patch")
+			}
 		case plan.Migrate:
 			n.add(right{verb: "update", group: op.CRD.Final.Group, resource: op.CRD.Final.Names.Plural})
 			n.add(right{"update", cluster.CRD.Group, cluster.CRD.Resource + "/status", "", op.CRD.Name})

@@ -68,9 +68,16 @@ func (c Cluster) Install(e Earlier) {
 // InstallRelease installs a chart of one template with Helm.
 func (c Cluster) InstallRelease(name, namespace, manifest string) {
 	c.T.Helper()
+	chart := c.ChartOf(manifest)
+	c.Helm(programs.Helm3, "install", name, chart, "--namespace", namespace, "--create-namespace", "--disable-openapi-validation")
+}
+
+// ChartOf writes a chart of one template, and returns its folder.
+func (c Cluster) ChartOf(manifest string) string {
+	c.T.Helper()
 	chart := c.T.TempDir()
 	require.NoError(c.T, os.Mkdir(filepath.Join(chart, "templates"), 0o700))
 	require.NoError(c.T, os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: earlier, version: 1.0.0}"), 0o600))
 	require.NoError(c.T, os.WriteFile(filepath.Join(chart, "templates", "all.yaml"), []byte(manifest), 0o600))
-	c.Helm(programs.Helm3, "install", name, chart, "--namespace", namespace, "--create-namespace", "--disable-openapi-validation")
+	return chart
 }
