@@ -15,18 +15,22 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// Backups lists the backups, oldest first.
+// Backups lists the backups, oldest first. One that is damaged says so, and hides no other.
 func (c *Client) Backups(ctx context.Context) ([]report.Backup, error) {
-	ids, err := c.backupIDs(ctx)
-	all := []report.Backup{}
-	for _, id := range ids {
-		saved, err := backup.Load(ctx, c.cluster, id)
-		if err != nil {
-			return nil, c.env.Explain(err, false)
-		}
-		all = append(all, describeBackup(saved))
+	if err := c.env.Reach(ctx); err != nil {
+		return nil, err
 	}
-	return all, err
+	stored, err := backup.List(ctx, c.cluster)
+	if err != nil {
+		return nil, c.env.Explain(err, false)
+	}
+	all := []report.Backup{}
+	for _, saved := range stored {
+		described := describeBackup(saved.Backup)
+		described.Damage = saved.Damage
+		all = append(all, described)
+	}
+	return all, nil
 }
 
 // Backup returns a backup with its objects, their Secret data hidden.
@@ -39,7 +43,8 @@ func (c *Client) Backup(ctx context.Context, id string) (report.Backup, []*unstr
 	return describeBackup(saved), objects, err
 }
 
-// RestoreBackup puts the saved objects back. Unless overwrite is set, it changes nothing if one of them exists and differs.
+// RestoreBackup puts back every saved object that the cluster takes, and names the rest in findings.
+// Unless overwrite is set, it changes nothing if one of them exists and differs.
 func (c *Client) RestoreBackup(ctx context.Context, id string, overwrite bool, o RunOptions) (*report.Result, error) {
 	saved, err := c.loadBackup(ctx, id)
 	if err != nil {
@@ -48,23 +53,35 @@ func (c *Client) RestoreBackup(ctx context.Context, id string, overwrite bool, o
 	return c.env.Restore(ctx, pass.Restore{Backup: saved, Overwrite: overwrite, DryRun: o.DryRun, Timeout: o.Timeout})
 }
 
-func (c *Client) backupIDs(ctx context.Context) ([]string, error) {
-	if err := c.env.Reach(ctx); err != nil {
+// DeleteBackup removes a backup, whether it is whole or damaged.
+func (c *Client) DeleteBackup(ctx context.Context, id string, o RunOptions) (*report.Result, error) {
+	if err := c.checkBackupID(ctx, id); err != nil {
 		return nil, err
 	}
+	return c.env.DeleteBackup(ctx, pass.DeleteBackup{ID: id, DryRun: o.DryRun, Timeout: o.Timeout})
+}
+
+func (c *Client) checkBackupID(ctx context.Context, id string) error {
+	if err := c.env.Reach(ctx); err != nil {
+		return err
+	}
 	ids, err := backup.IDs(ctx, c.cluster)
-	return ids, c.env.Explain(err, false)
+	switch {
+	case err != nil:
+		return c.env.Explain(err, false)
+	case len(ids) == 0:
+		return &report.InputError{Message: fmt.Sprintf("there is no backup %q: this cluster has no backups", id)}
+	case !slices.Contains(ids, id):
+		return &report.InputError{
+			Message: fmt.Sprintf("there is no backup %q; did you mean %q? See: addonctl backup list", id, suggest.Nearest(id, ids)),
+		}
+	}
+	return nil
 }
 
 func (c *Client) loadBackup(ctx context.Context, id string) (backup.Backup, error) {
-	ids, err := c.backupIDs(ctx)
-	switch {
-	case err != nil:
+	if err := c.checkBackupID(ctx, id); err != nil {
 		return backup.Backup{}, err
-	case len(ids) == 0:
-		return backup.Backup{}, &report.InputError{Message: fmt.Sprintf("there is no backup %q: this cluster has no backups", id)}
-	case !slices.Contains(ids, id):
-		return backup.Backup{}, &report.InputError{Message: fmt.Sprintf("there is no backup %q; did you mean %q? See: addonctl backup list", id, suggest.Nearest(id, ids))}
 	}
 	saved, err := backup.Load(ctx, c.cluster, id)
 	return saved, c.env.Explain(err, false)
@@ -72,7 +89,8 @@ func (c *Client) loadBackup(ctx context.Context, id string) (backup.Backup, erro
 
 func describeBackup(saved backup.Backup) report.Backup {
 	described := report.Backup{
-		ID: saved.ID, Addon: saved.Addon, Time: saved.Time, Reason: saved.Reason, Kept: saved.Class == backup.TakeOver, Objects: []addon.ObjectRef{},
+		ID: saved.ID, Addon: saved.Addon, Time: saved.Time, Reason: saved.Reason,
+		Kept: saved.Class == backup.TakeOver, Objects: []addon.ObjectRef{},
 	}
 	for _, o := range saved.Objects {
 		described.Objects = append(described.Objects, object.Ref(o))

@@ -29,4 +29,6 @@ type Backup struct {
 	// Kept is true for a backup that is never dropped to make room.
 	Kept    bool              `json:"kept"`
 	Objects []addon.ObjectRef `json:"objects"`
+	// Damage says what is wrong with the backup. With the severity error, it cannot be read.
+	Damage *addon.Finding `json:"damage,omitempty"`
 }

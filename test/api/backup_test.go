@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -36,15 +35,21 @@ data: {part: "%s"}
 `
 )
 
-func TestABackupOfFormat1OpensWhole(t *testing.T) {
-	c := start(t)
+// plantBackup stores a payload in two parts, with that ID in place of the one in the texts above.
+func plantBackup(c kit.Cluster, id, payload string) {
+	withID := strings.NewReplacer("vpa-0123456789", id).Replace
 	var packed bytes.Buffer
 	compressor := gzip.NewWriter(&packed)
-	_, err := compressor.Write([]byte(format1Payload))
-	require.NoError(t, errors.Join(err, compressor.Close()))
+	_, err := compressor.Write([]byte(withID(payload)))
+	require.NoError(c.T, errors.Join(err, compressor.Close()))
 	for i, part := range [][]byte{packed.Bytes()[:40], packed.Bytes()[40:]} {
-		c.Plant(fmt.Sprintf(format1Part, i, base64.StdEncoding.EncodeToString(part)))
+		c.Plant(withID(fmt.Sprintf(format1Part, i, base64.StdEncoding.EncodeToString(part))))
 	}
+}
+
+func TestABackupOfFormat1OpensWhole(t *testing.T) {
+	c := start(t)
+	plantBackup(c, "vpa-0123456789", format1Payload)
 	assert.Regexp(t, `(?s)vpa-0123456789.*2026-01-02T03:04:05Z`, c.Addonctl(0, "backup", "list", "-o", "json").Stdout)
 	c.Change(0, "backup", "restore", "vpa-0123456789")
 	assert.Contains(t, c.Text("ConfigMap default/saved"), `"key":"kept"`)
@@ -55,19 +60,11 @@ func TestRestoreOverwritesOnlyWhenTold(t *testing.T) {
 	c.Plant(file(t, "testdata/leftovers/unannotated-webhook.yaml"))
 	id := c.Change(0, "enable", "vpa", "--no-wait").Backups[0]
 	c.Quiet(func() { assert.Contains(t, c.Addonctl(1, "backup", "restore", id).Stdout, "--overwrite") })
-	c.Change(0, "backup", "restore", id, "--overwrite")
+	ours := essence(c.Object(kit.Webhook))
+	overwritten := c.Change(0, "backup", "restore", id, "--overwrite").Backups[0]
 	assert.Contains(t, c.Text(kit.Webhook), "old.vpa.k8s.io")
-}
-
-func TestBackupsAreBounded(t *testing.T) {
-	c := start(t)
-	var ids []string
-	for range 12 {
-		c.Plant(file(t, "testdata/leftovers/webhook-that-blocks-pods.yaml"))
-		ids = append(ids, c.Change(0, "enable", "vpa", "--no-wait").Backups...)
-	}
-	listed := c.Addonctl(0, "backup", "list").Stdout
-	assert.Equal(t, ids[2:], slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !strings.Contains(listed, id) }))
+	c.Change(0, "backup", "restore", overwritten, "--overwrite")
+	assert.Equal(t, ours, essence(c.Object(kit.Webhook)))
 }
 
 func TestPurgeExportsEveryObjectAndRestoreBringsThemBack(t *testing.T) {
@@ -83,6 +80,7 @@ func TestPurgeExportsEveryObjectAndRestoreBringsThemBack(t *testing.T) {
 		c.Plant(strings.Replace(userVPA, "name: shop,", fmt.Sprintf("name: shop-%d, annotations: {noise: x%s},", i, &noise), 1))
 	}
 	c.Plant("{apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscalerCheckpoint, metadata: {name: shop, namespace: default}, status: {totalSamplesCount: 7}}")
+	recommend(c, "VerticalPodAutoscaler default/shop-3")
 	before := c.Object("VerticalPodAutoscaler default/shop-3")
 
 	id := c.Change(0, "disable", "vpa", "--purge", "--yes").Backups[0]
@@ -91,6 +89,7 @@ func TestPurgeExportsEveryObjectAndRestoreBringsThemBack(t *testing.T) {
 	c.Change(0, "backup", "restore", id)
 	assert.Len(t, c.All(client.MatchingLabels{}, "VerticalPodAutoscaler"), count)
 	assert.Equal(t, essence(before), essence(c.Object("VerticalPodAutoscaler default/shop-3")))
+	assert.Equal(t, before.Object["status"], c.Object("VerticalPodAutoscaler default/shop-3").Object["status"])
 	assert.Contains(t, c.Text("VerticalPodAutoscalerCheckpoint default/shop"), `"totalSamplesCount":7`)
 	assert.NotContains(t, kit.Codes(c.Change(0, "enable", "vpa", "--no-wait").Addons...), addon.CRDRecreated)
 

@@ -36,9 +36,15 @@ spec: {priorityLevelConfiguration: {name: workload-low}}
 
 // storeInRelease adds an object to the deployed manifest of one of our releases, as an older chart might have.
 func storeInRelease(c kit.Cluster, name string) {
+	object := strings.Replace(oldFlowSchema, "NAME", name, 1)
+	addToManifest(c, name, object)
+	c.Plant(object)
+}
+
+func addToManifest(c kit.Cluster, name, object string) {
 	var deployed corev1.SecretList
 	require.NoError(c.T, c.List(c.T.Context(), &deployed, client.MatchingLabels{"name": name, "status": "deployed"}))
-	secret, object := &deployed.Items[0], strings.Replace(oldFlowSchema, "NAME", name, 1)
+	secret := &deployed.Items[0]
 	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(secret.Data["release"])))
 	require.NoError(c.T, err)
 	var release map[string]any
@@ -50,7 +56,6 @@ func storeInRelease(c kit.Cluster, name string) {
 	require.NoError(c.T, zipper.Close())
 	secret.Data["release"] = base64.StdEncoding.AppendEncode(nil, zipped.Bytes())
 	require.NoError(c.T, c.Update(c.T.Context(), secret))
-	c.Plant(object)
 }
 
 func following(t *testing.T, config *rest.Config) *lifecycle.Client {

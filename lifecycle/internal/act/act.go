@@ -75,6 +75,8 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		return a.saveRecord(ctx, op.Record)
 	case plan.SaveBackup:
 		return backup.Save(ctx, c, op.Backup)
+	case plan.DeleteBackup:
+		return backup.Delete(ctx, c, op.Stored)
 	case plan.Restore:
 		return backup.Restore(ctx, c, op.Item)
 	case plan.Deploy:

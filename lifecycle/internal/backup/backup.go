@@ -47,9 +47,6 @@ const (
 	TakeOver Class = "take-over"
 )
 
-// kept is how many backups of a class an add-on keeps. Those of a take-over are never dropped.
-var kept = map[Class]int{Routine: 10, Export: 5}
-
 // Backup is a set of saved objects.
 type Backup struct {
 	ID      string           `json:"id"`
@@ -86,7 +83,11 @@ func (b Backup) Ref() addon.ObjectRef { return addon.ObjectRef{Kind: "Backup", N
 
 func secretName(id string, part int) string { return fmt.Sprintf("addonctl-backup-%s-%d", id, part) }
 
-// Save stores the backup, and then drops the oldest ones of its class. Part 0 is written last, and makes it count.
+func (b Backup) labels() map[string]string {
+	return map[string]string{idLabel: b.ID, addonLabel: b.Addon, classLabel: string(b.Class)}
+}
+
+// Save stores the backup. Part 0 is written last, and makes it whole.
 func Save(ctx context.Context, c client.Client, b Backup) error {
 	var payload bytes.Buffer
 	compressor := gzip.NewWriter(&payload)
@@ -97,8 +98,7 @@ func Save(ctx context.Context, c client.Client, b Backup) error {
 	for i, part := range slices.Backward(parts) {
 		secret := &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{
-				Namespace: cluster.HomeNamespace, Name: secretName(b.ID, i),
-				Labels: map[string]string{idLabel: b.ID, addonLabel: b.Addon, classLabel: string(b.Class)},
+				Namespace: cluster.HomeNamespace, Name: secretName(b.ID, i), Labels: b.labels(),
 				Annotations: map[string]string{
 					formatAnnotation: strconv.Itoa(Format),
 					partsAnnotation:  strconv.Itoa(len(parts)),
@@ -115,50 +115,19 @@ func Save(ctx context.Context, c client.Client, b Backup) error {
 		if err != nil {
 			return err
 		}
-	}
-	return prune(ctx, c, b)
-}
-
-func prune(ctx context.Context, c client.Client, newest Backup) error {
-	limit, bounded := kept[newest.Class]
-	if !bounded {
-		return nil
-	}
-	parts, err := listParts(ctx, c, client.MatchingLabels{addonLabel: newest.Addon, classLabel: string(newest.Class)})
-	if err != nil {
-		return err
-	}
-	keep := map[string]bool{newest.ID: true}
-	for _, part := range slices.Backward(parts) {
-		if id := part.Labels[idLabel]; part.Name == secretName(id, 0) && len(keep) < limit {
-			keep[id] = true
-		}
-	}
-	for _, part := range slices.Backward(parts) {
-		if !keep[part.Labels[idLabel]] {
-			secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: part.Namespace, Name: part.Name}}
-			if err := c.Delete(ctx, secret); client.IgnoreNotFound(err) != nil {
-				return err
-			}
+		if secret.DeletionTimestamp != nil {
+			return fmt.Errorf("the Secret %s/%s is being deleted", secret.Namespace, secret.Name)
 		}
 	}
 	return nil
 }
 
-// listParts lists the Secrets of backups, oldest first.
-func listParts(ctx context.Context, c client.Reader, selector client.ListOption) ([]metav1.PartialObjectMetadata, error) {
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(cluster.Secret.GroupVersion().WithKind("SecretList"))
-	if err := c.List(ctx, list, client.InNamespace(cluster.HomeNamespace), selector); err != nil {
-		return nil, fmt.Errorf("list the backups: %w", err)
+// Delete removes the Secrets of a backup. It does not wait for their finalizers.
+func Delete(ctx context.Context, c client.Client, stored Stored) error {
+	for _, secret := range stored.Secrets {
+		if err := object.Delete(ctx, c, secret); err != nil {
+			return err
+		}
 	}
-	slices.SortFunc(list.Items, func(a, b metav1.PartialObjectMetadata) int { return savedAt(&a).Compare(savedAt(&b)) })
-	return list.Items, nil
-}
-
-func savedAt(part metav1.Object) time.Time {
-	if at, err := time.Parse(time.RFC3339Nano, part.GetAnnotations()[timeAnnotation]); err == nil {
-		return at
-	}
-	return part.GetCreationTimestamp().Time
+	return nil
 }

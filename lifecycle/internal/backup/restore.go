@@ -2,11 +2,11 @@ package backup
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -15,65 +15,57 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 )
 
-// Item is a saved object that is not in the cluster as it was.
-type Item struct {
-	Saved *object.Object
-	// Live is what restoring would overwrite, or nil.
-	Live *object.Object
-}
-
-// Missing compares a backup with the cluster. A CRD that exists is left out: putting an old one back could lose data.
-func Missing(ctx context.Context, c client.Reader, b Backup) ([]Item, error) {
-	var mutex sync.Mutex
-	live := map[addon.ObjectRef]*object.Object{}
-	reads, ctx := errgroup.WithContext(ctx)
-	reads.SetLimit(16)
-	for _, saved := range b.Objects {
-		reads.Go(func() error {
-			o, err := object.Get(ctx, c, object.Identify(saved))
-			mutex.Lock()
-			defer mutex.Unlock()
-			live[object.Ref(saved)] = o
+// Restore puts one object back, with its status.
+func Restore(ctx context.Context, c client.Client, item Item) error {
+	if item.mustReplace() {
+		// What is there stays unless the API server would take the saved object.
+		if err := Rehearse(ctx, c, item); err != nil {
 			return err
-		})
+		}
+		if err := object.Delete(ctx, c, item.Live); err != nil {
+			return err
+		}
+		if err := object.AwaitGone(ctx, c, item.Live); err != nil {
+			return err
+		}
+		item.Live = nil
 	}
-	if err := reads.Wait(); err != nil {
-		return nil, err
-	}
-	var items []Item
-	for _, saved := range b.Objects {
-		o := live[object.Ref(saved)]
-		if o == nil || !object.Is(o, cluster.CRD) && object.Digest(essence(o)) != object.Digest(essence(saved)) {
-			items = append(items, Item{saved, o})
+	if item.State != StatusLost {
+		if err := writeContent(ctx, c, item); err != nil {
+			return err
 		}
 	}
-	return items, nil
-}
-
-// essence leaves out what the cluster assigns anew.
-func essence(o *object.Object) *object.Object {
-	out := object.Content(o)
-	unstructured.RemoveNestedField(out.Object, "metadata", "annotations", "deployment.kubernetes.io/revision")
-	if len(out.GetAnnotations()) == 0 {
-		out.SetAnnotations(nil)
+	if object.Is(item.Saved, cluster.CRD) {
+		return awaitDiscovery(ctx, c, item.Saved)
 	}
-	freeAddress(out)
-	return out
-}
-
-// freeAddress lets a Service take any address, since its old one may be in use by now.
-func freeAddress(o *object.Object) {
-	if address, _, _ := unstructured.NestedString(o.Object, "spec", "clusterIP"); object.Is(o, cluster.Service) && address != "None" {
-		unstructured.RemoveNestedField(o.Object, "spec", "clusterIP")
-		unstructured.RemoveNestedField(o.Object, "spec", "clusterIPs")
+	if item.State == StatusLost || item.statusApart && hasStatus(item.Saved) {
+		return writeStatus(ctx, c, item)
 	}
+	return nil
 }
 
-// Restore puts one object back.
-func Restore(ctx context.Context, c client.Client, item Item) error {
+// Rehearse asks the API server whether it would take the object, and changes nothing.
+func Rehearse(ctx context.Context, c client.Client, item Item) error {
+	c = client.NewDryRunClient(c)
+	switch {
+	case item.State == StatusLost:
+		return writeStatus(ctx, c, item)
+	case item.mustReplace():
+		// Validation and admission come before the check that the name is free.
+		item.Live = nil
+		return client.IgnoreAlreadyExists(writeContent(ctx, c, item))
+	}
+	return writeContent(ctx, c, item)
+}
+
+func (item Item) mustReplace() bool {
+	return item.Live != nil && drift.Immutable(item.Saved, item.Live) != ""
+}
+
+func writeContent(ctx context.Context, c client.Client, item Item) error {
 	saved := item.Saved.DeepCopy()
 	freeAddress(saved)
-	if item.Live != nil && drift.Immutable(saved, item.Live) == "" {
+	if item.Live != nil {
 		// Controllers keep writing the status, so the version that we read is soon stale.
 		current, err := object.Get(ctx, c, object.Identify(saved))
 		if err != nil {
@@ -83,21 +75,35 @@ func Restore(ctx context.Context, c client.Client, item Item) error {
 			saved.SetResourceVersion(current.GetResourceVersion())
 			return c.Update(ctx, saved, drift.Owner(saved))
 		}
-	} else if item.Live != nil {
-		if err := object.Delete(ctx, c, item.Live); err != nil {
-			return err
-		}
-		if err := object.AwaitGone(ctx, c, item.Live); err != nil {
-			return err
-		}
 	}
-	if err := c.Create(ctx, saved, drift.Owner(saved)); err != nil {
+	return c.Create(ctx, saved, drift.Owner(saved))
+}
+
+// writeStatus brings back a VPA's recommendation, which the API server drops from a create or an update.
+func writeStatus(ctx context.Context, c client.Client, item Item) error {
+	body, err := json.Marshal([]map[string]any{{"op": "add", "path": "/status", "value": item.Saved.Object["status"]}})
+	if err != nil {
 		return err
 	}
-	if object.Is(saved, cluster.CRD) {
-		return awaitDiscovery(ctx, c, saved)
+	target, patch := object.Identify(item.Saved).Empty(), client.RawPatch(types.JSONPatchType, body)
+	if item.statusApart {
+		err = c.Status().Patch(ctx, target, patch)
+	} else {
+		err = c.Patch(ctx, target, patch)
+	}
+	if err != nil {
+		return fmt.Errorf("the object is back, but not its status: %w", err)
 	}
 	return nil
+}
+
+// freeAddress lets a Service take any address, since its old one may be in use by now.
+func freeAddress(o *object.Object) {
+	address, _, _ := unstructured.NestedString(o.Object, "spec", "clusterIP")
+	if object.Is(o, cluster.Service) && address != "None" {
+		unstructured.RemoveNestedField(o.Object, "spec", "clusterIP")
+		unstructured.RemoveNestedField(o.Object, "spec", "clusterIPs")
+	}
 }
 
 func awaitDiscovery(ctx context.Context, c client.Client, crd *object.Object) error {

@@ -8,7 +8,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/act"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/preflight"
@@ -22,30 +22,29 @@ type Direct struct {
 	DryRun      bool
 	Deadline    time.Time
 	Plan        func(context.Context) (plan.Plan, error)
+	// Execute carries the steps out. The default takes them in turn, and stops at the first that fails.
+	Execute Executor
+	// Rehearse stands in for Execute in a dry run. The default expects every step to succeed.
+	Rehearse Executor
 }
+
+// Executor goes through the steps of a plan, and calls done for each that succeeds.
+type Executor func(ctx context.Context, c *cluster.Cluster, steps []plan.Step, done func(report.Step)) error
 
 // Do plans, checks the rights, and carries the plan out under the Lease. Blockers make a result that did not succeed.
 func (e *Env) Do(ctx context.Context, d Direct) (*report.Result, error) {
 	result := &report.Result{Steps: []report.Step{}, Addons: []report.Addon{}, DryRun: d.DryRun}
 	ctx, cancel := context.WithDeadline(ctx, d.Deadline.Add(requestGrace))
 	defer cancel()
-	p, err := d.Plan(ctx)
-	if err == nil && len(p.Blockers) == 0 && len(p.Steps) > 0 {
-		var needs preflight.Needs
-		needs.AddSteps(false, p.Steps)
-		var denied preflight.Denied
-		if denied, err = needs.Missing(ctx, e.Cluster); len(denied) > 0 {
-			p.Blockers = append(p.Blockers, denied.Finding(p.Steps[0].Object))
-		}
-	}
+	p, err := e.checkedPlan(ctx, d)
 	switch {
 	case err != nil:
 		return nil, e.Explain(err, false)
 	case len(p.Blockers) > 0:
-		result.Addons = append(result.Addons, report.Addon{
-			Name: d.Name, Phase: v1alpha1.PhaseBlocked, Values: map[string]any{}, Components: []report.Component{}, Findings: p.Blockers,
-		})
+		addFailures(result, d.Name, p.Blockers)
 		return result, nil
+	case d.DryRun && d.Rehearse != nil:
+		err = d.Rehearse(ctx, e.Cluster, p.Steps, func(step report.Step) { addSteps(result, []report.Step{step}) })
 	case d.DryRun || len(p.Steps) == 0:
 		addSteps(result, shown(p.Steps))
 	default:
@@ -59,10 +58,42 @@ func (e *Env) Do(ctx context.Context, d Direct) (*report.Result, error) {
 	return result, e.Explain(err, false)
 }
 
+// checkedPlan plans, and makes a blocker of the rights that the caller lacks.
+func (e *Env) checkedPlan(ctx context.Context, d Direct) (plan.Plan, error) {
+	p, err := d.Plan(ctx)
+	if err != nil || len(p.Blockers) > 0 || len(p.Steps) == 0 {
+		return p, err
+	}
+	var needs preflight.Needs
+	needs.AddSteps(false, p.Steps)
+	denied, err := needs.Missing(ctx, e.Cluster)
+	if len(denied) > 0 {
+		p.Blockers = append(p.Blockers, denied.Finding(p.Steps[0].Object))
+	}
+	return p, err
+}
+
+// addFailures marks a result as failed for those reasons, if there are any.
+func addFailures(result *report.Result, name string, findings []addon.Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	result.Succeeded = false
+	result.Addons = append(result.Addons, report.Addon{
+		Name: name, Phase: v1alpha1.PhaseBlocked, Values: map[string]any{}, Components: []report.Component{}, Findings: findings,
+	})
+}
+
+// doDirect plans again under the Lease, since another writer may have had its turn.
 func (k *worker) doDirect(ctx context.Context, held *lease.Held, d Direct) error {
 	p, err := d.Plan(ctx)
-	if err == nil && len(p.Blockers) > 0 {
+	switch {
+	case err != nil:
+		return err
+	case len(p.Blockers) > 0:
 		return &report.FindingError{Finding: p.Blockers[0]}
+	case d.Execute != nil:
+		return d.Execute(ctx, held.Cluster, p.Steps, k.did)
 	}
 	actor := &act.Actor{Cluster: held.Cluster}
 	for _, step := range p.Steps {
@@ -71,28 +102,10 @@ func (k *worker) doDirect(ctx context.Context, held *lease.Held, d Direct) error
 		}
 		k.did(step.Step)
 	}
-	return err
+	return nil
 }
 
 // Deadline is the end of an operation that begins now.
 func Deadline(timeout time.Duration) time.Time {
 	return time.Now().Add(cmp.Or(timeout, defaultTimeout))
-}
-
-// Restore asks for a backup to be put back.
-type Restore struct {
-	Backup            backup.Backup
-	Overwrite, DryRun bool
-	Timeout           time.Duration
-}
-
-// Restore puts a backup back.
-func (e *Env) Restore(ctx context.Context, r Restore) (*report.Result, error) {
-	return e.Do(ctx, Direct{
-		Name: r.Backup.Addon, Lease: r.Backup.Addon, DryRun: r.DryRun, Deadline: Deadline(r.Timeout),
-		Plan: func(ctx context.Context) (plan.Plan, error) {
-			items, err := backup.Missing(ctx, e.Cluster, r.Backup)
-			return plan.Restoration(r.Backup, items, r.Overwrite), err
-		},
-	})
 }

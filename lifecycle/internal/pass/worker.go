@@ -70,6 +70,10 @@ func (k *worker) look(ctx context.Context) error {
 		k.request.Abandon = nil
 	}
 	k.world, k.plan, k.outdated = w, plan.Next(w), false
+	if err := k.env.addPruning(ctx, &k.plan, ""); err != nil {
+		k.world = nil
+		return err
+	}
 	if k.unattended && len(w.Unread) > 0 {
 		k.plan.Blockers = append(k.plan.Blockers, k.lackOfRights(w.Unread[0]))
 	}

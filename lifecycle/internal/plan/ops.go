@@ -42,6 +42,8 @@ type (
 	SaveRecord struct{ Record record.Record }
 	// SaveBackup stores a backup.
 	SaveBackup struct{ Backup backup.Backup }
+	// DeleteBackup removes a backup.
+	DeleteBackup struct{ Stored backup.Stored }
 	// Restore puts a saved object back.
 	Restore struct{ Item backup.Item }
 
@@ -81,6 +83,7 @@ func (Migrate) isOp()        {}
 func (WriteSpec) isOp()      {}
 func (SaveRecord) isOp()     {}
 func (SaveBackup) isOp()     {}
+func (DeleteBackup) isOp()   {}
 func (Restore) isOp()        {}
 func (Deploy) isOp()         {}
 func (Uninstall) isOp()      {}

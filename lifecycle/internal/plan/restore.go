@@ -10,34 +10,48 @@ import (
 )
 
 // Restoration plans putting back what a backup has and the cluster lacks. What it overwrites is saved first.
+// An object that cannot be restored gets a finding in place of a step.
 func Restoration(saved backup.Backup, items []backup.Item, overwrite bool) Plan {
 	p := start(&observe.World{Def: &addon.Definition{Name: saved.Addon}})
+	var possible []backup.Item
 	var overwritten []*object.Object
 	for _, item := range items {
-		if item.Live == nil {
+		if item.Obstacle != nil {
+			p.out.Findings = append(p.out.Findings, *item.Obstacle)
 			continue
 		}
-		if overwritten = append(overwritten, item.Live); overwrite {
-			continue
+		possible = append(possible, item)
+		if item.State == backup.Different {
+			overwritten = append(overwritten, item.Live)
 		}
-		remedy := "addonctl backup restore " + shell.Quote(saved.ID) + " --overwrite"
-		if name := item.Live.GetLabels()[addon.AddonLabel]; name != "" {
-			remedy = "the next pass would undo the restore, so first: addonctl disable " + shell.Quote(name) + "; or else: " + remedy
-		}
-		p.out.Blockers = append(p.out.Blockers, addon.Finding{
-			Code: addon.NameTaken, Severity: addon.Error, Object: object.Ref(item.Live), Message: "it exists, and differs from the backup", Remedy: remedy,
-		})
 	}
-	if len(p.out.Blockers) > 0 {
+	if len(overwritten) > 0 && !overwrite {
+		for _, live := range overwritten {
+			p.out.Blockers = append(p.out.Blockers, differsFromBackup(saved.ID, live))
+		}
 		return p.plan()
 	}
 	p.backUp(backup.Routine, "what restoring "+saved.ID+" overwrites", overwritten)
-	for _, item := range items {
-		diff := ""
-		if item.Live != nil {
+	for _, item := range possible {
+		reason, diff := "from the backup "+saved.ID, ""
+		switch item.State {
+		case backup.Different:
 			diff = object.Diff(item.Live, item.Saved)
+		case backup.StatusLost:
+			reason = "its status, " + reason
 		}
-		p.add(report.Restore, object.Ref(item.Saved), "from the backup "+saved.ID, diff, Restore{item})
+		p.add(report.Restore, object.Ref(item.Saved), reason, diff, Restore{item})
 	}
 	return p.plan()
+}
+
+func differsFromBackup(id string, live *object.Object) addon.Finding {
+	remedy := "addonctl backup restore " + shell.Quote(id) + " --overwrite"
+	if name := live.GetLabels()[addon.AddonLabel]; name != "" {
+		remedy = "the next pass would undo the restore, so first: addonctl disable " + shell.Quote(name) + "; or else: " + remedy
+	}
+	return addon.Finding{
+		Code: addon.NameTaken, Severity: addon.Error, Object: object.Ref(live),
+		Message: "it exists, and differs from the backup", Remedy: remedy,
+	}
 }

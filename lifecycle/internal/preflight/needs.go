@@ -57,7 +57,9 @@ func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 			}
 			n.Add(cluster.Addon, "", step.Object.Name, verb)
 		case plan.SaveBackup:
-			n.Add(cluster.Secret, cluster.HomeNamespace, "", "create", "list", "delete")
+			n.Add(cluster.Secret, cluster.HomeNamespace, "", "create", "list")
+		case plan.DeleteBackup:
+			n.Add(cluster.Secret, cluster.HomeNamespace, "", "delete")
 		case plan.Deploy:
 			n.Add(cluster.Secret, step.Object.Namespace, "", "create", "update", "delete")
 			n.Add(cluster.Pod, step.Object.Namespace, "", "create")

@@ -35,6 +35,7 @@ type engine interface {
 	Pause(ctx context.Context, name string, evictionsOnly bool, o lifecycle.RunOptions) (*report.Result, error)
 	Resume(ctx context.Context, name string, o lifecycle.RunOptions) (*report.Result, error)
 	RestoreBackup(ctx context.Context, id string, overwrite bool, o lifecycle.RunOptions) (*report.Result, error)
+	DeleteBackup(ctx context.Context, id string, o lifecycle.RunOptions) (*report.Result, error)
 	InstallManager(context.Context, lifecycle.ManagerInstall, lifecycle.RunOptions) (*report.Result, error)
 	UninstallManager(context.Context, lifecycle.RunOptions) (*report.Result, error)
 	Status(ctx context.Context, names []string) (*report.Status, error)

@@ -12,8 +12,8 @@ import (
 )
 
 func (a *app) backupCommand() *cobra.Command {
-	return parent("backup", "See and restore what was adopted, replaced or deleted",
-		a.backupListCommand(), a.backupShowCommand(), a.backupRestoreCommand())
+	return parent("backup", "See, restore and delete the copies of what was adopted, replaced or deleted",
+		a.backupListCommand(), a.backupShowCommand(), a.backupRestoreCommand(), a.backupDeleteCommand())
 }
 
 func oneBackup(cmd *cobra.Command, args []string) error {
@@ -80,6 +80,10 @@ func (a *app) backupRestoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore ID",
 		Short: "Put the objects of a backup back",
+		Long: `Put the objects of a backup back.
+
+An object that the cluster refuses does not stop the others. It is listed with the cause,
+and the exit status is 1.`,
 		Example: `  # Take the ID from "backup list"
   addonctl backup restore "$ID" --dry-run
   addonctl backup restore "$ID"`,
@@ -90,6 +94,28 @@ func (a *app) backupRestoreCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
 			return e.RestoreBackup(ctx, args[0], *overwrite, o)
+		})
+	}
+	return cmd
+}
+
+func (a *app) backupDeleteCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "delete ID",
+		Short: "Delete a backup for good",
+		Example: `  # Take the ID from "backup list"
+  addonctl backup delete "$ID" --dry-run
+  addonctl backup delete "$ID" --yes`,
+		Args: oneBackup,
+	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "confirm that the backup is no longer needed")
+	flags := addChangeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !*yes && !flags.run.DryRun {
+			return usagef("the backup %q may hold the only copy of its objects; add --yes to delete it, or --dry-run to see the step", args[0])
+		}
+		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
+			return e.DeleteBackup(ctx, args[0], o)
 		})
 	}
 	return cmd

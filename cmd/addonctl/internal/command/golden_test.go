@@ -91,6 +91,7 @@ func TestGoldenOutput(t *testing.T) {
 		"history":            {line: "history vpa", answer: always(history, nil)},
 		"backup-list":        {line: "backup list", answer: always([]report.Backup{savedWebhook}, nil)},
 		"backup-list-json":   {line: "backup list -o json", answer: always(nil, nil)},
+		"backup-damaged":     {line: "backup list", answer: always([]report.Backup{damagedBackup, savedWebhook}, nil)},
 		"backup-show":        {line: "backup show vpa-1a2b", answer: always(saved, nil)},
 		"upgrade-check":      {line: "upgrade check --to 1.34", answer: always(blocked, nil), status: ExitFailed},
 		"fleet-status":       {line: "status --all-contexts --parallel 1", answer: mixedFleet, status: ExitFailed},

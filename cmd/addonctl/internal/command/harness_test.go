@@ -122,6 +122,10 @@ func (s scripted) RestoreBackup(_ context.Context, id string, overwrite bool, o 
 	return ask[*report.Result](s, "RestoreBackup", id, overwrite, o)
 }
 
+func (s scripted) DeleteBackup(_ context.Context, id string, o runOptions) (*report.Result, error) {
+	return ask[*report.Result](s, "DeleteBackup", id, o)
+}
+
 func (s scripted) InstallManager(_ context.Context, m lifecycle.ManagerInstall, o runOptions) (*report.Result, error) {
 	return ask[*report.Result](s, "InstallManager", m, o)
 }

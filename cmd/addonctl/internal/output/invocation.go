@@ -18,7 +18,7 @@ type Invocation struct {
 
 var printedCommand = regexp.MustCompile(`\b(` +
 	`addonctl (list|enable|update|apply|disable|reconcile|pause|resume|status|history|rollback|doctor|` +
-	`backup (list|show|restore)|upgrade check|manager (run|install|uninstall))|` +
+	`backup (list|show|restore|delete)|upgrade check|manager (run|install|uninstall))|` +
 	`kubectl (-n|--namespace|annotate|apply|auth|create|delete|describe|edit|get|label|logs|patch|rollout|scale|set|top)|` +
 	`helm (-n|--namespace|get|history|list|rollback|uninstall|upgrade))\b`)
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -70,16 +71,25 @@ type Backups struct {
 	Backups []report.Backup `json:"backups"`
 }
 
-// Backups adds a row for each backup.
+// Backups adds a row for each backup, and then what is wrong with the damaged ones.
 func (t *Text) Backups(list *Backups) {
 	if len(list.Backups) == 0 {
 		t.Line("This cluster has no backups.")
 	}
 	var rows [][]string
+	var damages []addon.Finding
 	for _, b := range list.Backups {
-		rows = append(rows, []string{b.ID, b.Addon, moment(b.Time), strconv.Itoa(len(b.Objects)), yesOrNo(b.Kept), b.Reason})
+		objects, note := strconv.Itoa(len(b.Objects)), ""
+		if b.Damage != nil {
+			damages, note = append(damages, *b.Damage), "damaged"
+			if b.Damage.Severity == addon.Error {
+				objects = "?"
+			}
+		}
+		rows = append(rows, []string{b.ID, b.Addon, moment(b.Time), objects, yesOrNo(b.Kept), note, b.Reason})
 	}
-	t.Table([]string{"ID", "ADD-ON", "TIME", "OBJECTS", "PERMANENT", "REASON"}, rows)
+	t.Table([]string{"ID", "ADD-ON", "TIME", "OBJECTS", "PERMANENT", "NOTE", "REASON"}, rows)
+	t.Findings(damages)
 }
 
 // Backup is what backup show prints.
@@ -107,5 +117,3 @@ func yesOrNo(truth bool) string {
 	}
 	return "no"
 }
-
-// someOf keeps a row on one screen. -o json has every key.
