@@ -107,6 +107,12 @@ func TestRestorePutsBackAllThatItCanAndItsDryRunSaysTheSame(t *testing.T) {
 	}, restoreAsPlanned(c, 1, "vpa-mixed", "--overwrite"))
 	assert.Contains(t, c.Text("VerticalPodAutoscaler new/shop"), recommendation)
 	assert.NotNil(t, c.Find("Secret default/typed"), "an object is not deleted for one that the API server refuses")
+
+	c.Edit(userVPARef, `{"metadata": {"finalizers": ["example.test/hold"]}}`)
+	c.Kubectl("delete", "crd", allCRDs[1], "--wait=false")
+	causes := restoreAsPlanned(c, 1, id)
+	assert.Contains(t, causes[kit.VPACRD], "it is being deleted")
+	assert.Contains(t, causes["VerticalPodAutoscaler z-last/shop"], "its CRD is being deleted")
 }
 
 func TestTheBackupOfAMigrationRestoresInTheVersionThatIsServed(t *testing.T) {

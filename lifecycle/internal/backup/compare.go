@@ -124,9 +124,8 @@ func (c comparison) item(ctx context.Context, saved *object.Object) (item Item, 
 		c.checkNamespace(&item)
 		return item, nil
 	}
-	if _, err := c.client.IsObjectNamespaced(item.Saved); meta.IsNoMatchError(err) {
-		item.Obstacle = item.Refusal("the cluster does not serve "+saved.GetKind()+" in "+saved.GetAPIVersion(),
-			"install its CRD; for one of the add-on's own, addonctl enable "+shell.Quote(c.addon))
+	item.Obstacle = c.checkKind(item, kind)
+	if item.Obstacle != nil {
 		return item, nil
 	}
 	item.Live, err = object.Get(ctx, c.client, object.Identify(item.Saved))
@@ -151,6 +150,19 @@ func (c comparison) item(ctx context.Context, saved *object.Object) (item Item, 
 		item.State = Present
 	}
 	return item, nil
+}
+
+// checkKind says why the cluster takes no object of the item's kind. A built-in kind has no CRD.
+func (c comparison) checkKind(item Item, kind customKind) *addon.Finding {
+	if kind.crd != nil && kind.crd.DeletionTimestamp != nil {
+		return item.Refusal("its CRD is being deleted, with all of its objects",
+			"wait until it is gone: kubectl get crd "+kind.crd.Name)
+	}
+	if _, err := c.client.IsObjectNamespaced(item.Saved); meta.IsNoMatchError(err) {
+		return item.Refusal("the cluster does not serve "+item.Saved.GetKind()+" in "+item.Saved.GetAPIVersion(),
+			"install its CRD; for one of the add-on's own, addonctl enable "+shell.Quote(c.addon))
+	}
+	return nil
 }
 
 func (c comparison) checkNamespace(item *Item) {
