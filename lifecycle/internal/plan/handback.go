@@ -14,7 +14,8 @@ func (p *planner) handBack(saved []*object.Object) {
 	for _, release := range helm.ReleasesIn(saved) {
 		listed := slices.DeleteFunc(slices.Clone(release.Manifest), func(o *object.Object) bool {
 			restored := slices.ContainsFunc(saved, func(s *object.Object) bool { return object.Ref(s) == object.Ref(o) })
-			return !object.Is(o, cluster.CRD) && !(restored && release.ServerSide)
+			handedBack := object.Is(o, cluster.CRD) || restored && release.ServerSide
+			return !handedBack
 		})
 		if len(listed) > 0 {
 			p.add(report.Restore, release.Name.Ref(), "Helm manages its objects again", "", HandBack{release, listed})
