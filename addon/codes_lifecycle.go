@@ -26,7 +26,7 @@ const (
 	ChangeRolledBack Code = "ChangeRolledBack"
 	ChangePending    Code = "ChangePending"
 	VersionPinned    Code = "VersionPinned"
-	NoManager        Code = "NoManager"
+	ReconcileFailed  Code = "ReconcileFailed"
 )
 
 // Findings about what else is in the cluster.
@@ -53,13 +53,15 @@ const (
 
 // Findings about the pods and the proofs of an add-on.
 const (
-	RolloutIncomplete Code = "RolloutIncomplete"
-	Unschedulable     Code = "Unschedulable"
-	ImagePullFailed   Code = "ImagePullFailed"
-	CrashLoop         Code = "CrashLoop"
-	PodRejected       Code = "PodRejected"
-	StatusLeaseStale  Code = "StatusLeaseStale"
-	ProofSkipped      Code = "ProofSkipped"
-	ProofInconclusive Code = "ProofInconclusive"
-	EvictionsHeld     Code = "EvictionsHeld"
+	RolloutIncomplete   Code = "RolloutIncomplete"
+	Unschedulable       Code = "Unschedulable"
+	ImagePullFailed     Code = "ImagePullFailed"
+	CrashLoop           Code = "CrashLoop"
+	PodRejected         Code = "PodRejected"
+	StatusLeaseStale    Code = "StatusLeaseStale"
+	CertificateInvalid  Code = "CertificateInvalid"
+	CertificateExpiring Code = "CertificateExpiring"
+	ProofSkipped        Code = "ProofSkipped"
+	ProofInconclusive   Code = "ProofInconclusive"
+	EvictionsHeld       Code = "EvictionsHeld"
 )

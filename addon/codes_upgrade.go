@@ -2,6 +2,7 @@ package addon
 
 // Findings about what a cluster upgrade would break.
 const (
+	AddonNotReady         Code = "AddonNotReady"
 	FlagRejected          Code = "FlagRejected"
 	ImagePinned           Code = "ImagePinned"
 	RetiredFieldUsed      Code = "RetiredFieldUsed"

@@ -8,6 +8,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+// Cluster is what a proof works on.
+type Cluster interface {
+	client.Client
+	// Now is the API server's time.
+	Now() time.Time
+}
+
 // Proof is a functional test of a running add-on. It changes nothing.
 type Proof struct {
 	// Name is what a chart's WaitsForAnnotation and a snapshot's probes call it.
@@ -16,7 +23,7 @@ type Proof struct {
 	// It is empty for a proof of something that the add-on needs, whose failure never rolls a change back.
 	Component string
 	// Run tests the add-on that runs in the namespace. With no namespace it tests whichever install is there.
-	Run func(ctx context.Context, c client.Client, namespace string) ProofResult
+	Run func(ctx context.Context, c Cluster, namespace string) ProofResult
 	// Rules are the permissions that Run needs.
 	Rules []rbacv1.PolicyRule
 	// Causes are findings of the add-on's Check that explain a failure better than the proof can.

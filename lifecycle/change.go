@@ -37,6 +37,8 @@ func (c Change) intent() *intent.Change {
 	return &intent.Change{Enabled: c.Enabled, Version: c.Version, Namespace: c.Namespace, Values: c.Values, Unset: c.Unset}
 }
 
+func (c Change) enables() bool { return c.Enabled != nil && *c.Enabled }
+
 func (c Change) disables() bool { return c.Enabled != nil && !*c.Enabled }
 
 // RunOptions say how an operation runs.
@@ -104,7 +106,11 @@ func (c *Client) Apply(ctx context.Context, changes []Change, o RunOptions) (*re
 			Change: change.intent(), Leaving: leaving, TakeOver: change.TakeOver, Purge: change.Purge, Force: change.Force, Retry: o.Retry, NoWait: o.NoWait,
 		}})
 	}
-	return c.run(ctx, o, jobs...)
+	result, err := c.run(ctx, o, jobs...)
+	if err == nil && result.Succeeded && slices.ContainsFunc(changes, Change.enables) {
+		result.Manager = new(c.manager(ctx))
+	}
+	return result, err
 }
 
 // Reconcile makes one pass over the named add-ons, or over all. One that is blocked holds up no other.
@@ -138,7 +144,7 @@ func (c *Client) Pause(ctx context.Context, name string, evictionsOnly bool, o R
 	if err := c.env.Reach(ctx); err != nil {
 		return nil, err
 	}
-	pause := &record.Pause{Repair: !evictionsOnly, Evictions: evictionsOnly, By: c.env.Who(ctx), Since: time.Now().UTC().Truncate(time.Second)}
+	pause := &record.Pause{Repair: !evictionsOnly, Evictions: evictionsOnly, By: c.env.Who(ctx), Since: c.cluster.Now().UTC().Truncate(time.Second)}
 	return c.run(ctx, o, pass.Job{Def: def, Request: goal.Request{Pause: pause, NoWait: o.NoWait}, Once: true})
 }
 

@@ -52,6 +52,9 @@ func (c *Client) History(ctx context.Context, name string) ([]report.Revision, e
 			Revision: r.Revision, Time: r.Time, By: cmp.Or(r.Note.By, "helm"), Reason: r.Note.Reason, Status: r.Status,
 			Version: r.AppVersion, KubernetesVersion: r.Note.Kubernetes, Changed: []string{},
 		}
+		if p.failed(i) {
+			entry.Status = "failed"
+		}
 		// The oldest revision that is kept has nothing to be compared with.
 		if i > 0 || r.Revision == 1 {
 			entry.Changed = append(entry.Changed, values.Changed(before, r.Values)...)
@@ -87,6 +90,11 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 	}})
 }
 
+// failed reports whether a revision did not work. In format 1 only the note of the next one says so.
+func (p past) failed(i int) bool {
+	return p.revisions[i].Status == "failed" || i+1 < len(p.revisions) && p.revisions[i+1].Note.TakesBack
+}
+
 func (p past) choose(revision int) (helm.Stored, error) {
 	refuse := func(format string, a ...any) error { return &report.InputError{Message: fmt.Sprintf(format, a...)} }
 	if p.record.Applied == nil || len(p.revisions) == 0 {
@@ -97,9 +105,7 @@ func (p past) choose(revision int) (helm.Stored, error) {
 	}
 	var numbers []string
 	for i, r := range slices.Backward(p.revisions) {
-		// A revision that was taken back at once is nothing to return to.
-		takenBack := i+1 < len(p.revisions) && p.revisions[i+1].Note.TakesBack
-		if r.Revision == revision || revision == 0 && r.Status != "failed" && !takenBack && runs(r) == (p.record.Rejected != nil) {
+		if r.Revision == revision || revision == 0 && !p.failed(i) && runs(r) == (p.record.Rejected != nil) {
 			return r, nil
 		}
 		numbers = slices.Insert(numbers, 0, strconv.Itoa(r.Revision))

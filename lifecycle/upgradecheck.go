@@ -34,6 +34,13 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if input.Snapshot, err = c.Snapshot(ctx, ""); err != nil {
 		return nil, err
 	}
+	for i, enabled := range input.Addons {
+		state, err := c.env.Report(ctx, enabled.Definition)
+		if err != nil {
+			return nil, c.env.Explain(err, false)
+		}
+		input.Addons[i].Phase, input.Addons[i].Findings = state.Phase, state.Findings
+	}
 	input.From, input.To = from, target
 	return upgrade.Check(input), nil
 }

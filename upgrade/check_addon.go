@@ -11,12 +11,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/internal/values"
 )
 
 func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
 	def := a.Definition
+	r.add(notReady(a)...)
 	choice, err := Choose(def, a.Constraint, to, a.Version)
 	next := choice.Version
 	r.Addons = append(r.Addons, Move{
@@ -50,6 +52,21 @@ func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
 		}
 	}
 	r.Images = append(r.Images, then...)
+}
+
+// notReady blocks, since a version that fails after the upgrade needs one that works to go back to.
+func notReady(a Enabled) []addon.Finding {
+	if a.Phase == "" || a.Phase == v1alpha1.PhaseReady {
+		return nil
+	}
+	message := fmt.Sprintf("%s is %s", a.Definition.Name, a.Phase)
+	if len(a.Findings) > 0 {
+		message += fmt.Sprintf(" (%s): %s", a.Findings[0].Code, a.Findings[0].Message)
+	}
+	return []addon.Finding{{
+		Code: addon.AddonNotReady, Severity: addon.Error, Object: addonRef(a.Definition), Message: message,
+		Remedy: "make it Ready first; to see how: addonctl status " + shell.Quote(a.Definition.Name),
+	}}
 }
 
 // noChoice turns an error of Choose, which has the form "cause; cure", into a blocker.

@@ -7,6 +7,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 )
 
 // Input is all that Check looks at.
@@ -36,6 +37,9 @@ type Enabled struct {
 	Values map[string]any
 	// Paused and Unmanaged each keep the add-on from following the cluster.
 	Paused, Unmanaged bool
+	// Phase and Findings are those of a fresh proof.
+	Phase    v1alpha1.Phase
+	Findings []addon.Finding
 	// Objects are users' objects of the add-on's CRDs.
 	Objects []*unstructured.Unstructured
 	// Images renders the chart with the values, and lists the images of its pods.

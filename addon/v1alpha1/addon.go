@@ -25,7 +25,9 @@ type Addon struct {
 	// +optional
 	// +nullable
 	Spec AddonSpec `json:"spec,omitzero"`
+	// Status starts at generation -1, so that tools which read it do not take a new Addon for ready.
 	// +optional
+	// +kubebuilder:default={observedGeneration:-1}
 	Status AddonStatus `json:"status,omitzero"`
 }
 

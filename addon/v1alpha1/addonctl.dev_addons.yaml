@@ -83,7 +83,10 @@ spec:
                 type: string
             type: object
           status:
-            description: AddonStatus is what the last pass saw.
+            default:
+              observedGeneration: -1
+            description: Status starts at generation -1, so that tools which read
+              it do not take a new Addon for ready.
             properties:
               conditions:
                 description: Conditions are Ready, Reconciling and Stalled.

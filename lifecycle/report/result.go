@@ -15,6 +15,8 @@ type Result struct {
 	DryRun  bool     `json:"dryRun,omitempty"`
 	// Documents are the complete Addons that a dry run would leave, ready for Git.
 	Documents []v1alpha1.Addon `json:"documents,omitempty"`
+	// Manager is set when an add-on is enabled. Without one, nothing follows the next cluster upgrade.
+	Manager *Manager `json:"manager,omitempty"`
 	// Succeeded is false when the operation failed or was blocked, or an add-on does not work.
 	Succeeded bool `json:"succeeded"`
 }

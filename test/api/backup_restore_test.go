@@ -190,7 +190,7 @@ func TestTheBackupOfATakeOverBringsTheOldInstallBack(t *testing.T) {
 	// The take-over is stopped in its proof, when only the backup can put the old install back.
 	ctx, stop := context.WithCancel(t.Context())
 	defs := podless()
-	defs.Find("vpa").Proofs[0].Run = func(context.Context, client.Client, string) addon.ProofResult {
+	defs.Find("vpa").Proofs[0].Run = func(context.Context, addon.Cluster, string) addon.ProofResult {
 		stop()
 		return addon.ProofResult{Verdict: addon.Passed}
 	}

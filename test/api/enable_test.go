@@ -12,6 +12,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
 	"addonctl.dev/addonctl/test/internal/programs"
@@ -28,7 +29,9 @@ func TestEnableInstallsWhatItsDryRunSaysAndThenRests(t *testing.T) {
 	require.Len(t, done.Addons, 2)
 	assert.Equal(t, v1alpha1.PhaseProgressing, done.Addons[1].Phase)
 	assert.Equal(t, "1.6.0", c.Addon("vpa").Status.Version)
-	assert.NotNil(t, c.Find(kit.Evictions), "nobody may come back to grant it")
+	assert.Nil(t, c.Find(kit.Evictions), "no proof has passed")
+	assert.Equal(t, "addonctl reconcile vpa", kit.Finding(t, addon.ChangePending, done.Addons...).Remedy)
+	assert.Contains(t, c.Addonctl(0, enable...).Stdout, "addonctl manager install")
 
 	c.Quiet(func() {
 		assert.Empty(t, c.Change(0, enable...).Steps)
@@ -148,6 +151,8 @@ func TestStatusWithReadOnlyCredentialsSaysWhatItCouldNotProve(t *testing.T) {
 func TestDisableRemovesInOrderAndLeavesUsersObjects(t *testing.T) {
 	c := start(t)
 	c.Change(0, "enable", "vpa", "--no-wait", "--set", "updater.replicas=2")
+	engine := connect(t, c.Config, podless())
+	reconcile(t, engine, true, lifecycle.RunOptions{})
 	c.Plant(userVPA + "---\n{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: vpa-updater, namespace: kube-system}}")
 	before, object := install(c), c.Object(userVPARef)
 
@@ -165,6 +170,7 @@ func TestDisableRemovesInOrderAndLeavesUsersObjects(t *testing.T) {
 	c.Quiet(func() { c.Change(0, "disable", "vpa") })
 
 	c.Change(0, "enable", "vpa", "--no-wait")
+	reconcile(t, engine, true, lifecycle.RunOptions{})
 	assert.Equal(t, before, install(c))
 	assert.Equal(t, object, c.Object(userVPARef))
 }
@@ -219,7 +225,8 @@ func TestVPAGetsMetricsFromWhateverProvidesThem(t *testing.T) {
 			message := kit.Finding(t, addon.StillNeeded, c.Change(1, "disable", "metrics-server").Addons...).Message
 			assert.Contains(t, message, "Addon vpa, HorizontalPodAutoscaler kube-system/web")
 		})
-		c.Change(0, "disable", "metrics-server", "--yes")
+		c.Quiet(func() { c.Change(1, "disable", "metrics-server", "--yes") })
+		c.Change(0, "disable", "metrics-server", "--force")
 		c.Change(0, "enable", "vpa", "--no-wait")
 		assert.Empty(t, managed(c, "metrics-server"), "an explicit false stands")
 		kit.Finding(t, addon.MetricsAPIMissing, c.State(1, "vpa"))

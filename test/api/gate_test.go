@@ -2,8 +2,10 @@ package api
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,6 +15,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/test/internal/fault"
 	"addonctl.dev/addonctl/test/internal/kit"
+	"addonctl.dev/addonctl/test/internal/sandbox"
 )
 
 var enableVPA = lifecycle.Change{Name: "vpa", Enabled: on}
@@ -59,11 +62,20 @@ func TestEvictionsAreHeldWhateverElseIsWrong(t *testing.T) {
 	}
 }
 
-func TestOnlyAFirstNoWaitGrantsEvictionsUnproven(t *testing.T) {
+func TestNothingGrantsEvictionsUnproven(t *testing.T) {
 	c := start(t)
 	apply(t, connect(t, c.Config, failingWebhook()), false, enableVPA)
 	c.Change(0, "update", "vpa", "--no-wait", "--set", "updater.replicas=2")
 	assert.Nil(t, c.Find(kit.Evictions))
+
+	reconcile(t, connect(t, c.Config, podless()), true, lifecycle.RunOptions{})
+	require.NotNil(t, c.Find(kit.Evictions))
+	c.Change(0, "pause", "vpa", "--evictions", "--no-wait")
+	since := time.Now()
+	assert.Equal(t, "addonctl reconcile vpa", kit.Finding(t, addon.ChangePending, c.Change(0, "resume", "vpa", "--no-wait").Addons...).Remedy)
+	c.Change(0, "pause", "vpa", "--evictions", "--no-wait")
+	c.Change(1, "resume", "vpa", "--timeout=1s")
+	assert.False(t, slices.ContainsFunc(c.Changes(since), func(w sandbox.Write) bool { return strings.Contains(w.URI, "clusterrolebindings") }))
 }
 
 func TestAnotherInstallStopsNoPauseAndNoResume(t *testing.T) {
@@ -78,8 +90,8 @@ func TestAnotherInstallStopsNoPauseAndNoResume(t *testing.T) {
 
 func TestDisableWithoutARecordStillRemovesEverything(t *testing.T) {
 	c := start(t)
-	c.Change(0, "enable", "vpa", "--no-wait")
-	c.Remove("ConfigMap kube-system/addonctl-vpa")
+	apply(t, connect(t, c.Config, podless()), true, enableVPA)
+	c.Remove(vpaRecord, vpaPublicRecord)
 	assert.Contains(t, kit.Steps(c.Change(0, "disable", "vpa")), "withdraw "+kit.Evictions)
 	assert.Empty(t, managed(c, "vpa"))
 }
@@ -106,7 +118,7 @@ func TestNoPassFinishesATakeOverWithoutTheOldTuning(t *testing.T) {
 	}()
 	_, err := change(takeOver)(ctx, connect(t, config, vpaAlone()))
 	require.Error(t, err)
-	require.Contains(t, c.Text("ConfigMap kube-system/addonctl-vpa"), "takeOver")
+	require.Contains(t, storedRecord(c, "vpa"), "takeOver")
 	c.Remove(vpaLease)
 
 	engine := connect(t, c.Config, vpaAlone())
@@ -120,7 +132,7 @@ func TestAPauseOutlivesTheRecord(t *testing.T) {
 	engine := connect(t, c.Config, podless())
 	apply(t, engine, true, enableVPA)
 	c.Change(0, "pause", "vpa", "--evictions", "--no-wait")
-	c.Remove("ConfigMap kube-system/addonctl-vpa")
+	c.Remove(vpaRecord, vpaPublicRecord)
 	assert.True(t, reconcile(t, engine, true, lifecycle.RunOptions{}).Addons[1].EvictionsPaused)
 	assert.Nil(t, c.Find(kit.Evictions))
 }

@@ -50,7 +50,7 @@ func podless() addon.Catalog {
 	for _, def := range defs {
 		def.Check = nil
 		for i := range def.Proofs {
-			def.Proofs[i].Run = func(context.Context, client.Client, string) addon.ProofResult {
+			def.Proofs[i].Run = func(context.Context, addon.Cluster, string) addon.ProofResult {
 				return addon.ProofResult{Verdict: addon.Passed}
 			}
 		}

@@ -98,7 +98,7 @@ var routes = []route{
 		return true
 	},
 	func(c kit.Cluster, _ *lifecycle.Client, _ partial, _ *rand.Rand, _ *model) bool {
-		c.Remove("ConfigMap kube-system/addonctl-toy")
+		c.Remove("Secret kube-system/addonctl-toy", "ConfigMap kube-system/addonctl-toy")
 		return true
 	},
 }

@@ -110,7 +110,7 @@ func TestTakeOverOfRecommendationsOnlyNeverEvictsAndNeverLowersTheVersion(t *tes
 // failingWebhook is the catalogue with a webhook proof that no waiting cures.
 func failingWebhook() addon.Catalog {
 	defs := podless()
-	defs.Find("vpa").Proofs[0].Run = func(context.Context, client.Client, string) addon.ProofResult {
+	defs.Find("vpa").Proofs[0].Run = func(context.Context, addon.Cluster, string) addon.ProofResult {
 		return addon.ProofResult{Verdict: addon.Failed, Finding: addon.Finding{Code: addon.WebhookUnreachable, Severity: addon.Error, Message: "no answer"}}
 	}
 	return defs

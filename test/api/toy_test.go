@@ -44,7 +44,7 @@ spec:
 
 func (y *toy) catalog(defaultWord string) addon.Catalog {
 	proof := func(name, component string) addon.Proof {
-		return addon.Proof{Name: name, Component: component, Run: func(ctx context.Context, c client.Client, namespace string) addon.ProofResult {
+		return addon.Proof{Name: name, Component: component, Run: func(ctx context.Context, c addon.Cluster, namespace string) addon.ProofResult {
 			var d appsv1.Deployment
 			bad := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "toy-" + name}, &d) == nil &&
 				(d.Spec.Template.Spec.Containers[0].Args[0] == "bad" || d.Spec.Template.Spec.Containers[0].Image == "toy:3.0.0")

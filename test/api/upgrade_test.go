@@ -100,7 +100,7 @@ func TestOneEtcdWalksThroughEveryMinor(t *testing.T) {
 	const story = "Kubernetes 1.33.4 to 1.34.3, VPA 1.5.1 to 1.6.0"
 	assert.Contains(t, c.Addonctl(0, "history", "vpa").Stdout, story)
 	assert.Contains(t, c.Kubectl("get", "events"), story)
-	assert.NotEmpty(t, c.Change(0, "disable", "metrics-server", "--yes").Backups)
+	assert.NotEmpty(t, c.Change(0, "disable", "metrics-server", "--force").Backups)
 	assert.Empty(t, c.All(client.MatchingLabels{addon.AddonLabel: "metrics-server"}, kit.ChartKinds...))
 	assert.NotContains(t, c.Kubectl("get", "flowschemas"), "addonctl")
 }

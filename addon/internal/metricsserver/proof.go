@@ -34,7 +34,7 @@ func Proof(component string) addon.Proof {
 }
 
 // readMetrics goes through the API server. An Available APIService is no proof: that check skips TLS.
-func readMetrics(ctx context.Context, c client.Client, _ string) addon.ProofResult {
+func readMetrics(ctx context.Context, c addon.Cluster, _ string) addon.ProofResult {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	finding := addon.Finding{Severity: addon.Error, Object: addon.ObjectRef{Kind: "APIService", Name: APIService}}

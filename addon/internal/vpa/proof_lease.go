@@ -16,7 +16,7 @@ import (
 const statusLeaseLife = time.Minute
 
 // proveStatusLease checks what the updater checks before it does anything.
-func proveStatusLease(ctx context.Context, c client.Client, namespace string) addon.ProofResult {
+func proveStatusLease(ctx context.Context, c addon.Cluster, namespace string) addon.ProofResult {
 	ref := addon.ObjectRef{Kind: "Lease", Namespace: cmp.Or(namespace, addon.DefaultNamespace), Name: statusLeaseName}
 	var lease coordinationv1.Lease
 	err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &lease)
@@ -28,13 +28,13 @@ func proveStatusLease(ctx context.Context, c client.Client, namespace string) ad
 		message = "the admission controller has not written its status Lease yet, so the updater does nothing"
 	case err != nil:
 		return inconclusive(ref, "the status Lease cannot be read: "+err.Error(), "try again")
-	case time.Since(lease.CreationTimestamp.Time) < statusLeaseLife,
-		lease.Spec.RenewTime != nil && time.Since(lease.Spec.RenewTime.Time) < statusLeaseLife:
+	case c.Now().Sub(lease.CreationTimestamp.Time) < statusLeaseLife,
+		lease.Spec.RenewTime != nil && c.Now().Sub(lease.Spec.RenewTime.Time) < statusLeaseLife:
 		return addon.ProofResult{Verdict: addon.Passed}
 	}
 	return addon.ProofResult{Verdict: addon.Failed, Patience: statusLeaseLife, Finding: addon.Finding{
 		Code: addon.StatusLeaseStale, Severity: addon.Error, Object: ref, Message: message,
-		Remedy: "check this machine's clock, then: kubectl logs -n " + ref.Namespace + " deployment/vpa-admission-controller",
+		Remedy: "kubectl logs -n " + ref.Namespace + " deployment/vpa-admission-controller",
 	}}
 }
 

@@ -29,7 +29,7 @@ const (
 
 // proveWebhook sends a dry run of a VPA that only a working admission controller denies.
 // It crosses the same path as a pod does: API server, Service, TLS, admission controller.
-func proveWebhook(ctx context.Context, c client.Client, namespace string) addon.ProofResult {
+func proveWebhook(ctx context.Context, c addon.Cluster, namespace string) addon.ProofResult {
 	ref := addon.ObjectRef{Kind: "MutatingWebhookConfiguration", Name: webhookName}
 	configuration, entry, err := findWebhook(ctx, c, namespace != "")
 	ref.Name = cmp.Or(configuration, ref.Name)

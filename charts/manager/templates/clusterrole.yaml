@@ -49,7 +49,7 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]
     resourceNames: ["system:vpa-evictioner-binding", "system:vpa-evictionter-binding", "system:vpa-updater-in-place-binding"]
-    verbs: [update, delete]
+    verbs: [update, patch, delete]
   # A binding in any namespace could do the same.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [roles, rolebindings]

@@ -2,14 +2,18 @@
 package act
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
@@ -23,8 +27,12 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/record"
 )
 
-// ErrNotYet says that a step waits for pods that still run.
-var ErrNotYet = errors.New("pods are still running")
+var (
+	// ErrNotYet says that a step waits for something that is still there.
+	ErrNotYet = errors.New("it is still there")
+	// ErrLookAgain says that a step is done, and that the later ones must be planned anew.
+	ErrLookAgain = errors.New("the plan is out of date")
+)
 
 // Actor carries out the steps of one plan.
 type Actor struct {
@@ -67,6 +75,14 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 			return ErrNotYet
 		}
 		return err
+	case plan.AwaitGone:
+		remains, err := object.Remains(ctx, c, op.Deleted)
+		if remains {
+			return ErrNotYet
+		}
+		return err
+	case plan.CloseCRDs:
+		return cmp.Or(object.Close(ctx, c, op.Live), ErrLookAgain)
 	case plan.Migrate:
 		return migrate(ctx, c, op.CRD)
 	case plan.WriteSpec:
@@ -82,13 +98,13 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.Deploy:
 		return deploy(ctx, c, op)
 	case plan.Uninstall:
-		return helm.Uninstall(c, op.Release)
+		return uninstall(ctx, c, op)
 	case plan.Forget:
 		return helm.Forget(ctx, c, op.Release)
 	case plan.HandBack:
 		return helm.HandBack(ctx, c, op.Release, op.Listed)
 	case plan.MarkFailed:
-		return helm.MarkFailed(c, op.Head.Release, op.Head.Revision)
+		return helm.MarkFailed(ctx, c, op.Head)
 	case plan.RewriteRelease:
 		return rewrite(c, op)
 	}
@@ -126,11 +142,16 @@ func (a *Actor) delete(ctx context.Context, live *object.Object) error {
 	if err := object.Delete(ctx, a.Cluster, live); err != nil || !object.Is(live, cluster.CRD) {
 		return err
 	}
-	return object.AwaitGone(ctx, a.Cluster, live)
+	return object.Open(ctx, a.Cluster, object.Identify(live))
 }
 
 func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonSpec) error {
 	next := &v1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
+	if a.Addon != nil {
+		next = a.Addon.DeepCopy()
+		next.Spec = spec
+	}
+	noteLastApplied(next)
 	var err error
 	switch {
 	case a.Addon == nil && a.NewAPI:
@@ -141,14 +162,22 @@ func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonS
 	case a.Addon == nil:
 		err = a.Cluster.Create(ctx, next)
 	default:
-		next = a.Addon.DeepCopy()
-		next.Spec = spec
 		err = a.Cluster.Update(ctx, next)
 	}
 	if err == nil {
 		a.Addon = next
 	}
 	return err
+}
+
+// noteLastApplied tells kubectl apply of the spec. It removes only the keys that it finds there, and merges with all others.
+func noteLastApplied(a *v1alpha1.Addon) {
+	applied := map[string]any{"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.Kind, "metadata": map[string]string{"name": a.Name}}
+	_ = json.Unmarshal([]byte(a.Annotations[corev1.LastAppliedConfigAnnotation]), &applied) // Mostly there is none to start from.
+	applied["spec"] = a.Spec
+	text, err := json.Marshal(applied)
+	utilruntime.Must(err) // All of it comes from JSON.
+	metav1.SetMetaDataAnnotation(&a.ObjectMeta, corev1.LastAppliedConfigAnnotation, string(text))
 }
 
 func (a *Actor) saveRecord(ctx context.Context, next record.Record) error {

@@ -2,8 +2,10 @@ package act
 
 import (
 	"context"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
 
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
@@ -13,30 +15,55 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 )
 
-// deploy makes the revision, and then puts right what Helm's patches leave: added fields, and all drift of an APIService.
 func deploy(ctx context.Context, c *cluster.Cluster, op plan.Deploy) error {
-	if err := helm.Deploy(ctx, c, op.Deployment); err != nil || op.Fresh && !op.Suspect {
+	return helm.Deploy(ctx, c, op.Deployment, func() error {
+		return kindByKind(op.Writes, func(w plan.Write) *object.Object { return w.Want }, func(w plan.Write) error { return write(ctx, c, w) })
+	})
+}
+
+func uninstall(ctx context.Context, c *cluster.Cluster, op plan.Uninstall) error {
+	itself := func(o *object.Object) *object.Object { return o }
+	if err := kindByKind(op.Objects, itself, func(o *object.Object) error { return object.Delete(ctx, c, o) }); err != nil {
 		return err
 	}
-	var detector drift.Detector
-	settles, ctx := errgroup.WithContext(ctx)
-	for _, want := range op.Objects {
-		settles.Go(func() error {
-			// Controllers write a workload's status right after Helm has changed it.
-			return retry.RetryOnConflict(retry.DefaultRetry, func() error {
-				live, err := object.Get(ctx, c, object.Identify(want))
-				if live == nil {
-					return err
-				}
-				found, err := detector.Detect(ctx, c, want, live, op.Suspect)
-				if found == nil {
-					return err
-				}
-				return c.Update(ctx, found.Repaired, drift.Owner(want))
-			})
+	return helm.Forget(ctx, c, op.Release)
+}
+
+// kindByKind keeps the order of the kinds, and does the objects of one kind side by side.
+func kindByKind[T any](items []T, of func(T) *object.Object, do func(T) error) error {
+	var group errgroup.Group
+	for i, item := range items {
+		if i > 0 && of(items[i-1]).GetKind() != of(item).GetKind() {
+			if err := group.Wait(); err != nil {
+				return err
+			}
+		}
+		group.Go(func() error {
+			if err := do(item); err != nil {
+				return fmt.Errorf("%s: %w", object.Ref(of(item)), err)
+			}
+			return nil
 		})
 	}
-	return settles.Wait()
+	return group.Wait()
+}
+
+func write(ctx context.Context, c *cluster.Cluster, w plan.Write) error {
+	live := w.Live
+	if live == nil {
+		return c.Create(ctx, w.Want.DeepCopy(), drift.Owner(w.Want))
+	}
+	// A controller may have written a workload's status since it was read.
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		err := c.Update(ctx, drift.Merge(w.Want, live), drift.Owner(w.Want))
+		if !apierrors.IsConflict(err) {
+			return err
+		}
+		if newer, _ := object.Get(ctx, c, object.Identify(w.Want)); newer != nil && newer.GetUID() == live.GetUID() {
+			live = newer
+		}
+		return err
+	})
 }
 
 func rewrite(c *cluster.Cluster, op plan.RewriteRelease) error {

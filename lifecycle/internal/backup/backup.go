@@ -88,7 +88,7 @@ func (b Backup) labels() map[string]string {
 }
 
 // Save stores the backup. Part 0 is written last, and makes it whole.
-func Save(ctx context.Context, c client.Client, b Backup) error {
+func Save(ctx context.Context, c *cluster.Cluster, b Backup) error {
 	var payload bytes.Buffer
 	compressor := gzip.NewWriter(&payload)
 	if err := cmp.Or(json.NewEncoder(compressor).Encode(b), compressor.Close()); err != nil {
@@ -102,7 +102,7 @@ func Save(ctx context.Context, c client.Client, b Backup) error {
 				Annotations: map[string]string{
 					formatAnnotation: strconv.Itoa(Format),
 					partsAnnotation:  strconv.Itoa(len(parts)),
-					timeAnnotation:   time.Now().UTC().Format(time.RFC3339Nano),
+					timeAnnotation:   c.Now().UTC().Format(time.RFC3339Nano),
 				},
 			},
 			Type: secretType,

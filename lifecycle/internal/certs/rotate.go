@@ -21,6 +21,9 @@ const (
 	nextKeyKey     = "next.key"
 )
 
+// ErrExpired is the Problem of a certificate that is whole, and too old.
+var ErrExpired = errors.New("it has expired")
+
 // MinLifetime leaves a rotation some seconds for its three stages.
 const MinLifetime = 30 * time.Second
 
@@ -48,8 +51,11 @@ type Decision struct {
 	// Rotating says that a further stage follows shortly.
 	Rotating bool
 	// Due is when the next rotation begins.
-	Due     time.Time
+	Due time.Time
+	// Expires is the end of the certificate that is stored now. It is zero when there is none that can be read.
 	Expires time.Time
+	// Problem says why the certificate that is stored now is of no use.
+	Problem error
 }
 
 // Fingerprint identifies the certificate that is served.
@@ -62,7 +68,7 @@ func Fingerprint(data map[string][]byte) string {
 func Decide(s State) (Decision, error) {
 	current, err := s.verify(CertificateKey, PrivateKey)
 	if err != nil {
-		return s.replace(err)
+		return s.replace(current, err)
 	}
 	d := Decision{Data: s.Data, Due: s.due(current.leaf), Expires: current.leaf.NotAfter}
 	serving := func(bundle []byte) map[string][]byte {
@@ -73,7 +79,7 @@ func Decide(s State) (Decision, error) {
 	case err == nil:
 		d.Rotating = true
 		if s.Trusted && s.Now.Sub(issuedAt(next.leaf)) >= trustDelay {
-			d.Reason, d.Expires = "switch to the renewed certificate", next.leaf.NotAfter
+			d.Reason = "switch to the renewed certificate"
 			d.Data = map[string][]byte{CertificateKey: s.Data[nextCertKey], PrivateKey: s.Data[nextKeyKey], BundleKey: s.Data[BundleKey]}
 		}
 	case !bytes.Equal(s.Data[BundleKey], current.ca) && s.Served:
@@ -92,14 +98,17 @@ func Decide(s State) (Decision, error) {
 	return d, nil
 }
 
-func (s State) replace(cause error) (Decision, error) {
+func (s State) replace(current verified, problem error) (Decision, error) {
 	fresh, err := issue(s.Host, s.Now, s.Lifetime)
-	return Decision{
+	d := Decision{
 		Data:    map[string][]byte{CertificateKey: fresh.certificate, PrivateKey: fresh.key, BundleKey: fresh.ca},
-		Reason:  fmt.Sprintf("issue a certificate for %s: %v", s.Host, cause),
-		Due:     s.Now.Add(s.Lifetime / 3 * 2),
-		Expires: s.Now.Add(s.Lifetime),
-	}, err
+		Reason:  fmt.Sprintf("issue a certificate for %s: %v", s.Host, problem),
+		Problem: problem,
+	}
+	if current.leaf != nil {
+		d.Expires = current.leaf.NotAfter
+	}
+	return d, err
 }
 
 type verified struct {
@@ -109,14 +118,14 @@ type verified struct {
 
 func (s State) verify(certificateKey, keyKey string) (verified, error) {
 	if len(s.Data[certificateKey]) == 0 {
-		return verified{}, errors.New("there is none")
+		return verified{}, errors.New("it is missing")
 	}
 	pair, err := tls.X509KeyPair(s.Data[certificateKey], s.Data[keyKey])
 	if err != nil {
-		return verified{}, errors.New("the one that is there is damaged, or does not match its key")
+		return verified{}, errors.New("it is damaged, or does not match its key")
 	}
 	if s.Now.After(pair.Leaf.NotAfter) {
-		return verified{}, errors.New("the one that is there has expired")
+		return verified{leaf: pair.Leaf}, ErrExpired
 	}
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(s.Data[BundleKey])
@@ -127,7 +136,7 @@ func (s State) verify(certificateKey, keyKey string) (verified, error) {
 	}
 	chains, err := pair.Leaf.Verify(x509.VerifyOptions{DNSName: s.Host, Roots: roots, CurrentTime: at})
 	if err != nil {
-		return verified{}, errors.New("the one that is there does not match its CA or its Service")
+		return verified{}, errors.New("it does not match its CA or its Service")
 	}
 	return verified{pair.Leaf, encode("CERTIFICATE", chains[0][len(chains[0])-1].Raw)}, nil
 }

@@ -42,8 +42,9 @@ func TestARotationTakesThreeStagesAndWaitsBetweenThem(t *testing.T) {
 	first := decide(t, nil, 0, false, false)
 	require.NoError(t, trusts(first.Data[BundleKey], first.Data, -5*time.Minute), "a slow clock accepts it too")
 	const due = 60 * time.Hour
-	assert.Equal(t, epoch.Add(due), first.Due)
-	assert.Equal(t, Decision{Data: first.Data, Due: first.Due, Expires: epoch.Add(lifetime)}, decide(t, first.Data, due-time.Second, true, true))
+	assert.Zero(t, first.Expires, "there was none")
+	assert.Equal(t, Decision{Data: first.Data, Due: epoch.Add(due), Expires: epoch.Add(lifetime)},
+		decide(t, first.Data, due-time.Second, true, true))
 
 	both := decide(t, first.Data, due, true, true)
 	assert.True(t, both.Rotating)
@@ -116,7 +117,7 @@ func TestWhatCannotBeServedIsReplacedAtOnce(t *testing.T) {
 		age   time.Duration
 		cause string
 	}{
-		{map[string][]byte{"serverCert.pem": good[CertificateKey]}, 0, "there is none"},
+		{map[string][]byte{"serverCert.pem": good[CertificateKey]}, 0, "missing"},
 		{with(CertificateKey, []byte("text")), 0, "damaged"},
 		{with(PrivateKey, other.Data[PrivateKey]), 0, "does not match its key"},
 		{with(BundleKey, other.Data[BundleKey]), 0, "does not match its CA"},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -48,7 +49,11 @@ type Cluster struct {
 	Clientset func() *kubernetes.Clientset
 
 	origin *rest.Config
+	clock  *clock
 }
+
+// Now is the API server's time. The user's own clock may be minutes off.
+func (c *Cluster) Now() time.Time { return c.clock.now() }
 
 // New builds a handle. It sends no request.
 func New(config *rest.Config) (*Cluster, error) {
@@ -66,15 +71,16 @@ func New(config *rest.Config) (*Cluster, error) {
 		return nil, fmt.Errorf("use the cluster's address: %w", err)
 	}
 	origin.Host = server.String()
-	return over(origin, transport)
+	serverClock := &clock{next: transport}
+	return over(origin, resender{serverClock}, serverClock)
 }
 
 // Through returns a handle on the same connections whose requests first pass the wrapper.
 func (c *Cluster) Through(wrap func(http.RoundTripper) http.RoundTripper) (*Cluster, error) {
-	return over(c.origin, wrap(c.HTTP.Transport))
+	return over(c.origin, wrap(c.HTTP.Transport), c.clock)
 }
 
-func over(origin *rest.Config, transport http.RoundTripper) (*Cluster, error) {
+func over(origin *rest.Config, transport http.RoundTripper, serverClock *clock) (*Cluster, error) {
 	config := &rest.Config{
 		Host:                      origin.Host,
 		Transport:                 transport,
@@ -107,6 +113,7 @@ func over(origin *rest.Config, transport http.RoundTripper) (*Cluster, error) {
 			return clientset
 		}),
 		origin: origin,
+		clock:  serverClock,
 	}, nil
 }
 

@@ -59,7 +59,7 @@ type reader struct {
 }
 
 func newReader(c *cluster.Cluster) *reader {
-	return &reader{cluster: c, asked: map[query]bool{}, s: &snapshot.Snapshot{Source: snapshot.Source{Live: true, Taken: time.Now().UTC()}}}
+	return &reader{cluster: c, asked: map[query]bool{}, s: &snapshot.Snapshot{Source: snapshot.Source{Live: true, Taken: c.Now().UTC()}}}
 }
 
 // read runs the queries side by side. It leaves out those that an earlier read has answered.

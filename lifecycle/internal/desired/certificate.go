@@ -36,8 +36,11 @@ func (s *Set) Secret(data map[string][]byte) *object.Object {
 }
 
 // Overlay returns the released objects with what only the cluster knows: the certificate in that Secret data.
-func (s *Set) Overlay(data map[string][]byte) []*object.Object {
-	objects := slices.Clone(s.Released)
+func (s *Set) Overlay(data map[string][]byte) []*object.Object { return s.OverlayOn(s.Released, data) }
+
+// OverlayOn is Overlay for any objects of the add-on.
+func (s *Set) OverlayOn(objects []*object.Object, data map[string][]byte) []*object.Object {
+	objects = slices.Clone(objects)
 	for i, o := range objects {
 		switch {
 		case s.Lifetime == 0:
@@ -52,6 +55,23 @@ func (s *Set) Overlay(data map[string][]byte) []*object.Object {
 		}
 	}
 	return objects
+}
+
+// withoutCertificate undoes Overlay.
+func withoutCertificate(o *object.Object) *object.Object {
+	out := o.DeepCopy()
+	if object.Routes(out) {
+		for _, client := range clients(out) {
+			delete(client, "caBundle")
+		}
+	}
+	path := []string{"spec", "template", "metadata", "annotations"}
+	if annotations, _, _ := unstructured.NestedStringMap(out.Object, path...); len(annotations) > 1 {
+		unstructured.RemoveNestedField(out.Object, append(path, object.CertificateAnnotation)...)
+	} else if annotations[object.CertificateAnnotation] != "" {
+		unstructured.RemoveNestedField(out.Object, path...)
+	}
+	return out
 }
 
 // Serves reports whether a workload mounts the certificate.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -27,10 +28,12 @@ type Input struct {
 	Spec       *intent.Spec
 	Record     record.Record
 	Kubernetes *version.Version
+	Now        time.Time
 	// Earlier is the version of an install that is taken over, and Carried its tuning.
 	Earlier string
 	Carried map[string]any
-	Render  func(record.Target) (*desired.Set, error)
+	// Render returns the stored render of a target that has a digest, and else renders the chart.
+	Render func(record.Target) (*desired.Set, error)
 }
 
 // Goal is what should run.
@@ -38,9 +41,10 @@ type Goal struct {
 	// Write is the spec that the Addon must be given, or nil.
 	Write *intent.Spec
 	// Accepted is the spec in force, and Rejected and Pause are what the record should hold beside it.
-	Accepted intent.Spec
-	Rejected *record.Rejection
-	Pause    *record.Pause
+	Accepted  intent.Spec
+	Rejected  *record.Rejection
+	Postponed *record.Postponement
+	Pause     *record.Pause
 	// Target and Set are nil when nothing should run.
 	Target *record.Target
 	Set    *desired.Set
@@ -68,7 +72,7 @@ type resolver struct {
 // Resolve returns a *report.InputError when a user's change cannot be right.
 func Resolve(in Input) (Goal, error) {
 	r := &resolver{Input: in, Goal: Goal{
-		Accepted: in.Record.Accepted, Rejected: in.Record.Rejected, Pause: in.Record.Pause,
+		Accepted: in.Record.Accepted, Rejected: in.Record.Rejected, Postponed: in.Record.Postponed, Pause: in.Record.Pause,
 		Managed: in.Spec != nil || in.Request.Change != nil,
 	}}
 	if in.Record.FromNewerBuild() {
@@ -195,7 +199,7 @@ func (r *resolver) target(spec intent.Spec) (record.Target, []addon.Finding, err
 	installed := r.Earlier
 	if r.Record.Applied != nil {
 		installed = r.Record.Applied.Version
-		if rejected := r.Record.Rejected; rejected != nil && r.Record.Proven != nil && rejected.Same(r.Record.Installed()) {
+		if r.Record.Proven != nil && r.Record.Failure(r.Record.Installed()) != nil {
 			installed = r.Record.Proven.Version
 		}
 	}
@@ -237,38 +241,70 @@ func (r *resolver) follow(spec intent.Spec) error {
 	}
 	if !effective.On() {
 		if r.Goal.Stall == nil {
-			r.Goal.Accepted, r.Goal.Rejected = effective, nil
+			r.Goal.Accepted, r.Goal.Rejected, r.Goal.Postponed = effective, nil, nil
 		}
 		return nil
 	}
-	target, notes, err := r.target(effective)
+	return r.run(r.withoutRejected(effective))
+}
+
+// withoutRejected returns the proven spec in place of one that was rolled back, so that it follows the cluster alone.
+func (r *resolver) withoutRejected(spec intent.Spec) intent.Spec {
+	switch rejected := r.Record.Rejected; {
+	case rejected == nil:
+	case r.Record.Proven != nil && !r.Request.Retry && len(intent.Changed(rejected.Spec, spec)) == 0:
+		r.Goal.Stall = r.rolledBack(rejected)
+		return intent.Spec{}.Over(r.Record.Proven.Spec)
+	case r.Record.Applied == nil && !r.Request.TakeOver && r.Record.TakeOver == nil:
+		// Only a failed take-over is rejected with nothing installed. That stays worth saying.
+	default:
+		r.Goal.Rejected = nil
+	}
+	return spec
+}
+
+// run aims at the version of a spec that fits the cluster, unless that is known to fail.
+func (r *resolver) run(spec intent.Spec) error {
+	target, notes, err := r.target(spec)
 	if err != nil {
 		code := addon.KubernetesTooOld
-		if newer := (*upgrade.NewerInstalledError)(nil); errors.As(err, &newer) {
+		if errors.As(err, new(*upgrade.NewerInstalledError)) {
 			code = addon.AddonctlTooOld
 		}
 		message, remedy, _ := strings.Cut(err.Error(), "; ")
 		r.block(code, message, remedy)
 		return nil
 	}
-	rejected, refused := r.Record.Rejected, r.Request.Refused
-	switch {
-	case refused != nil && refused.Same(&target) && r.Record.Applied != nil:
-		if r.Goal.Stall = &refused.Cause; rejected != nil && rejected.Same(r.Record.Installed()) {
-			return r.aim(r.Record.Proven)
-		}
-		return r.aim(r.Record.Installed())
-	case rejected != nil && rejected.Same(&target) && r.Record.Proven != nil && !r.Request.Retry:
-		r.Goal.Stall = r.rolledBack(rejected)
-		proven := *r.Record.Proven
-		proven.Kubernetes = target.Kubernetes
-		return r.aim(&proven)
-	case rejected != nil && r.Record.Applied == nil && !r.Request.TakeOver && r.Record.TakeOver == nil:
-		// Only a failed take-over is rejected with nothing installed. That stays worth saying.
-	default:
-		r.Goal.Rejected = nil
+	err = r.aim(&target)
+	switch refused, postponed := r.Request.Refused, r.Record.Postponed; {
+	case err != nil && r.Record.Applied == nil:
+		return err
+	case err != nil:
+		return r.stay(r.finding(addon.InvalidSpec, addon.Error, "the chart cannot be rendered: "+err.Error(), "correct the values"))
+	case refused != nil && refused.Same(r.Goal.Target) && r.Record.Applied != nil:
+		return r.stay(&refused.Cause)
+	case postponed == nil || !postponed.Same(r.Goal.Target) || r.Record.Proven == nil:
+		r.Goal.Postponed = nil
+	case r.Request.Retry:
+		r.Goal.Postponed = &record.Postponement{Rejection: postponed.Rejection, Tries: postponed.Tries} // It is due now.
+	case r.Now.Before(postponed.RetryAt):
+		return r.stay(r.postponed(postponed))
 	}
-	r.Goal.Accepted, r.Goal.Notes = effective, append(r.Goal.Notes, notes...)
+	r.Goal.Accepted, r.Goal.Notes = spec, append(r.Goal.Notes, notes...)
+	return nil
+}
+
+// stay keeps what runs, or goes back to what is proven if what runs has failed.
+func (r *resolver) stay(why *addon.Finding) error {
+	if r.Goal.Stall != nil && r.Goal.Stall.Code == addon.ChangeRolledBack {
+		r.Goal.Notes = append(r.Goal.Notes, *r.Goal.Stall)
+	}
+	r.Goal.Stall = why
+	target := *r.Record.Installed()
+	if r.Record.Proven != nil && r.Record.Failure(&target) != nil {
+		target = *r.Record.Proven
+	}
+	target.Kubernetes = r.Kubernetes.String()
 	return r.aim(&target)
 }
 
@@ -279,10 +315,10 @@ func (r *resolver) lacksCarried(spec intent.Spec) bool {
 }
 
 func (r *resolver) rolledBack(rejected *record.Rejection) *addon.Finding {
-	changed := intent.Changed(r.Record.Proven.Spec, rejected.Spec)
-	what := "the change of " + strings.Join(changed, ", ")
-	if rejected.Version != r.Record.Proven.Version {
-		what = fmt.Sprintf("the move from %s %s to %s", r.Def.Title, r.Record.Proven.Version, rejected.Version)
+	proven := r.Record.Proven
+	what := "the change of " + strings.Join(intent.Changed(proven.Spec, rejected.Spec), ", ")
+	if rejected.Spec.Version != proven.Spec.Version && rejected.Version != proven.Version {
+		what = fmt.Sprintf("the move from %s %s to %s", r.Def.Title, proven.Version, rejected.Version)
 	}
 	name := shell.Quote(r.Def.Name)
 	return r.finding(addon.ChangeRolledBack, addon.Error,
@@ -290,12 +326,29 @@ func (r *resolver) rolledBack(rejected *record.Rejection) *addon.Finding {
 		fmt.Sprintf("drop the change: addonctl rollback %s\nor cure the cause and try it again: addonctl reconcile %s --retry", name, name))
 }
 
-func (r *resolver) aim(target *record.Target) (err error) {
-	if target != nil {
-		r.Goal.Target = target
-		r.Goal.Set, err = r.Render(*target)
+func (r *resolver) postponed(p *record.Postponement) *addon.Finding {
+	what := "the move to this addonctl's chart"
+	if proven := r.Record.Proven; p.Version != proven.Version {
+		what = fmt.Sprintf("the move from %s %s to %s", r.Def.Title, proven.Version, p.Version)
 	}
-	return err
+	return r.finding(addon.ChangeRolledBack, addon.Error,
+		fmt.Sprintf("%s was rolled back (%s, %s): %s", what, p.Cause.Code, p.Cause.Object, p.Cause.Message),
+		fmt.Sprintf("cure the cause; the first pass after %s tries again, or at once: addonctl reconcile %s --retry",
+			p.RetryAt.UTC().Format(time.RFC3339), shell.Quote(r.Def.Name)))
+}
+
+func (r *resolver) aim(target *record.Target) error {
+	if target == nil {
+		return nil
+	}
+	set, err := r.Render(*target)
+	if err != nil {
+		return err
+	}
+	rendered := *target
+	rendered.Digest = set.Digest
+	r.Goal.Target, r.Goal.Set = &rendered, set
+	return nil
 }
 
 func (r *resolver) finding(code addon.Code, severity addon.Severity, message, remedy string) *addon.Finding {

@@ -30,5 +30,5 @@ type Request struct {
 
 // Stored returns what is left to ask once the Addon and the record hold the request.
 func (r Request) Stored() Request {
-	return Request{Purge: r.Purge, NoWait: r.NoWait, Refused: r.Refused}
+	return Request{NoWait: r.NoWait, Refused: r.Refused}
 }

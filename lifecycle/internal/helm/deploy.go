@@ -1,14 +1,20 @@
 package helm
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"maps"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
 
-	"helm.sh/helm/v3/pkg/action"
+	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/release"
+	"helm.sh/helm/v3/pkg/storage/driver"
+	helmtime "helm.sh/helm/v3/pkg/time"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
@@ -21,81 +27,126 @@ const maxHistory = 10
 type Deployment struct {
 	Chart Chart
 	Addon string
-	// Revision is the number that the new revision gets.
-	Revision int
-	// Fresh is set when nothing is installed, or only the history of an uninstalled release is left.
-	Fresh bool
-	// Objects replace what the chart renders.
-	Objects []*object.Object
+	// Earlier are the revisions that exist, oldest first.
+	Earlier []Head
+	// Objects are the manifest, and Gated go into the note.
+	Objects, Gated []*object.Object
 	// Digest identifies the objects, whatever certificate they carry.
 	Digest string
+	Serial int
 	Note   Note
+	// Failed lists the earlier revisions that did not work.
+	Failed []int
+	// Keep lists the digests that a rollback may need. Their newest revisions are not pruned.
+	Keep []string
 }
 
-// Deploy installs or upgrades a release. It neither waits nor rolls back: the pass does both.
-func Deploy(ctx context.Context, c *cluster.Cluster, d Deployment) error {
-	loaded, capabilities, err := d.Chart.load()
+// Last is the newest of the revisions, or the zero Head.
+func Last(heads []Head) Head {
+	if len(heads) == 0 {
+		return Head{}
+	}
+	return heads[len(heads)-1]
+}
+
+// Newest is the newest of the revisions that hold the render with that digest, or the zero Head.
+func Newest(heads []Head, digest string) Head {
+	return Last(slices.DeleteFunc(slices.Clone(heads), func(h Head) bool { return digest == "" || h.Digest() != digest }))
+}
+
+// Deploy stores a revision as Helm does: pending, then deployed or failed. In between, write brings the objects about.
+func Deploy(ctx context.Context, c *cluster.Cluster, d Deployment, write func() error) error {
+	revision, err := d.pending(c.Now())
 	if err != nil {
 		return err
+	}
+	if err := create(ctx, c, revision); err != nil {
+		return err
+	}
+	if err := write(); err != nil {
+		_ = update(c, revision, release.StatusFailed) // If this fails too, the next pass ends the revision.
+		return err
+	}
+	// The new revision comes last: once it is deployed, no pass looks at the earlier ones again.
+	if err := d.supersede(ctx, c); err != nil {
+		return err
+	}
+	return update(c, revision, release.StatusDeployed)
+}
+
+func (d Deployment) pending(now time.Time) (*release.Release, error) {
+	loaded, err := d.annotatedChart()
+	if err != nil {
+		return nil, err
 	}
 	manifest, err := format(d.Objects)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	d.Note.Format = noteFormat
-	note, err := json.Marshal(d.Note)
-	if err != nil {
-		return err
+	last, status := Last(d.Earlier), release.StatusPendingUpgrade
+	if !last.Installed() {
+		status = release.StatusPendingInstall
 	}
-	annotations := map[string]string{noteAnnotation: string(note)}
-	maps.Copy(annotations, loaded.Metadata.Annotations)
-	loaded.Metadata.Annotations = annotations
-
-	name := d.Chart.Release
-	config := configure(c, name.Namespace)
-	config.Capabilities = capabilities
-	labels := map[string]string{addon.AddonLabel: d.Addon, stampLabel: stamp(d.Digest, d.Revision)}
-	// Helm gets no context: on cancellation it would return and go on writing. The Lease's fence stops it instead.
-	if d.Fresh {
-		install := action.NewInstall(config)
-		install.ReleaseName, install.Namespace, install.Replace = name.Name, name.Namespace, d.Revision > 1
-		install.DisableOpenAPIValidation, install.SkipSchemaValidation, install.DisableHooks = true, true, true
-		install.PostRenderer, install.Labels, install.Description = fixedManifest(manifest), labels, d.Note.Reason
-		_, err = install.Run(loaded, d.Chart.Values)
-	} else {
-		upgrade := action.NewUpgrade(config)
-		upgrade.Namespace, upgrade.ResetValues, upgrade.MaxHistory = name.Namespace, true, maxHistory
-		upgrade.DisableOpenAPIValidation, upgrade.SkipSchemaValidation, upgrade.DisableHooks = true, true, true
-		upgrade.PostRenderer, upgrade.Labels, upgrade.Description = fixedManifest(manifest), labels, d.Note.Reason
-		_, err = upgrade.Run(name.Name, loaded, d.Chart.Values)
-	}
-	if err != nil {
-		return err
-	}
-	return confirm(ctx, c, d)
+	at := helmtime.Time{Time: now}
+	return &release.Release{
+		Name: d.Chart.Release.Name, Namespace: d.Chart.Release.Namespace, Version: last.Revision + 1,
+		Chart: loaded, Config: d.Chart.Values, Manifest: manifest,
+		Info: &release.Info{FirstDeployed: at, LastDeployed: at, Status: status, Description: d.Note.Reason},
+		Labels: map[string]string{
+			addon.AddonLabel: d.Addon, stampLabel: stamp(d.Digest, last.Revision+1), serialLabel: strconv.Itoa(d.Serial),
+			"createdAt": strconv.FormatInt(now.Unix(), 10),
+		},
+	}, nil
 }
 
-// confirm checks the stored statuses, since Helm reports success even when it could not write them.
-func confirm(ctx context.Context, c *cluster.Cluster, d Deployment) error {
-	heads, err := revisions(ctx, c, d.Chart.Release)
-	if err != nil {
+func (d Deployment) annotatedChart() (loaded *chart.Chart, err error) {
+	if loaded = d.Chart.stored; loaded == nil {
+		if loaded, _, err = d.Chart.load(); err != nil {
+			return nil, err
+		}
+	}
+	d.Note.Format = noteFormat
+	if d.Note.Gated, err = format(d.Gated); err != nil {
+		return nil, err
+	}
+	note, err := json.Marshal(d.Note)
+	annotated, metadata := *loaded, *loaded.Metadata
+	metadata.Annotations = labels.Merge(metadata.Annotations, map[string]string{noteAnnotation: string(note)})
+	annotated.Metadata = &metadata
+	return &annotated, err
+}
+
+// create also replaces a Secret of that name that has lost Helm's labels, or that is this very revision, sent twice.
+func create(ctx context.Context, c *cluster.Cluster, revision *release.Release) error {
+	err := store(c, revision.Namespace).Create(revision)
+	if !errors.Is(err, driver.ErrReleaseExists) {
 		return err
 	}
-	if len(heads) == 0 || !heads[len(heads)-1].Holds(d.Digest) {
-		return fmt.Errorf("revision %d was applied, but could not be stored as deployed", d.Revision)
+	head, readErr := Latest(ctx, c, Name{Namespace: revision.Namespace, Name: revision.Name})
+	if readErr != nil || head.Revision >= revision.Version && head.Stamp != revision.Labels[stampLabel] {
+		return cmp.Or(readErr, err)
 	}
-	for _, head := range heads[:len(heads)-1] {
-		if head.Deployed() {
-			if err := setStatus(c, head.Release, head.Revision, release.StatusSuperseded); err != nil {
-				return err
-			}
+	return update(c, revision, revision.Info.Status)
+}
+
+// supersede gives the earlier revisions their last status, and prunes the oldest.
+func (d Deployment) supersede(ctx context.Context, c *cluster.Cluster) error {
+	surplus := len(d.Earlier) + 1 - maxHistory
+	for _, head := range d.Earlier {
+		kept := slices.ContainsFunc(d.Keep, func(digest string) bool { return Newest(d.Earlier, digest).Revision == head.Revision })
+		var err error
+		switch {
+		case surplus > 0 && !kept:
+			surplus--
+			err = client.IgnoreNotFound(c.Delete(ctx, head.Secret().Empty()))
+		case slices.Contains(d.Failed, head.Revision):
+			err = MarkFailed(ctx, c, head)
+		case head.Deployed():
+			err = setStatus(ctx, c, head, release.StatusSuperseded)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
-}
-
-type fixedManifest string
-
-func (m fixedManifest) Run(*bytes.Buffer) (*bytes.Buffer, error) {
-	return bytes.NewBufferString(string(m)), nil
 }

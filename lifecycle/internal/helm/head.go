@@ -3,6 +3,7 @@ package helm
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,9 @@ import (
 
 // stampLabel includes the revision, because Helm copies labels to revisions that someone else makes.
 const stampLabel = "addonctl.dev/stamp"
+
+// serialLabel holds the record's serial number at the time of the revision.
+const serialLabel = "addonctl.dev/serial"
 
 func stamp(digest string, revision int) string { return digest + "-" + strconv.Itoa(revision) }
 
@@ -41,10 +45,11 @@ type Head struct {
 	Status   string
 	Modified time.Time
 	Stamp    string
+	Serial   int
 	// ResourceVersion is the Secret's.
 	ResourceVersion string
-
-	secret string
+	// Metadata is the Secret, without its data.
+	Metadata *object.Object
 }
 
 // Installed reports whether the release exists and was not uninstalled.
@@ -64,6 +69,17 @@ const Grace = 5 * time.Minute
 // Stamped reports whether addonctl made this revision.
 func (h Head) Stamped() bool { return strings.HasSuffix(h.Stamp, stamp("", h.Revision)) }
 
+// Digest identifies the render of a revision that addonctl made. It is empty for any other.
+func (h Head) Digest() string {
+	if digest, stamped := strings.CutSuffix(h.Stamp, stamp("", h.Revision)); stamped {
+		return digest
+	}
+	return ""
+}
+
+// Secret names the Secret that holds the revision.
+func (h Head) Secret() object.ID { return object.Identify(h.Metadata) }
+
 // Deployed reports whether the last run finished.
 func (h Head) Deployed() bool { return h.Status == release.StatusDeployed.String() }
 
@@ -72,7 +88,7 @@ func (h Head) Holds(digest string) bool { return h.Deployed() && h.Stamp == stam
 
 // Latest reads the head of a release's newest revision. With no namespace it looks in all of them.
 func Latest(ctx context.Context, c client.Reader, name Name) (Head, error) {
-	heads, err := revisions(ctx, c, name)
+	heads, err := Heads(ctx, c, name)
 	if len(heads) == 0 {
 		return Head{Release: name}, err
 	}
@@ -81,13 +97,13 @@ func Latest(ctx context.Context, c client.Reader, name Name) (Head, error) {
 
 // Secrets reads the Secrets that hold a release, for a backup.
 func Secrets(ctx context.Context, c client.Reader, name Name) ([]*object.Object, error) {
-	heads, err := revisions(ctx, c, name)
+	heads, err := Heads(ctx, c, name)
 	if err != nil {
 		return nil, err
 	}
 	var secrets []*object.Object
 	for _, head := range heads {
-		secret, err := object.Get(ctx, c, object.Named(cluster.Secret, name.Namespace, head.secret))
+		secret, err := object.Get(ctx, c, head.Secret())
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +114,8 @@ func Secrets(ctx context.Context, c client.Reader, name Name) ([]*object.Object,
 	return secrets, nil
 }
 
-func revisions(ctx context.Context, c client.Reader, name Name) ([]Head, error) {
+// Heads lists the revisions of a release, oldest first. With no namespace it looks in all of them.
+func Heads(ctx context.Context, c client.Reader, name Name) ([]Head, error) {
 	list := &metav1.PartialObjectMetadataList{}
 	list.SetGroupVersionKind(cluster.Secret.GroupVersion().WithKind("SecretList"))
 	err := c.List(ctx, list, client.InNamespace(name.Namespace), client.MatchingLabels{"owner": "helm", "name": name.Name})
@@ -107,7 +124,7 @@ func revisions(ctx context.Context, c client.Reader, name Name) ([]Head, error) 
 	}
 	var heads []Head
 	for _, secret := range list.Items {
-		revision, err := strconv.Atoi(secret.Labels["version"])
+		revision, err := strconv.Atoi(strings.TrimPrefix(path.Ext(secret.Name), ".v"))
 		if err != nil {
 			continue
 		}
@@ -117,10 +134,12 @@ func revisions(ctx context.Context, c client.Reader, name Name) ([]Head, error) 
 				modified = time.Unix(seconds, 0)
 			}
 		}
-		heads = append(heads, Head{
+		head := Head{
 			Release: Name{secret.Namespace, name.Name}, Revision: revision, Status: secret.Labels["status"],
-			Modified: modified, Stamp: secret.Labels[stampLabel], ResourceVersion: secret.ResourceVersion, secret: secret.Name,
-		})
+			Modified: modified, Stamp: secret.Labels[stampLabel], ResourceVersion: secret.ResourceVersion, Metadata: object.From(&secret, cluster.Secret),
+		}
+		head.Serial, _ = strconv.Atoi(secret.Labels[serialLabel]) // Revisions of format 1 have none.
+		heads = append(heads, head)
 	}
 	slices.SortFunc(heads, func(a, b Head) int { return a.Revision - b.Revision })
 	return heads, nil

@@ -43,6 +43,9 @@ type Chart struct {
 	AppVersion string
 	Kubernetes string
 	Values     map[string]any
+
+	// stored replaces Files for a revision that is deployed again.
+	stored *chart.Chart
 }
 
 // Render returns the chart's objects, with Helm's marks, and its values with the defaults filled in.

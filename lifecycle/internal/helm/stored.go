@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"helm.sh/helm/v3/pkg/release"
@@ -19,7 +18,7 @@ import (
 
 const (
 	noteAnnotation = "addonctl.dev/revision"
-	noteFormat     = 1
+	noteFormat     = 2
 )
 
 // Note is what we store with a revision, in its chart's annotations, for the history.
@@ -31,6 +30,10 @@ type Note struct {
 	Kubernetes string `json:"kubernetes"`
 	// TakesBack marks the rollback of the revision before, which failed its proof.
 	TakesBack bool `json:"takesBack,omitempty"`
+	// Gated is the manifest of the objects that wait for a proof, which the release's own manifest lacks.
+	Gated string `json:"gated,omitempty"`
+	// CertificateLifetime is zero for a render that needs no certificate.
+	CertificateLifetime time.Duration `json:"certificateLifetime,omitempty"`
 }
 
 // Stored is one revision of a release, anyone's.
@@ -109,35 +112,6 @@ func describe(releases []*release.Release) []Stored {
 		all = append(all, stored)
 	}
 	return all
-}
-
-// MarkFailed ends a revision whose run died, so that Helm accepts the next one.
-func MarkFailed(c *cluster.Cluster, name Name, revision int) error {
-	return setStatus(c, name, revision, release.StatusFailed)
-}
-
-// setStatus and Rewrite take no context, like Helm's own writes: the Lease's fence stops them.
-func setStatus(c *cluster.Cluster, name Name, revision int, status release.Status) error {
-	ctx := context.Background()
-	records, err := listRecords(ctx, c, cluster.Secret, name.Namespace, name.Name)
-	if err != nil {
-		return err
-	}
-	i := slices.IndexFunc(records, func(r record) bool { return r.revision() == revision })
-	if i < 0 {
-		return driver.ErrReleaseNotFound
-	}
-	changed := records[i].stored
-	// Of a damaged record only the labels can be changed, and they are all that Helm reads of it.
-	if records[i].fields != nil {
-		changed, err = records[i].with(status.String(), "info", "status")
-		if err != nil {
-			return err
-		}
-	}
-	object.Label(changed, "status", status.String())
-	object.Label(changed, "modifiedAt", strconv.FormatInt(time.Now().Unix(), 10))
-	return c.Update(ctx, changed)
 }
 
 // Rewrite edits the manifest of every stored revision. edit returns the object to keep, or nil to drop it.

@@ -54,28 +54,42 @@ func (s Settings) Hold(ctx context.Context, c *cluster.Cluster, lease metav1.Obj
 	if err != nil {
 		return err
 	}
-	// The elector does not wait for its callback, and one term must end before the next begins.
-	var term sync.Mutex
+	lock := &resourcelock.LeaseLock{
+		LeaseMeta: lease, Labels: lease.Labels, Client: leases, LockConfig: resourcelock.ResourceLockConfig{Identity: s.Identity},
+	}
 	for ctx.Err() == nil {
-		campaign, resign := context.WithCancel(ctx)
-		leaderelection.RunOrDie(campaign, leaderelection.LeaderElectionConfig{
-			Lock: &resourcelock.LeaseLock{
-				LeaseMeta: lease, Labels: lease.Labels, Client: leases, LockConfig: resourcelock.ResourceLockConfig{Identity: s.Identity},
-			},
-			LeaseDuration: s.Duration(), RenewDeadline: s.Duration() * 2 / 3, RetryPeriod: s.Duration() * 2 / 15, ReleaseOnCancel: true,
+		s.term(ctx, lock, lead)
+	}
+	return nil
+}
+
+// term waits for the Lease, leads, and frees the Lease only after the work has stopped. It is renewed until then.
+func (s Settings) term(ctx context.Context, lock resourcelock.Interface, lead func(context.Context)) {
+	election, endElection := context.WithCancel(context.WithoutCancel(ctx))
+	elected := make(chan context.Context, 1)
+	var electing sync.WaitGroup
+	electing.Go(func() {
+		leaderelection.RunOrDie(election, leaderelection.LeaderElectionConfig{
+			Lock: lock, LeaseDuration: s.Duration(), RenewDeadline: s.Duration() * 2 / 3, RetryPeriod: s.Duration() * 2 / 15,
 			Callbacks: leaderelection.LeaderCallbacks{
-				OnStartedLeading: func(ctx context.Context) {
-					term.Lock()
-					defer term.Unlock()
-					defer resign()
-					lead(ctx)
-				},
+				OnStartedLeading: func(leading context.Context) { elected <- leading },
 				OnStoppedLeading: func() {},
 			},
 		})
-		resign()
+	})
+	select {
+	case <-ctx.Done():
+	case leading := <-elected:
+		work, stop := context.WithCancel(leading)
+		defer context.AfterFunc(ctx, stop)()
+		lead(work)
+		stop()
 	}
-	term.Lock()
-	defer term.Unlock()
-	return nil
+	endElection()
+	electing.Wait()
+	last := context.WithoutCancel(ctx)
+	if held, _, err := lock.Get(last); err == nil && held.HolderIdentity == s.Identity {
+		held.HolderIdentity, held.LeaseDurationSeconds = "", 1
+		_ = lock.Update(last, *held) // If this fails, the Lease expires.
+	}
 }

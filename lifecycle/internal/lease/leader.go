@@ -12,13 +12,13 @@ import (
 )
 
 // Leader names the manager that watches a cluster, or is empty when none does.
-func Leader(ctx context.Context, c client.Reader) (string, error) {
+func Leader(ctx context.Context, c *cluster.Cluster) (string, error) {
 	var lease coordinationv1.Lease
 	if err := c.Get(ctx, client.ObjectKey{Namespace: cluster.HomeNamespace, Name: cluster.ManagerLease}, &lease); err != nil {
 		return "", client.IgnoreNotFound(err)
 	}
 	duration := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0)) * time.Second
-	if lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > duration {
+	if lease.Spec.RenewTime == nil || c.Now().Sub(lease.Spec.RenewTime.Time) > duration {
 		return "", nil
 	}
 	return ptr.Deref(lease.Spec.HolderIdentity, ""), nil

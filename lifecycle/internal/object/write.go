@@ -5,19 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
-
-// Delete removes exactly the object that was read, and not a newer one of the same name.
-func Delete(ctx context.Context, c client.Client, live *Object) error {
-	options := []client.DeleteOption{client.PropagationPolicy(metav1.DeletePropagationBackground)}
-	if uid := live.GetUID(); uid != "" {
-		options = append(options, client.Preconditions{UID: &uid})
-	}
-	return client.IgnoreNotFound(c.Delete(ctx, live.DeepCopy(), options...))
-}
 
 // Await polls an object, which is nil while it is absent, until the API server has done its part.
 func Await(ctx context.Context, c client.Reader, id ID, what string, done func(*Object) bool) error {

@@ -1,14 +1,13 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -42,15 +41,15 @@ func (l *look) readLive(ctx context.Context) error {
 		reads = append(reads, l.reader(id, true))
 	}
 	for _, id := range l.Record.Objects {
-		if !slices.Contains(wanted, id) {
+		if !slices.ContainsFunc(wanted, func(w object.ID) bool { return w.ObjectRef == id.ObjectRef }) {
 			reads = append(reads, l.reader(id, false))
 		}
 	}
-	if set != nil || l.Request.Purge || l.Record.TakeOver != nil {
+	if set != nil || l.Purging() || l.Record.TakeOver != nil {
 		reads = append(reads, l.crdReaders()...)
 	}
 	surveyed := l.Record.Applied != nil && l.Now.Sub(l.cleanAt) < surveyLife
-	if l.scene == nil && !l.Goal.Frozen && (set != nil && !surveyed || l.Request.Purge) {
+	if l.scene == nil && !l.Goal.Frozen && (set != nil && !surveyed || l.Purging()) {
 		reads = append(reads, func(ctx context.Context) (err error) {
 			l.scene, err = adopt.Survey(ctx, l.Cluster, def)
 			return err
@@ -102,6 +101,12 @@ func (o *Observer) chooseCRD(version addon.Version, name string, live *object.Ob
 	if live == nil {
 		return desired.ChooseCRD(o.Def, version, name, nil)
 	}
+	if object.Closed(live) {
+		// A purge was given up halfway.
+		crd := desired.ChooseCRD(o.Def, version, name, object.Opened(live))
+		crd.Live, crd.Write = live, cmp.Or(crd.Write, object.Opened(live))
+		return crd
+	}
 	state := live.GetResourceVersion() + " " + version.Number
 	if right, _ := o.rightCRDs.Load(name); right == state {
 		return desired.CRD{Name: name, Live: live}
@@ -113,6 +118,7 @@ func (o *Observer) chooseCRD(version addon.Version, name string, live *object.Ob
 	return crd
 }
 
+// readHead reads the release where the goal has it. Mostly the record has named the same place, and it is read already.
 func (l *look) readHead(ctx context.Context) (err error) {
 	name := helm.Name{Name: l.World.Def.Release()}
 	switch {
@@ -123,7 +129,11 @@ func (l *look) readHead(ctx context.Context) (err error) {
 	default:
 		return nil
 	}
-	l.Head, err = helm.Latest(ctx, l.Cluster, name)
+	if helm.Last(l.Revisions).Release != name {
+		l.Revisions, err = helm.Heads(ctx, l.Cluster, name)
+	}
+	l.Head = helm.Last(l.Revisions)
+	l.Head.Release = name
 	return err
 }
 
@@ -133,6 +143,9 @@ func (l *look) readNamespace(ctx context.Context) error {
 	}
 	namespace, err := object.Get(ctx, l.Cluster, object.Named(cluster.Namespace, "", l.Goal.Set.Namespace()))
 	l.NamespaceMissing = namespace == nil && err == nil
+	if object.Terminating(namespace) {
+		l.EndingNamespace = namespace
+	}
 	return err
 }
 
@@ -154,47 +167,11 @@ func (l *look) readNeeds(ctx context.Context) error {
 	return nil
 }
 
-// readUnserved finds the kinds that would make Helm refuse to upgrade or uninstall the stored release.
-func (l *look) readUnserved(ctx context.Context) (err error) {
-	state := l.Head.ResourceVersion + " " + l.Kubernetes.Seen.String()
-	if !l.Head.Installed() || l.Current() || state == l.allServed {
-		return nil
-	}
-	if l.Unserved, err = Unserved(l.Cluster, l.Head.Release, l.Kubernetes); len(l.Unserved) > 0 {
-		l.ReleaseSecrets, err = helm.Secrets(ctx, l.Cluster, l.Head.Release)
-	} else if err == nil {
-		l.allServed = state
-	}
-	return err
-}
-
-// Unserved maps each kind in a stored release that the cluster no longer serves to its new apiVersion, or to "".
-func Unserved(c *cluster.Cluster, name helm.Name, kubernetes Kubernetes) (map[schema.GroupVersionKind]string, error) {
-	manifest, err := helm.Manifest(c, name)
-	return unservedIn(c, manifest, kubernetes), err
-}
-
-func unservedIn(c *cluster.Cluster, manifest []*object.Object, kubernetes Kubernetes) map[schema.GroupVersionKind]string {
-	unserved := map[schema.GroupVersionKind]string{}
-	for _, o := range manifest {
-		gvk := o.GroupVersionKind()
-		if _, known := cluster.KnownKind(gvk); known {
-			continue
-		}
-		if replacement, removed := upgrade.Removed(o.GetAPIVersion(), gvk.Kind, kubernetes.Seen); removed {
-			unserved[gvk] = replacement
-		} else if _, err := c.Clientset().Discovery().ServerResourcesForGroupVersion(o.GetAPIVersion()); apierrors.IsNotFound(err) {
-			unserved[gvk] = ""
-		}
-	}
-	return unserved
-}
-
 func (l *look) readInstances(ctx context.Context) (err error) {
 	l.Instances = map[string][]*object.Object{}
 	for _, crd := range l.CRDs {
-		if crd.Live != nil && (l.Request.Purge || len(crd.Stale) > 0) {
-			if l.Instances[crd.Name], err = object.Instances(ctx, l.Cluster, crd.Live); err != nil {
+		if crd.Live != nil && (l.Purging() || len(crd.Stale) > 0) {
+			if l.Instances[crd.Name], err = object.Instances(ctx, l.Cluster, crd.Live); client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}

@@ -42,29 +42,10 @@ type Observer struct {
 	renders []rendering
 	// cleanAt is when a survey last found nothing of anyone else's.
 	cleanAt time.Time
-	// allServed names the stored release that was last found to hold no unserved kind.
-	allServed string
+	// soundRevision is the resourceVersion of the last revision that was found undamaged.
+	soundRevision string
 	// rightCRDs holds, by name, the resourceVersion and add-on version at which each CRD last needed nothing.
 	rightCRDs sync.Map
-}
-
-type rendering struct {
-	target record.Target
-	set    *desired.Set
-}
-
-// Render renders a target, or returns one of the last few renderings.
-func (o *Observer) Render(target record.Target) (*desired.Set, error) {
-	for _, r := range o.renders {
-		if r.target.Same(&target) && r.target.Kubernetes == target.Kubernetes {
-			return r.set, nil
-		}
-	}
-	set, err := desired.Render(o.Def, target)
-	if err == nil {
-		o.renders = append(o.renders[max(0, len(o.renders)-2):], rendering{target, set})
-	}
-	return set, err
 }
 
 // look is one observation under way.
@@ -79,24 +60,33 @@ type look struct {
 
 // Observe reads the intent, works out the goal, and reads what the goal concerns.
 func (o *Observer) Observe(ctx context.Context, request goal.Request) (*World, error) {
-	w := &World{Def: o.Def, Now: time.Now(), Request: request, Live: map[addon.ObjectRef]*object.Object{}}
+	w := &World{Def: o.Def, Request: request, Live: map[addon.ObjectRef]*object.Object{}}
 	l := &look{Observer: o, World: w}
-	if err := l.resolve(ctx); err != nil || len(w.Goal.Blockers) > 0 {
+	if err := l.resolve(ctx); err != nil || len(w.Goal.Blockers) > 0 || w.Stored.State == record.Withheld {
 		return w, err
 	}
 	if err := l.readLive(ctx); err != nil {
 		return w, err
 	}
-	if w.Goal.Frozen || len(w.Unread) > 0 {
+	if len(w.Unread) > 0 {
 		return w, nil
 	}
-	if w.Goal.Set == nil {
-		return w, l.each(ctx, l.readUnserved, l.readInstances, l.readDependents, l.readTakeOver, l.readPods, l.readAccountUsers)
+	if w.Goal.Set != nil {
+		if err := l.decideCertificate(); err != nil {
+			return w, err
+		}
 	}
-	if err := l.decideCertificate(); err != nil {
+	if w.Goal.Frozen {
+		return w, nil
+	}
+	if err := l.readRelease(ctx); err != nil {
 		return w, err
 	}
-	return w, l.each(ctx, l.readUnserved, l.readInstances, l.classify, l.detectDrift, l.readBefore, l.readAccountUsers)
+	if w.Goal.Set == nil {
+		return w, l.each(ctx, l.readInstances, l.readDependents, l.readTakeOver, l.readPods, l.readAccountUsers)
+	}
+	l.renderBefore(ctx)
+	return w, l.each(ctx, l.readInstances, l.classify, l.detectDrift, l.readFailing, l.readAccountUsers)
 }
 
 // each runs reads side by side.
@@ -138,6 +128,7 @@ func (l *look) resolve(ctx context.Context) error {
 			l.Stored, recordErr = record.Load(ctx, l.Cluster, def.Name)
 			return nil
 		})
+	l.Now, l.Kubernetes.Seen = l.Cluster.Now(), seen
 	if err = cmp.Or(err, recordErr); err == nil {
 		err = l.each(ctx, l.recall)
 	}
@@ -151,7 +142,13 @@ func (l *look) resolve(ctx context.Context) error {
 	if l.Kubernetes, err = l.settler.settle(ctx, l.Cluster, seen, recorded, l.SettleTime); err != nil {
 		return err
 	}
-	in := goal.Input{Def: def, Request: l.Request, Record: l.Record, Kubernetes: l.Kubernetes.Settled, Render: l.Render}
+	if l.Stored.State == record.Withheld {
+		return l.observePublicly(ctx)
+	}
+	in := goal.Input{
+		Def: def, Request: l.Request, Record: l.Record, Kubernetes: l.Kubernetes.Settled, Now: l.Now,
+		Render: func(target record.Target) (*desired.Set, error) { return l.Render(ctx, target) },
+	}
 	if l.Addon != nil {
 		spec, err := intent.FromAPI(l.Addon.Spec)
 		if err != nil {

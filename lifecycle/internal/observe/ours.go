@@ -35,8 +35,8 @@ func (l *look) decideCertificate() (err error) {
 	for _, o := range set.Released {
 		live := l.Ours(object.Ref(o))
 		switch {
-		case object.Routes(o):
-			state.Trusted = state.Trusted && live != nil && !slices.ContainsFunc(desired.Bundles(live), func(bundle []byte) bool {
+		case object.Routes(o) && live != nil:
+			state.Trusted = state.Trusted && !slices.ContainsFunc(desired.Bundles(live), func(bundle []byte) bool {
 				return !bytes.Equal(bundle, state.Data[certs.BundleKey])
 			})
 		case set.Serves(o) && live != nil:
@@ -60,13 +60,9 @@ func (w *World) Unreleased() []*object.Object {
 
 func (l *look) detectDrift(ctx context.Context) error {
 	l.Drifts, l.Delays = map[addon.ObjectRef]*drift.Drift{}, map[addon.ObjectRef]time.Duration{}
-	objects := l.Unreleased()
-	if l.Current() {
-		objects = slices.Concat(objects, l.Released)
-	}
 	var reads []func(context.Context) error
-	for _, want := range objects {
-		if live := l.Ours(object.Ref(want)); live != nil {
+	for _, want := range slices.Concat(l.Unreleased(), l.Released) {
+		if live := l.Ours(object.Ref(want)); live != nil && !l.Changes(object.Ref(want)) {
 			reads = append(reads, func(ctx context.Context) error { return l.compare(ctx, want, live) })
 		}
 	}
@@ -74,8 +70,9 @@ func (l *look) detectDrift(ctx context.Context) error {
 }
 
 func (l *look) compare(ctx context.Context, want, live *object.Object) error {
-	// A run that died may have left an object as Helm patched it, which is not always as it should be.
-	found, err := l.Detector.Detect(ctx, l.Cluster, want, live, l.Record.Pending != 0)
+	// After a run that we know nothing of, a field that we set may be one that the goal lacks.
+	unknownRun := l.Rebuilt != "" || l.Record.Pending != 0 || !l.Current() && (l.Before == nil || !l.Head.Holds(l.Before.Digest))
+	found, err := l.Detector.Detect(ctx, l.Cluster, want, live, unknownRun)
 	if found != nil {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
@@ -85,18 +82,31 @@ func (l *look) compare(ctx context.Context, want, live *object.Object) error {
 	return err
 }
 
-// readBefore notes what a change starts from, so that it is not blamed for older faults.
-func (l *look) readBefore(ctx context.Context) error {
+// renderBefore renders what a change starts from, if the release holds that.
+func (l *look) renderBefore(ctx context.Context) {
+	if applied := l.Record.Installed(); applied != nil && !applied.Same(l.Goal.Target) {
+		// What an older addonctl accepted may not render any more. The change then has no diff.
+		l.Before, _ = l.Render(ctx, *applied)
+	}
+}
+
+// Changes reports whether a new revision changes an object of the release.
+func (w *World) Changes(ref addon.ObjectRef) bool {
+	after := w.Goal.Set.Find(ref)
+	return w.Before != nil && after != nil && desired.WaitsFor(after) == "" && object.Digest(w.Before.Find(ref)) != object.Digest(after)
+}
+
+// readFailing notes what does not work before a change, so that the change is not blamed for it.
+func (l *look) readFailing(ctx context.Context) error {
 	applied := l.Record.Installed()
 	if applied == nil || applied.Same(l.Goal.Target) {
 		return nil
 	}
-	// What an older addonctl accepted may not render any more. The change then has no diff.
-	if l.Before, _ = l.Render(*applied); l.Before == nil || !applied.Same(l.Record.Proven) {
+	if l.Before == nil || !applied.Same(l.Record.Proven) {
 		l.Failing = l.Record.Applied.AlreadyFailing
 		return nil
 	}
-	health, err := prove.Examine(ctx, l.Cluster, l.Before, nil)
+	health, err := prove.Examine(ctx, l.Cluster, l.Before, prove.Options{})
 	l.Failing = health.Failing()
 	return err
 }
@@ -104,7 +114,7 @@ func (l *look) readBefore(ctx context.Context) error {
 // readDependents finds what a user's disable would break.
 func (l *look) readDependents(ctx context.Context) error {
 	def := l.World.Def
-	if l.Request.Purge && l.scene != nil {
+	if l.Purging() && l.scene != nil {
 		if err := l.scene.Inspect(ctx, l.Cluster, nil, nil, l.liveCRDs()); err != nil {
 			return err
 		}

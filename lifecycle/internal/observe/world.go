@@ -2,6 +2,7 @@
 package observe
 
 import (
+	"cmp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -31,7 +32,9 @@ type World struct {
 	// Stored is the record as it is in the cluster, and Record the same or, if that is lost, what the release tells.
 	Stored *record.Stored
 	Record record.Record
-	Goal   goal.Goal
+	// Rebuilt says why the stored record is not trusted.
+	Rebuilt string
+	Goal    goal.Goal
 	// Unread lists what the caller may not read. Only a report tolerates that.
 	Unread []string
 
@@ -40,7 +43,15 @@ type World struct {
 	// Missing are those that should exist and do not.
 	Missing          []object.ID
 	NamespaceMissing bool
-	Head             helm.Head
+	// EndingNamespace is the add-on's namespace, if that is being deleted.
+	EndingNamespace *object.Object
+	// Revisions are those of our release, oldest first, and Head is the newest.
+	Revisions []helm.Head
+	Head      helm.Head
+	// Damaged are the Secrets of the revisions that cannot be read.
+	Damaged []*object.Object
+	// Unrecorded are objects that a stored manifest names, and neither the record nor the goal.
+	Unrecorded []*object.Object
 	// Unserved maps each kind in the stored release that the cluster no longer serves to its new apiVersion, or to "".
 	Unserved map[schema.GroupVersionKind]string
 	// ReleaseSecrets are read only before the stored release is rewritten.
@@ -99,7 +110,16 @@ func (w *World) Ours(ref addon.ObjectRef) *object.Object {
 }
 
 // Current reports whether the release is the one that the goal needs.
-func (w *World) Current() bool { return w.Goal.Set != nil && w.Head.Holds(w.Goal.Set.Digest) }
+func (w *World) Current() bool {
+	return w.Goal.Set != nil && w.Head.Holds(w.Goal.Set.Digest) && len(w.Damaged) == 0
+}
+
+// Purging reports whether a purge is asked for, or was begun and has not ended.
+func (w *World) Purging() bool {
+	// One that died before the Addon said false does not bind a later disable.
+	superseded := w.Request.Change != nil && !w.Record.Accepted.Off()
+	return w.Goal.Set == nil && (w.Request.Purge || len(w.Record.Purge) > 0 && !superseded)
+}
 
 // Proven reports whether the goal has passed its proof before.
 func (w *World) Proven() bool { return w.Record.Proven.Same(w.Goal.Target) }
@@ -109,6 +129,9 @@ func (w *World) Due() time.Duration {
 	var due time.Duration
 	if !w.Certificate.Due.IsZero() {
 		due = max(w.Certificate.Due.Sub(w.Now), time.Second)
+	}
+	if postponed := w.Record.Postponed; postponed != nil && postponed.RetryAt.After(w.Now) {
+		due = min(postponed.RetryAt.Sub(w.Now), cmp.Or(due, time.Hour))
 	}
 	for _, delay := range w.Delays {
 		if delay > 0 && (due == 0 || delay < due) {

@@ -9,11 +9,14 @@ import (
 	"net/url"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/preflight"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -61,6 +64,23 @@ func (e *Env) Explain(err error, firstContact bool) error {
 	return &report.FindingError{Finding: finding, Cause: err}
 }
 
+// refusal tells a write that a policy or a quota refuses from one that the caller has no right to. Both are a 403.
+func (e *Env) refusal(ctx context.Context, def *addon.Definition, step plan.Step, err error) error {
+	if !apierrors.IsForbidden(err) || lostRace(err) {
+		return err
+	}
+	var needs preflight.Needs
+	needs.AddPass(def)
+	needs.AddSteps(true, []plan.Step{step})
+	if denied, reviewErr := needs.Missing(ctx, e.Cluster); len(denied) > 0 || reviewErr != nil {
+		return err
+	}
+	return &report.FindingError{Cause: err, Finding: addon.Finding{
+		Code: addon.ChangeRejected, Severity: addon.Error, Object: step.Object, Message: err.Error(),
+		Remedy: "change the add-on's values, or the quota or the policy that the message names",
+	}}
+}
+
 // away reports whether the API server did not answer, or asked for a later try.
 func away(err error) bool {
 	var network net.Error
@@ -69,7 +89,7 @@ func away(err error) bool {
 
 // lostRace reports whether someone else merely wrote first.
 func lostRace(err error) bool {
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, errOutdated) || errors.Is(err, lease.ErrLost)
+	return apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) || apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, errOutdated) || errors.Is(err, lease.ErrLost)
 }
 
 // hopeless reports whether the same request would fail in the same way.
@@ -88,7 +108,7 @@ func (p *patience) again(ctx context.Context, err error, deadline time.Time) boo
 	if p.failures++; !away(err) && !lostRace(err) {
 		p.answered++
 	}
-	if hopeless(err) || p.answered >= maxFailures || p.failures > 1 && time.Now().After(deadline) {
+	if hopeless(err) && !lostRace(err) || p.answered >= maxFailures || p.failures > 1 && time.Now().After(deadline) {
 		return false
 	}
 	return sleep(ctx, min(25*time.Millisecond<<min(p.failures, 8), 2*time.Second))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/certs"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/summary"
@@ -34,7 +35,7 @@ func (e *Env) predict(ctx context.Context, result *report.Result, workers []*wor
 func (k *worker) predict(result *report.Result) {
 	w, first := k.world, k.plan
 	addSteps(result, shown(first.Steps))
-	after, untouched := *w, len(first.Steps) == 0
+	after := *w
 	if len(first.Blockers) == 0 {
 		after.Record = first.Record
 	}
@@ -44,13 +45,11 @@ func (k *worker) predict(result *report.Result) {
 			result.Steps = append(result.Steps, plan.Proof(k.def))
 		}
 		addSteps(result, shown(then.Steps))
+		after.Record.GateOpen = then.Record.GateOpen
 		first.Findings = append(first.Findings, then.Findings...)
 	}
-	after.PodsRemain, after.Certificate.Expires, first.Steps = false, time.Time{}, nil
+	after.PodsRemain, after.Certificate, first.Steps = false, certs.Decision{}, nil
 	s := summary.Of(&after, first, nil)
-	if untouched && w.Addon != nil && w.Addon.Status.ObservedGeneration == w.Addon.Generation && s.Addon.Phase == v1alpha1.PhaseProgressing {
-		s.Addon.Phase = w.Addon.Status.Phase
-	}
 	result.Addons, result.Succeeded = append(result.Addons, s.Addon), result.Succeeded && !s.Failed()
 	if w.Goal.Managed && s.Addon.Phase != v1alpha1.PhaseBlocked {
 		result.Documents = append(result.Documents, plan.Document(k.def, intent.Spec{}.Over(w.Goal.Accepted)))

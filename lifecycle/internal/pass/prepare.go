@@ -103,7 +103,7 @@ func (e *Env) allMissingRights(ctx context.Context, jobs []Job, cause error) err
 		if err != nil {
 			return cause
 		}
-		set, err := e.newWorker(job.Def, job.Request).observer.Render(record.Target{Spec: spec, Version: choice.Version.Number, Kubernetes: kubernetes.String()})
+		set, err := e.newWorker(job.Def, job.Request).observer.Render(ctx, record.Target{Spec: spec, Version: choice.Version.Number, Kubernetes: kubernetes.String()})
 		if err != nil {
 			return cause
 		}

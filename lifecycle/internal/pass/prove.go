@@ -9,7 +9,6 @@ import (
 	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/collect"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
@@ -46,23 +45,29 @@ func (k *worker) explain(ctx context.Context, proofs []report.Proof) addon.Repor
 // examine runs the proofs on what is installed, which is not the goal while a change waits, and does what follows.
 // It reports whether it has condemned a change.
 func (k *worker) examine(ctx context.Context, deadline time.Time, settled bool) (health prove.Health, condemned bool, err error) {
-	w, began := k.world, time.Now()
+	w, began := k.world, k.env.Cluster.Now()
 	if installed := w.Record.Installed(); !installed.Same(w.Goal.Target) {
-		if w.Goal.Set, err = k.observer.Render(*installed); err != nil {
+		if w.Goal.Set, err = k.observer.Render(ctx, *installed); err != nil {
 			return health, false, err
 		}
 		w.Goal.Target = installed
 	}
-	if health, err = prove.Examine(ctx, k.env.Cluster, w.Goal.Set, k.explain); err != nil {
+	if health, err = prove.Examine(ctx, k.env.Cluster, w.Goal.Set, k.proofOptions()); err != nil {
 		return health, false, err
 	}
-	k.weigh(&health, began)
-	var proven *desired.Set
-	if w.Record.Proven != nil && !w.Proven() {
-		proven, _ = k.observer.Render(*w.Record.Proven) // What no longer renders is nothing to go back to.
+	evidence := k.weigh(health, began)
+	evidence.Settled, health = settled, evidence.Health
+	if slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Age == prove.Final }) {
+		for _, target := range w.Record.Fallbacks(w.Now) {
+			// What no longer renders is nothing to go back to.
+			if set, _ := k.observer.Render(ctx, target); set != nil {
+				evidence.Fallbacks = append(evidence.Fallbacks, plan.Fallback{Target: target, Set: set})
+			}
+		}
 	}
-	condemned = settled && plan.Condemned(w, health, proven) != nil
-	conclusion := plan.Conclude(w, health, settled, proven)
+	blamed, _ := plan.Blame(w, evidence)
+	condemned = blamed != nil
+	conclusion := plan.Conclude(w, evidence)
 	if len(conclusion.Steps) == 0 {
 		return health, condemned, nil
 	}
@@ -81,7 +86,7 @@ func (k *worker) recoverFrom(ctx context.Context, cause error, deadline time.Tim
 	defer func() { k.world = nil }()
 	switch {
 	case away(cause):
-		k.clock.Reset()
+		k.patientFrom = k.env.Cluster.Now()
 	case lostRace(cause), k.look(ctx) != nil, len(k.world.Goal.Blockers) > 0, k.world.Record.TakeOver != nil:
 	case k.provable():
 		_, _, _ = k.examine(ctx, deadline, false) // The first failure is the one to report.
@@ -112,17 +117,25 @@ func (k *worker) prove(ctx context.Context, deadline time.Time) (summary.Summary
 	return s, k.writeStatus(ctx, s)
 }
 
+func (k *worker) proofOptions() prove.Options {
+	w := k.world
+	return prove.Options{Explain: k.explain, Probation: !w.Proven() || len(w.Record.Fallbacks(w.Now)) > 1}
+}
+
 // weigh says which faults are past waiting.
-func (k *worker) weigh(health *prove.Health, began time.Time) {
+func (k *worker) weigh(health prove.Health, began time.Time) plan.Evidence {
 	for _, skipped := range health.Skipped {
 		skipped.Code, skipped.Severity = addon.PermissionDenied, addon.Error
-		health.Faults = append(health.Faults, prove.Fault{Finding: skipped, Unsure: true})
+		health.Faults = append(health.Faults, prove.Fault{Finding: skipped, Verdict: addon.NotPermitted, Since: began})
 	}
-	k.clock.Stamp(health, began, time.Now())
-	for i := range health.Faults {
-		fault := &health.Faults[i]
-		fault.Final = fault.Final || k.expired && !fault.Vague && !fault.Echo && fault.Component != ""
+	timeline := prove.Timeline{Earlier: k.world.Record.Faults, Began: began, Now: k.env.Cluster.Now(), PatientFrom: k.patientFrom}
+	health, sightings := health.Aged(timeline)
+	for i, fault := range health.Faults {
+		if k.expired && fault.Kind == prove.Diagnosed && fault.Component != "" {
+			health.Faults[i].Age = prove.Final
+		}
 	}
+	return plan.Evidence{Health: health, Sightings: sightings}
 }
 
 // abandonment returns why a take-over must be undone, if it must.
@@ -131,11 +144,11 @@ func (k *worker) abandonment(health prove.Health) *addon.Finding {
 		return nil
 	}
 	faults := slices.DeleteFunc(slices.Clone(health.Faults), func(f prove.Fault) bool {
-		return f.Component == "" || f.Echo || !f.Final && !k.expired
+		return f.Component == "" || f.Kind == prove.Consequence || f.Age < prove.Final && !k.expired
 	})
 	if len(faults) == 0 {
 		return nil
 	}
-	fault := faults[max(0, slices.IndexFunc(faults, func(f prove.Fault) bool { return f.Final }))]
+	fault := faults[max(0, slices.IndexFunc(faults, func(f prove.Fault) bool { return f.Age == prove.Final }))]
 	return &fault.Finding
 }

@@ -66,18 +66,22 @@ func (k *worker) managersComplaints(ctx context.Context) []addon.Finding {
 // examineOnce proves what is installed. With one look, no fault can be told from a lost probe.
 func (k *worker) examineOnce(ctx context.Context) (*prove.Health, error) {
 	installed := k.world.Record.Installed()
-	if installed == nil {
+	if installed == nil || k.world.Record.Accepted.Off() {
 		return nil, nil
 	}
-	set, err := k.observer.Render(*installed)
-	if err != nil {
-		return nil, err
+	set := k.world.Goal.Set
+	if !installed.Same(k.world.Goal.Target) {
+		var err error
+		if set, err = k.observer.Render(ctx, *installed); err != nil {
+			return nil, err
+		}
 	}
-	health, err := prove.Examine(ctx, k.env.Cluster, set, k.explain)
-	for i := range health.Faults {
-		fault := &health.Faults[i]
-		fault.Lasting = true
-		fault.Final = !fault.Vague && !fault.Echo && (fault.Proof == "" || fault.Patience == 0)
+	health, err := prove.Examine(ctx, k.env.Cluster, set, k.proofOptions())
+	for i, fault := range health.Faults {
+		health.Faults[i].Age = prove.Lasting
+		if fault.Kind == prove.Diagnosed && (fault.Proof == "" || fault.Patience == 0) {
+			health.Faults[i].Age = prove.Final
+		}
 	}
 	return &health, err
 }

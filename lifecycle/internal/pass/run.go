@@ -37,6 +37,11 @@ func (e *Env) Run(ctx context.Context, run Run) (*report.Result, error) {
 	}
 	workers, err := e.prepareAll(ctx, run.Jobs, deadline)
 	if err != nil {
+		for _, k := range workers {
+			if k.world == nil && !run.DryRun {
+				k.reportFailure(ctx, err)
+			}
+		}
 		return nil, e.Explain(err, false)
 	}
 	result := &report.Result{Steps: []report.Step{}, Addons: []report.Addon{}, DryRun: run.DryRun, Succeeded: true}
@@ -65,11 +70,9 @@ func (e *Env) Run(ctx context.Context, run Run) (*report.Result, error) {
 		err = finishAll(ctx, result, workers, deadline, run.Together)
 	}
 	if err == nil && result.Succeeded && len(later) > 0 {
-		// What the command did not name is shown, and does not decide its outcome.
-		if workers, err := e.prepareAll(ctx, later, deadline); err == nil {
-			_ = finishAll(ctx, result, named(workers, later), time.Now().Add(min(time.Until(deadline), dependentsTime)), false)
+		if workers, err = e.prepareAll(ctx, later, deadline); err == nil {
+			err = finishAll(ctx, result, named(workers, later), time.Now().Add(min(time.Until(deadline), dependentsTime)), false)
 		}
-		result.Succeeded = true
 	}
 	if result.Succeeded = result.Succeeded && err == nil; ctx.Err() != nil && err != nil {
 		return result, ctx.Err()
@@ -125,7 +128,11 @@ func finishAll(ctx context.Context, result *report.Result, workers []*worker, de
 			o.err = errors.New("another writer has disabled " + k.def.Name + " meanwhile")
 		}
 		o.Add(k.notes...)
-		result.Succeeded = result.Succeeded && (o.succeeded() || k.once && o.err == nil)
+		// A pause of evictions has not happened while another binding lets them through.
+		bypassed := slices.ContainsFunc(o.Addon.Findings, func(f addon.Finding) bool {
+			return f.Code == addon.GateBypassed && f.Severity == addon.Error
+		})
+		result.Succeeded = result.Succeeded && (o.succeeded() || k.once && o.err == nil && !bypassed)
 		result.Addons, errs = append(result.Addons, o.Addon), append(errs, o.err)
 		addSteps(result, k.steps)
 	}

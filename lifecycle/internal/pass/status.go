@@ -7,12 +7,18 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
+	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/record"
 	"addonctl.dev/addonctl/lifecycle/internal/summary"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -65,7 +71,7 @@ func (k *worker) announce(ctx context.Context, steps []report.Step) {
 		if !told {
 			continue
 		}
-		now := metav1.Now()
+		now := metav1.NewTime(k.env.Cluster.Now())
 		event := &corev1.Event{
 			// Events about an object outside any namespace go to the default one.
 			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: fmt.Sprintf("%s.%x", k.def.Name, time.Now().UnixNano())},
@@ -82,4 +88,36 @@ func (k *worker) announce(ctx context.Context, steps []report.Step) {
 			return
 		}
 	}
+}
+
+// reportFailure keeps a pass that fails from leaving Ready standing. It needs nothing but the Addon.
+func (k *worker) reportFailure(ctx context.Context, cause error) report.Addon {
+	if ctx.Err() != nil || errors.As(cause, new(*report.InputError)) || errors.As(cause, new(*lease.BusyError)) {
+		return report.Addon{}
+	}
+	found, _ := observe.Addon(ctx, k.env.Cluster, k.def.Name) // The pass has failed already, and its own error is the one to return.
+	if found == nil {
+		return report.Addon{}
+	}
+	finding := addon.Finding{
+		Code: addon.ReconcileFailed, Severity: addon.Error, Object: goal.Ref(k.def), Message: cause.Error(),
+		Remedy: "cure what the message names, then: addonctl reconcile " + shell.Quote(k.def.Name),
+	}
+	var explained *report.FindingError
+	switch {
+	case errors.As(cause, &explained):
+		finding = explained.Finding
+	case apierrors.IsForbidden(cause) && !k.unattended:
+		return report.Addon{} // One user's lack of rights says nothing of the add-on.
+	case apierrors.IsForbidden(cause):
+		finding = k.lackOfRights(cause.Error())
+	case apierrors.IsInvalid(cause), apierrors.IsBadRequest(cause):
+		finding.Code = addon.ChangeRejected
+	}
+	s := summary.Failure(found, finding)
+	if status := s.StatusOf(found); object.Digest(status) != object.Digest(found.Status) {
+		found.Status = status
+		_ = k.env.Cluster.Status().Update(ctx, found)
+	}
+	return s.Addon
 }

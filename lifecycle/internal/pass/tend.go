@@ -68,9 +68,14 @@ func (k *Tender) Tend(ctx context.Context, hint Hint) (Tended, error) {
 		if lostRace(err) {
 			return Tended{Steps: k.steps, Again: 20 * time.Millisecond}, nil
 		}
-		k.confess(ctx, err)
+		// One request that gets no answer is no news yet.
+		k.failures++
+		if !away(err) || k.failures >= maxFailures {
+			tended.Addon = k.reportFailure(ctx, err)
+		}
 		return tended, err
 	}
+	k.failures = 0
 	if w := k.world; w.Goal.Managed {
 		tended.Objects, tended.Again = w.Record.Objects, k.pace.next(s, w.Due(), time.Now())
 	}
@@ -98,17 +103,4 @@ func (k *Tender) beginTending(ctx context.Context, hint Hint, deadline time.Time
 		}
 	}
 	return err
-}
-
-// confess puts a write that the cluster refuses into the status, where a person would look for it.
-func (k *Tender) confess(ctx context.Context, cause error) {
-	if away(cause) || k.look(ctx) != nil {
-		return
-	}
-	k.plan.Blockers = append(k.plan.Blockers, addon.Finding{
-		Code: addon.ChangeRejected, Severity: addon.Error, Object: goal.Ref(k.def), Message: cause.Error(),
-		Remedy: "cure what the message names; the manager keeps trying",
-	})
-	// The pass has failed already, and its own error is the one to return.
-	_ = k.writeStatus(ctx, summary.Of(k.world, k.plan, nil))
 }

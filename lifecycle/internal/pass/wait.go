@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/summary"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -44,6 +45,10 @@ func (k *worker) finish(ctx context.Context, deadline time.Time, othersFailed *a
 				continue
 			}
 			last.err = err
+			k.reportFailure(ctx, err)
+			if last.Addon.Phase == v1alpha1.PhaseReady {
+				last.Addon.Phase = v1alpha1.PhaseDegraded
+			}
 			return last
 		}
 		tries, last.Summary = patience{}, s
@@ -76,7 +81,7 @@ func (k *worker) finish(ctx context.Context, deadline time.Time, othersFailed *a
 
 // forgetIfStale makes the next step look again, unless only pods are awaited and the last look is recent.
 func (k *worker) forgetIfStale() {
-	if w := k.world; w != nil && (!k.provable() || k.plan.Waiting != "" || w.Certificate.Rotating || w.Kubernetes.Settling() || time.Since(w.Now) > lookInterval) {
+	if w := k.world; w != nil && (!k.provable() || k.plan.Waiting != "" || w.Certificate.Rotating || w.Kubernetes.Settling() || k.env.Cluster.Now().Sub(w.Now) > lookInterval) {
 		k.outdated = true
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
-	"addonctl.dev/addonctl/lifecycle/internal/prove"
 	"addonctl.dev/addonctl/lifecycle/internal/summary"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -26,7 +25,10 @@ type worker struct {
 	def      *addon.Definition
 	request  goal.Request
 	observer observe.Observer
-	clock    prove.Clock
+	// patientFrom is the last repair or outage, after which every fault has all of its patience.
+	patientFrom time.Time
+	// failures counts the passes in a row that ended in an error.
+	failures int
 	lock     *lease.Lock
 
 	// world and plan are the last look. After a failure there is none.
@@ -118,7 +120,7 @@ func (k *worker) step(ctx context.Context, deadline time.Time) (s summary.Summar
 	if len(k.plan.Blockers) == 0 && !k.plan.Runnable() {
 		k.request = k.request.Stored()
 	}
-	if wrote && !k.request.NoWait {
+	if wrote {
 		if err := k.prepare(ctx); err != nil {
 			return s, err
 		}
@@ -148,7 +150,7 @@ func (k *worker) provable() bool {
 	w := k.world
 	refused := len(k.plan.Blockers) > 0 && (k.request.Change != nil || len(w.Goal.Blockers) > 0)
 	stopping := slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return s.Action == report.Wait })
-	return w.Record.Applied != nil && w.Goal.Managed && !k.request.NoWait && !refused && !stopping
+	return w.Record.Applied != nil && w.Goal.Set != nil && w.Goal.Managed && !k.request.NoWait && !refused && !stopping
 }
 
 func (k *worker) did(step report.Step) {

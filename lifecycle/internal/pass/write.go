@@ -9,6 +9,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/act"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/lease"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -26,7 +27,7 @@ func (k *worker) withLease(ctx context.Context, deadline time.Time, writes func(
 		k.env.tell(report.Progress{Addon: k.def.Name, Waiting: "its turn after " + holder})
 	})
 	if err != nil {
-		return err
+		return k.env.refusal(ctx, k.def, plan.Step{Step: report.Step{Object: goal.Ref(k.def)}}, err)
 	}
 	before := len(k.steps)
 	err = writes(held)
@@ -42,7 +43,7 @@ func (k *worker) write(ctx context.Context, deadline time.Time) error {
 			return err
 		}
 		if slices.ContainsFunc(k.plan.Steps, func(s plan.Step) bool { return s.Action != report.Record }) {
-			k.clock.Renew()
+			k.patientFrom = k.env.Cluster.Now()
 		}
 		k.changed = k.changed || len(shown(k.plan.Steps)) > 0
 		k.plan.Steps, err = k.execute(ctx, held, k.plan)
@@ -55,26 +56,32 @@ func (k *worker) execute(ctx context.Context, held *lease.Held, p plan.Plan) ([]
 	w := k.world
 	actor := &act.Actor{Cluster: held.Cluster, Addon: w.Addon, Record: w.Stored, NewAPI: k.newAPI}
 	for _, finding := range p.Findings {
-		if slices.Contains([]addon.Code{addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec, addon.ChangeRolledBack}, finding.Code) && !k.unattended {
+		if slices.Contains([]addon.Code{addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec, addon.ChangeRolledBack, addon.RecordRebuilt}, finding.Code) && !k.unattended {
 			k.notes = append(k.notes, finding)
 		}
 	}
 	for i, step := range p.Steps {
 		err := actor.Do(ctx, step)
 		if errors.Is(err, act.ErrNotYet) {
-			k.did(step.Step)
+			if !step.Quiet {
+				k.did(step.Step)
+			}
 			return p.Steps[i:], nil
 		}
+		if errors.Is(err, act.ErrLookAgain) {
+			k.did(step.Step)
+			return nil, nil
+		}
 		if err != nil {
-			return nil, err
+			return nil, k.env.refusal(ctx, k.def, step, err)
 		}
 		w.Addon = actor.Addon
 		switch op := step.Op.(type) {
 		case plan.SaveRecord:
-			w.Record = w.Stored.Record
+			w.Record, w.Rebuilt = w.Stored.Record, ""
 		case plan.Update:
 			if len(op.Fields) > 0 {
-				k.observer.Backoff.Repaired(step.Object, op.Fields, time.Now())
+				k.observer.Backoff.Repaired(step.Object, op.Fields, k.env.Cluster.Now())
 			}
 		}
 		if step.Stores {

@@ -3,13 +3,13 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/desired"
 	"addonctl.dev/addonctl/lifecycle/internal/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -20,6 +20,7 @@ func (p *planner) install() {
 	p.recordConsent()
 	p.writeSpec()
 	p.storePause()
+	p.next.Purge = nil
 	if p.waitForOthers() {
 		p.next.Accepted = p.Goal.Accepted
 		p.store("")
@@ -46,60 +47,46 @@ func (p *planner) install() {
 	}
 	p.writeCertificate()
 	p.restartOrphanedPods()
-	for _, want := range p.Released {
-		p.converge(want, p.Current())
-	}
-	p.deploy()
+	p.writeReleased()
 	p.deleteOrphans(false)
 	if migrateLate {
 		p.migrateCRDs()
 	}
-	p.grant()
+	p.clearGate()
 	p.next.Pending, p.next.Objects = 0, p.Goal.Set.IDs()
+	for _, live := range p.deleted {
+		// What a finalizer holds stays in the record, so that it stays in sight.
+		if id := object.Identify(live); len(live.GetFinalizers()) > 0 && desired.Ours(p.Def, live) && !p.wants(id.ObjectRef) {
+			p.next.Objects = append(p.next.Objects, id)
+		}
+	}
 	p.save("")
 }
 
-// waitForOthers reports whether someone else is in the middle of something.
+// waitForOthers reports whether nothing can be written, since someone else is in the middle of something.
 func (p *planner) waitForOthers() bool {
-	if p.waitForHelm() {
-		return true
-	}
-	lives := make([]*object.Object, 0, len(p.CRDs))
+	stuck := p.waitForHelm()
 	for _, crd := range p.CRDs {
-		lives = append(lives, crd.Live)
+		stuck = p.waitForDeletion(crd.Live) || stuck
 	}
-	for _, id := range p.Goal.Set.IDs() {
-		lives = append(lives, p.Live[id.ObjectRef])
-	}
-	for _, live := range lives {
-		if live != nil && live.GetDeletionTimestamp() != nil {
-			p.out.Waiting = object.Ref(live).String() + " is being deleted"
-			p.note(addon.Drifted, addon.Error, object.Ref(live),
-				"it is being deleted, and waits for its finalizers: "+strings.Join(live.GetFinalizers(), ", "),
-				"let the deletion finish, or remove a finalizer that nothing serves; it is then created again")
-			return true
+	for _, want := range slices.Concat(p.Released, p.Unreleased()) {
+		live := p.Live[object.Ref(want)]
+		// One of ours can still be repaired while it waits, and so can all the rest.
+		if !isGated(want) && p.waitForDeletion(live) && (p.Ours(object.Ref(want)) == nil || drift.Immutable(want, live) != "") {
+			stuck = true
 		}
 	}
-	return false
+	return stuck
 }
 
-func (p *planner) writeCertificate() {
-	set := p.Goal.Set
-	if set.Lifetime == 0 {
-		return
+func (p *planner) waitForDeletion(live *object.Object) bool {
+	if !object.Terminating(live) {
+		return false
 	}
-	want := set.Secret(p.Certificate.Data)
-	ref, reason := object.Ref(want), p.Certificate.Reason
-	switch live := p.Live[ref]; {
-	case reason == "" || live != nil && p.Ours(ref) == nil:
-		p.converge(want, true)
-	case live == nil:
-		p.add(report.Create, ref, reason, "", Create{want})
-	case drift.Immutable(want, live) != "":
-		p.add(report.Replace, ref, reason, "", Replace{live, want})
-	default:
-		p.add(report.Update, ref, reason, "", Update{Object: drift.Merge(want, live)})
-	}
+	p.out.Waiting = object.Ref(live).String() + " is being deleted"
+	p.note(addon.Drifted, addon.Error, object.Ref(live), "it is being deleted, and "+p.holders(live),
+		"let the deletion finish, or remove a finalizer that nothing serves; it is then created again")
+	return true
 }
 
 // restartOrphanedPods replaces the pods of a deleted account, whose tokens a new account of that name does not revive.
@@ -114,25 +101,37 @@ func (p *planner) restartOrphanedPods() {
 	}
 }
 
-// converge plans one object. Unless repair is set, Helm is about to write it, and only what Helm cannot do is planned.
-func (p *planner) converge(want *object.Object, repair bool) {
+// writeReleased writes each object of the release once: by a step of its own, or as part of a new revision.
+func (p *planner) writeReleased() {
+	var writes []Write
+	for _, want := range p.Released {
+		ref := object.Ref(want)
+		live := p.Live[ref]
+		switch {
+		case p.Current(), live != nil && (p.Ours(ref) == nil || drift.Immutable(want, live) != ""):
+			p.converge(want)
+		case live == nil, p.Changes(ref), p.Drifts[ref] != nil:
+			writes = append(writes, Write{Want: want, Live: live})
+		}
+	}
+	if !p.Current() {
+		p.deploy(writes)
+	}
+}
+
+// converge plans the adoption or the repair of one object.
+func (p *planner) converge(want *object.Object) {
 	ref := object.Ref(want)
 	live, found := p.Live[ref], p.Drifts[ref]
 	switch {
 	case live == nil:
-		if repair {
-			p.add(report.Repair, ref, "it was deleted", "", Create{want})
-		}
+		p.add(report.Repair, ref, "it was deleted", "", Create{want})
 	case p.Ours(ref) == nil:
 		p.adopt(want, live)
 	case drift.Immutable(want, live) != "":
 		p.add(report.Replace, ref, drift.Immutable(want, live)+" differs, and cannot be changed", object.Diff(live, want), Replace{live, want})
-	case !repair:
-		if !hasMarksOf(want, live) {
-			p.add(report.Repair, ref, "it has lost Helm's marks", "", Update{Object: drift.Merge(want, live)})
-		}
 	case found == nil:
-	case p.Certificate.Reason != "" && !slices.ContainsFunc(found.Fields, isNotOfCertificate):
+	case (p.Certificate.Reason != "" || p.Certificate.Rotating) && !slices.ContainsFunc(found.Fields, isNotOfCertificate):
 		p.add(report.Update, ref, "follow the certificate", "", Update{Object: found.Repaired})
 	case p.Delays[ref] > 0:
 		p.contested(ref, found)
@@ -145,10 +144,6 @@ func (p *planner) converge(want *object.Object, repair bool) {
 	}
 }
 
-func isNotOfCertificate(field string) bool {
-	return !strings.HasSuffix(field, "caBundle") && !strings.HasSuffix(field, object.CertificateAnnotation)
-}
-
 func (p *planner) contested(ref addon.ObjectRef, found *drift.Drift) {
 	author := "something"
 	if found.Author != "" {
@@ -157,17 +152,4 @@ func (p *planner) contested(ref addon.ObjectRef, found *drift.Drift) {
 	p.note(addon.FieldContested, addon.Warning, ref,
 		fmt.Sprintf("%s keeps changing %s, so its repair is slowed down", author, phrase.Some(found.Fields)),
 		"stop the other writer, or make the same change in the add-on's values")
-}
-
-// deleteOrphans deletes what we made and no longer want. What calls or grants goes before the pods, the rest after them.
-func (p *planner) deleteOrphans(early bool) {
-	var wanted []object.ID
-	if p.Goal.Set != nil {
-		wanted = p.Goal.Set.IDs()
-	}
-	for _, id := range p.Record.Objects {
-		if live := p.Ours(id.ObjectRef); live != nil && !slices.Contains(wanted, id) && !isGated(live) && object.Routes(live) == early {
-			p.delete(live, "it is no longer needed")
-		}
-	}
 }

@@ -33,6 +33,10 @@ type (
 	Restart struct{ Live *object.Object }
 	// AwaitPods holds the later steps back while the selected pods run.
 	AwaitPods struct{ Namespace, Selector string }
+	// AwaitGone holds the later steps back while any of the deleted objects is still there.
+	AwaitGone struct{ Deleted []*object.Object }
+	// CloseCRDs makes CRDs refuse every write. The later steps are planned again, from what they then hold.
+	CloseCRDs struct{ Live []*object.Object }
 	// Migrate rewrites every object of a CRD in its storage version.
 	Migrate struct{ CRD desired.CRD }
 
@@ -50,11 +54,14 @@ type (
 	// Deploy makes a revision of our release.
 	Deploy struct {
 		helm.Deployment
-		// Suspect says that Helm's patches may leave even an untouched object wrong.
-		Suspect bool
+		// Writes are the objects that must be created or changed for it, in order.
+		Writes []Write
 	}
-	// Uninstall removes our release with its objects.
-	Uninstall struct{ Release helm.Name }
+	// Uninstall deletes objects, and then the release that holds them.
+	Uninstall struct {
+		Release helm.Name
+		Objects []*object.Object
+	}
 	// Forget removes a release and leaves its objects.
 	Forget struct{ Release helm.Name }
 	// HandBack makes objects that a restored release lists its own again.
@@ -72,6 +79,9 @@ type (
 	}
 )
 
+// Write is one object of a revision. Live is nil for one that does not exist.
+type Write struct{ Want, Live *object.Object }
+
 func (Create) isOp()         {}
 func (Update) isOp()         {}
 func (Replace) isOp()        {}
@@ -79,6 +89,8 @@ func (Delete) isOp()         {}
 func (ScaleToZero) isOp()    {}
 func (Restart) isOp()        {}
 func (AwaitPods) isOp()      {}
+func (AwaitGone) isOp()      {}
+func (CloseCRDs) isOp()      {}
 func (Migrate) isOp()        {}
 func (WriteSpec) isOp()      {}
 func (SaveRecord) isOp()     {}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
@@ -41,8 +42,7 @@ func (p Plan) Runnable() bool {
 	if len(p.Steps) == 0 {
 		return false
 	}
-	_, waits := p.Steps[0].Op.(AwaitPods)
-	return !waits
+	return p.Steps[0].Action != report.Wait
 }
 
 type planner struct {
@@ -50,12 +50,16 @@ type planner struct {
 	out Plan
 	// next is the record as it should be, and saved as the steps so far leave it.
 	next, saved record.Record
+	// rewrite says that the stored record needs a write even if nothing in it changes.
+	rewrite bool
+	// deleted are the objects that the steps delete, or that are being deleted already.
+	deleted []*object.Object
 }
 
 func start(w *observe.World) *planner {
 	p := &planner{World: w, next: w.Record.Copy()}
 	if w.Stored != nil {
-		p.saved = w.Stored.Record
+		p.saved, p.rewrite = w.Stored.Record, w.Stored.NeedsRewrite()
 	}
 	return p
 }
@@ -70,8 +74,14 @@ func Next(w *observe.World) Plan {
 	p := start(w)
 	p.out.Blockers = slices.Concat(w.Goal.Blockers, p.conflicts())
 	p.out.Findings = slices.Concat(w.Goal.Notes, w.Verdict.Notes)
+	if w.Rebuilt != "" {
+		p.note(addon.RecordRebuilt, addon.Warning, record.Ref(w.Def.Name), w.Rebuilt+", so it is rebuilt from what runs", "")
+	}
 	switch {
-	case len(w.Goal.Blockers) > 0, len(w.Unread) > 0:
+	case len(w.Goal.Blockers) > 0:
+	case !w.Goal.Frozen && (w.EndingNamespace != nil || w.NamespaceMissing && len(w.Unread) > 0):
+		p.leaveNamespace()
+	case len(w.Unread) > 0:
 	case len(p.out.Blockers) > 0:
 		if w.Request.Change == nil {
 			p.hold()
@@ -85,6 +95,7 @@ func Next(w *observe.World) Plan {
 	default:
 		p.install()
 	}
+	p.noteHeld(addon.Warning)
 	return p.plan()
 }
 
@@ -101,6 +112,9 @@ func (p *planner) conflicts() []addon.Finding {
 // hold changes nothing but the pause and the gate, which must work whatever else does not.
 func (p *planner) hold() {
 	if p.Record.Applied == nil {
+		if p.rewrite {
+			p.save("")
+		}
 		return
 	}
 	p.storePause()
@@ -109,13 +123,17 @@ func (p *planner) hold() {
 	}
 	p.save("") // A record that was lost is written again, with its pause.
 	p.withdraw()
-	if p.Request.Pause != nil {
-		p.grant()
+	if p.Goal.Managed && p.next.RepairPaused() {
+		p.renewCertificate()
 	}
 }
 
 func (p *planner) storePause() {
-	if p.next.Pause = p.Goal.Pause; p.Request.Pause == nil {
+	p.next.Pause = p.Goal.Pause
+	if p.next.EvictionsPaused() {
+		p.next.GateOpen = false // After the pause, it takes a new proof.
+	}
+	if p.Request.Pause == nil {
 		return
 	}
 	reason := "resume"
@@ -135,9 +153,16 @@ func (p *planner) add(action report.Action, ref addon.ObjectRef, reason, diff st
 
 // save writes the record if it has changed. Without a reason the step is not shown.
 func (p *planner) save(reason string) bool {
-	if p.next.Equal(p.saved) {
+	if p.next.Equal(p.saved) && !p.rewrite {
 		return false
 	}
+	if p.rewrite && p.Stored.State == record.Damaged {
+		p.backUp(backup.Routine, "the damaged record", []*object.Object{p.Stored.Remains})
+	}
+	if p.Rebuilt != "" && p.Stored != nil && p.saved.Equal(p.Stored.Record) {
+		reason = "rebuild it, since " + p.Rebuilt
+	}
+	p.rewrite = false
 	p.saved = p.next.Copy()
 	p.add(report.Record, record.Ref(p.Def.Name), reason, "", SaveRecord{p.saved})
 	p.out.Steps[len(p.out.Steps)-1].Quiet = reason == ""
@@ -179,12 +204,6 @@ func (p *planner) writeSpec() {
 	p.add(action, goal.Ref(p.Def), reason, object.Diff(before, specObject(p.Def, *spec)), WriteSpec{*spec})
 	if p.Addon != nil {
 		p.warnOfGitOps()
-	}
-}
-
-func (p *planner) delete(live *object.Object, reason string) {
-	if live != nil && live.GetDeletionTimestamp() == nil {
-		p.add(report.Delete, object.Ref(live), reason, "", Delete{live})
 	}
 }
 

@@ -23,6 +23,7 @@ func Predict(w *observe.World, first Plan) Plan {
 	}
 	after := *w
 	after.Record, after.Stored = first.Record, &record.Stored{Record: first.Record}
+	after.Rebuilt = ""
 	after.Request, after.Live = w.Request.Stored(), maps.Clone(w.Live)
 	for _, step := range first.Steps {
 		switch op := step.Op.(type) {
@@ -36,5 +37,5 @@ func Predict(w *observe.World, first Plan) Plan {
 	for _, proof := range w.Def.Proofs {
 		health.Proofs = append(health.Proofs, report.Proof{Name: proof.Name, Verdict: addon.Passed})
 	}
-	return Conclude(&after, health, true, nil)
+	return Conclude(&after, Evidence{Health: health, Settled: true})
 }

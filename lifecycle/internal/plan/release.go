@@ -10,7 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/phrase"
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
@@ -51,7 +53,7 @@ func (p *planner) recover() {
 func (p *planner) recordGoal() {
 	p.recover()
 	g, before := p.Goal, p.Record.Applied
-	p.next.Accepted, p.next.Rejected = g.Accepted, g.Rejected
+	p.next.Accepted, p.next.Rejected, p.next.Postponed = g.Accepted, g.Rejected, g.Postponed
 	applied := record.Applied{Target: *g.Target}
 	if before != nil {
 		applied.Reason, applied.AlreadyFailing = before.Reason, before.AlreadyFailing
@@ -67,20 +69,43 @@ func (p *planner) recordGoal() {
 		applied.Reason, p.next.Pending = p.why(), p.Head.Revision+1
 		reason = "note the change before making it"
 	}
+	if !p.Current() && p.next.Pending != p.Record.Pending {
+		p.next.Serial, p.next.Faults = p.Record.Serial+1, nil
+	}
 	p.next.Applied = &applied
 	for _, id := range g.Set.IDs() {
-		if !slices.Contains(p.next.Objects, id) {
+		if !slices.ContainsFunc(p.next.Objects, func(known object.ID) bool { return known.ObjectRef == id.ObjectRef }) {
 			p.next.Objects = append(p.next.Objects, id)
 		}
 	}
 	p.recordCRDs()
-	p.presetGate()
+	if len(g.Set.Gated) == 0 {
+		p.next.GateOpen, p.next.Held = false, nil
+	}
 	p.store(reason)
 }
 
 func (p *planner) rollingBack() bool {
-	rejected := p.Goal.Rejected
-	return rejected != nil && p.Proven() && (rejected.Same(p.Record.Installed()) || p.Record.Pending != 0)
+	interrupted := p.Record.Pending != 0 && p.Goal.Stall != nil && p.Goal.Stall.Code == addon.ChangeRolledBack
+	return p.Proven() && (p.Record.Failure(p.Record.Installed()) != nil || interrupted)
+}
+
+// failedRevisions lists the revisions after the proven one, if the change that they belong to has failed.
+func (p *planner) failedRevisions() []int {
+	proven := p.Record.Proven
+	degraded := p.Addon != nil && p.Addon.Status.Phase == v1alpha1.PhaseDegraded && !proven.Same(p.Record.Installed())
+	if !degraded && !p.rollingBack() && p.Record.Failure(p.Record.Installed()) == nil {
+		return nil
+	}
+	first := p.Head.Revision
+	if proven != nil && helm.Newest(p.Revisions, proven.Digest).Revision > 0 {
+		first = helm.Newest(p.Revisions, proven.Digest).Revision + 1
+	}
+	var failed []int
+	for revision := first; revision <= p.Head.Revision; revision++ {
+		failed = append(failed, revision)
+	}
+	return failed
 }
 
 // why gives the reason for a new revision.
@@ -89,8 +114,8 @@ func (p *planner) why() string {
 	switch {
 	case p.Request.Reason != "":
 		return p.Request.Reason
-	case p.rollingBack():
-		cause := p.Goal.Rejected.Cause
+	case p.rollingBack() && p.Record.Pending == 0:
+		cause := p.Record.Failure(p.Record.Installed())
 		return fmt.Sprintf("back to the last proven settings after %s of %s", cause.Code, cause.Object)
 	case before == nil && p.TakeOver != nil:
 		return fmt.Sprintf("take over with %s %s", p.Def.Title, target.Version)
@@ -112,6 +137,8 @@ func (p *planner) why() string {
 		return strings.Join(reasons, ", ")
 	case p.Record.Pending != 0:
 		return before.Reason
+	case len(p.Damaged) > 0:
+		return "the stored release is damaged"
 	case !p.Head.Installed():
 		return "the release was uninstalled"
 	case p.Head.Deployed() && p.Head.Stamped():
@@ -128,23 +155,30 @@ func minor(kubernetes string) string {
 	return version.MajorMinor(v.Major(), v.Minor()).String()
 }
 
-func (p *planner) deploy() {
-	if p.Current() {
-		return
-	}
+func (p *planner) deploy(writes []Write) {
 	set, applied := p.Goal.Set, p.next.Applied
-	op := Deploy{Deployment: helm.Deployment{
-		Chart: set.Chart, Addon: p.Def.Name, Revision: p.next.Pending, Fresh: !p.Head.Installed(), Objects: p.Released, Digest: set.Digest,
-		Note: helm.Note{By: p.Actor, Reason: applied.Reason, Constraint: applied.Spec.Version, Kubernetes: applied.Kubernetes},
+	op := Deploy{Writes: writes, Deployment: helm.Deployment{
+		Chart: set.Chart, Addon: p.Def.Name, Earlier: p.Revisions, Failed: p.failedRevisions(),
+		Objects: p.Released, Gated: set.Gated, Digest: set.Digest, Serial: p.next.Serial,
+		Note: helm.Note{
+			By: p.Actor, Reason: applied.Reason, Constraint: applied.Spec.Version, Kubernetes: applied.Kubernetes,
+			TakesBack: p.rollingBack(), CertificateLifetime: set.Lifetime,
+		},
 	}}
-	op.Suspect = !p.Head.Deployed() && slices.ContainsFunc(set.Released, func(o *object.Object) bool { return p.Ours(object.Ref(o)) != nil })
+	for _, fallback := range p.Record.Fallbacks(p.Now) {
+		op.Keep = append(op.Keep, fallback.Digest)
+	}
 	action := report.Upgrade
 	if p.rollingBack() {
-		action, op.Note.TakesBack = report.RollBack, true
-	} else if op.Fresh {
+		action = report.RollBack
+	} else if !p.Head.Installed() {
 		action = report.Install
 	}
+	p.backUp(backup.Routine, "the damaged revisions of the release", p.Damaged)
 	p.add(action, set.Chart.Release.Ref(), applied.Reason, p.releaseDiff(), op)
+	for _, secret := range p.Damaged {
+		p.delete(secret, "Helm cannot read the revision that it holds")
+	}
 }
 
 func (p *planner) releaseDiff() string {
@@ -156,11 +190,4 @@ func (p *planner) releaseDiff() string {
 		diff.WriteString(object.Diff(p.Before.Find(object.Ref(after)), after))
 	}
 	return diff.String()
-}
-
-// hasMarksOf reports whether Helm would accept the live object as part of our release.
-func hasMarksOf(want, live *object.Object) bool {
-	ours, _ := helm.Owner(want)
-	owner, _ := helm.Owner(live)
-	return owner == ours && live.GetLabels()[helm.ManagedByLabel] == want.GetLabels()[helm.ManagedByLabel]
 }

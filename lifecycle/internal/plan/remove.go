@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -34,7 +34,7 @@ func (p *planner) stillNeeded() []addon.Finding {
 	finding := addon.Finding{
 		Code: addon.StillNeeded, Severity: addon.Error, Object: goal.Ref(p.Def),
 		Message: phrase.Some(names) + " would stop working without it",
-		Remedy:  "remove those first, or: addonctl disable " + shell.Quote(p.Def.Name) + " --yes",
+		Remedy:  "remove those first, or: addonctl disable " + shell.Quote(p.Def.Name) + " --force",
 	}
 	if len(names) > phrase.Shown {
 		finding.Detail = strings.Join(names, "\n")
@@ -44,10 +44,11 @@ func (p *planner) stillNeeded() []addon.Finding {
 
 // remove plans an add-on that should not run. Only an explicit false removes anything.
 func (p *planner) remove() {
+	p.recordPurge()
 	p.writeSpec()
 	p.storePause()
 	if p.Goal.Stall == nil {
-		p.next.Accepted, p.next.Rejected = p.Goal.Accepted, nil
+		p.next.Accepted, p.next.Rejected, p.next.Postponed = p.Goal.Accepted, nil, nil
 	}
 	if !p.Goal.Accepted.Off() || p.waitForHelm() {
 		p.store("")
@@ -62,29 +63,32 @@ func (p *planner) remove() {
 	p.leaveUsedAccounts()
 	p.uninstall()
 	p.forgetInstall()
-	if p.Request.Purge {
-		p.purge()
-	}
+	p.purge()
 }
 
 func (p *planner) uninstall() {
-	// Helm deletes by name, whoever owns the object by now.
-	taken := slices.ContainsFunc(p.Record.Objects, func(id object.ID) bool { return p.Live[id.ObjectRef] != nil && p.Ours(id.ObjectRef) == nil })
-	byHelm := p.Head.Installed() && !taken
-	if byHelm {
-		p.add(report.Uninstall, p.Head.Release.Ref(), "the add-on is disabled", "", Uninstall{p.Head.Release})
-	} else if p.Head.Revision > 0 {
-		p.add(report.Uninstall, p.Head.Release.Ref(), "the add-on is disabled", "", Forget{p.Head.Release})
-	}
+	op, taken := Uninstall{Release: p.Head.Release}, false
+	var others []*object.Object
 	for _, id := range slices.Backward(p.Record.Objects) {
 		live := p.Ours(id.ObjectRef)
-		if live == nil || isGated(live) || object.Routes(live) {
+		if live == nil {
+			taken = taken || p.Live[id.ObjectRef] != nil
 			continue
 		}
-		// After a run that died, the newest manifest may not name every object.
-		if _, released := helm.Owner(live); !released || !byHelm || !p.Head.Deployed() || p.Record.Pending != 0 {
-			p.delete(live, "the add-on is disabled")
+		if _, released := helm.Owner(live); !released || p.Head.Revision == 0 || object.Terminating(live) {
+			others = append(others, live)
+		} else if p.mustDelete(live) {
+			op.Objects = append(op.Objects, live)
 		}
+	}
+	if len(op.Objects) > 0 || slices.ContainsFunc(p.Revisions, func(h helm.Head) bool { return !object.Terminating(h.Metadata) }) {
+		p.add(report.Uninstall, p.Head.Release.Ref(), "the add-on is disabled", "", op)
+	}
+	for _, head := range p.Revisions {
+		p.deleted = append(p.deleted, head.Metadata)
+	}
+	for _, live := range others {
+		p.delete(live, "the add-on is disabled")
 	}
 	if applied := p.Record.Applied; applied != nil && !taken {
 		for _, name := range p.Def.Leases {
@@ -95,22 +99,8 @@ func (p *planner) uninstall() {
 
 // forgetInstall keeps the settings and the CRDs' UIDs, so that enabling again brings the same add-on back.
 func (p *planner) forgetInstall() {
-	p.next.Applied, p.next.Proven, p.next.TakeOver, p.next.Held, p.next.Objects = nil, nil, nil, nil, nil
-	p.next.Pending, p.next.GateOpen = 0, false
+	p.awaitDeletions()
+	r := p.next
+	p.next = record.Record{Accepted: r.Accepted, Rejected: r.Rejected, Pause: r.Pause, Serial: r.Serial, Purge: r.Purge, CRDs: r.CRDs, LostCRDs: r.LostCRDs}
 	p.save("")
-}
-
-func (p *planner) purge() {
-	var crds, saved []*object.Object
-	for _, crd := range p.CRDs {
-		if crd.Live != nil && crd.Live.GetDeletionTimestamp() == nil {
-			crds, saved = append(crds, crd.Live), append(saved, p.Instances[crd.Name]...)
-		}
-	}
-	p.backUp(backup.Export, fmt.Sprintf("the CRDs and their %d objects, before the purge", len(saved)), slices.Concat(crds, saved))
-	p.next.CRDs, p.next.LostCRDs = nil, nil
-	p.save("")
-	for _, crd := range crds {
-		p.delete(crd, "--purge deletes it with all of its objects")
-	}
 }

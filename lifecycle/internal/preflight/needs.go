@@ -15,6 +15,7 @@ import (
 func (n *Needs) AddPass(def *addon.Definition) {
 	n.Add(cluster.Lease, cluster.HomeNamespace, lease.Name(def.Name), "get", "create", "update", "delete")
 	n.Add(cluster.ConfigMap, cluster.HomeNamespace, record.Ref(def.Name).Name, "get", "create", "update")
+	n.Add(cluster.Secret, cluster.HomeNamespace, record.Ref(def.Name).Name, "get", "create", "update")
 	n.add(right{"update", cluster.Addon.Group, cluster.Addon.Resource + "/status", "", def.Name})
 }
 
@@ -37,6 +38,10 @@ func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 			n.AddObject(op.Object, "delete", "create")
 		case plan.Delete:
 			n.AddObject(op.Live, "delete")
+		case plan.CloseCRDs:
+			for _, crd := range op.Live {
+				n.AddObject(crd, "update", "delete")
+			}
 		case plan.ScaleToZero:
 			n.AddObject(op.Live, "patch")
 		case plan.Restart:
@@ -64,9 +69,14 @@ func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 			n.Add(cluster.Secret, step.Object.Namespace, "", "create", "update", "delete")
 			n.Add(cluster.Pod, step.Object.Namespace, "", "create")
 			for _, o := range op.Objects {
-				n.AddObject(o, "create", "update", "patch")
+				n.AddObject(o, "create", "update")
 			}
-		case plan.Uninstall, plan.Forget, plan.MarkFailed, plan.RewriteRelease:
+		case plan.Uninstall:
+			n.Add(cluster.Secret, step.Object.Namespace, "", "delete")
+			for _, o := range op.Objects {
+				n.AddObject(o, "delete")
+			}
+		case plan.Forget, plan.MarkFailed, plan.RewriteRelease:
 			n.Add(cluster.Secret, step.Object.Namespace, "", "update", "delete")
 		}
 	}

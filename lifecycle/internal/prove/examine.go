@@ -14,12 +14,12 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// Examine looks at the rollouts, and then runs the proofs of the enabled components. explain may be nil.
-func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, explain Explainer) (Health, error) {
+// Examine looks at the rollouts, and then runs the proofs of the enabled components.
+func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, o Options) (Health, error) {
 	var h Health
 	rollouts := map[string]rollout{}
 	for _, wanted := range set.Deployments() {
-		r, err := examineRollout(ctx, c, set.Def, wanted)
+		r, err := examineRollout(ctx, c, set.Def, wanted, o.Probation)
 		if apierrors.IsForbidden(err) {
 			h.Skipped = append(h.Skipped, addon.Finding{
 				Code: addon.ProofSkipped, Severity: addon.Info, Object: object.Ref(wanted),
@@ -48,10 +48,10 @@ func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, explain 
 		h.Proofs = append(h.Proofs, report.Proof{Name: proof.Name, Verdict: results[i].Verdict, Detail: results[i].Finding.Message})
 	}
 	checked := sync.OnceValue(func() []addon.Finding {
-		if explain == nil {
+		if o.Explain == nil {
 			return nil
 		}
-		return explain(ctx, h.Proofs).Findings
+		return o.Explain(ctx, h.Proofs).Findings
 	})
 	var failures []Fault
 	for i, proof := range proofs {
@@ -63,7 +63,7 @@ func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, explain 
 	}
 	for _, component := range h.Components {
 		fault := rollouts[component.Name].fault
-		explained := slices.ContainsFunc(failures, func(f Fault) bool { return f.Component == component.Name && !f.Echo && f.Patience == 0 })
+		explained := slices.ContainsFunc(failures, func(f Fault) bool { return f.Component == component.Name && f.Kind == Diagnosed && f.Patience == 0 })
 		if fault != nil && (!explained || fault.Code != addon.RolloutIncomplete) {
 			h.Faults = append(h.Faults, *fault)
 		}
@@ -74,7 +74,7 @@ func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, explain 
 
 // interpret turns a proof's result into a fault, with the best cause that the checks know.
 func interpret(proof addon.Proof, result addon.ProofResult, r rollout, checked func() []addon.Finding) (Fault, bool) {
-	fault := Fault{Finding: result.Finding, Component: proof.Component, Proof: proof.Name, Patience: result.Patience, Down: r.fault != nil && r.fault.Down}
+	fault := Fault{Finding: result.Finding, Component: proof.Component, Proof: proof.Name, Verdict: result.Verdict, Patience: result.Patience}
 	cause := func(codes []addon.Code) bool {
 		if len(codes) == 0 {
 			return false
@@ -87,11 +87,12 @@ func interpret(proof addon.Proof, result addon.ProofResult, r rollout, checked f
 	}
 	// An old pod may pass the proof while its successor never will.
 	if (result.Verdict == addon.Failed || r.fault != nil) && !r.unobserved && cause(proof.Incurable) {
-		fault.Patience = 0
+		fault.Verdict, fault.Patience = addon.Failed, 0
 		return fault, true
 	}
-	fault.Echo, fault.Unsure = r.fault != nil, result.Verdict == addon.Inconclusive
-	if result.Verdict == addon.Failed && !fault.Echo {
+	if r.fault != nil {
+		fault.Kind = Consequence
+	} else if result.Verdict == addon.Failed {
 		cause(proof.Causes)
 	}
 	return fault, result.Verdict != addon.Passed

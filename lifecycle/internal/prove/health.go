@@ -10,26 +10,45 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
+// Kind says how much is known of a fault.
+type Kind int
+
+// The kinds of fault.
+const (
+	// Diagnosed has a cause, which a pod or a proof shows.
+	Diagnosed Kind = iota
+	// Consequence is the failed proof of a component whose pods already explain it.
+	Consequence
+	// Down is a rollout with no available pod, and no known cause.
+	Down
+	// Short is a rollout with too few available pods, and no known cause.
+	Short
+	// Surging is a rollout that replaces pods while all that are wanted are available.
+	Surging
+)
+
 // Fault is one reason why an add-on is not Ready.
 type Fault struct {
 	addon.Finding
+	Kind Kind
 	// Component is empty when the fault lies in something that the add-on needs.
 	Component string
-	// Proof names the proof that failed, if one did.
-	Proof string
+	// Proof and Verdict are set for a proof that did not pass.
+	Proof   string
+	Verdict addon.Verdict
 	// Patience is how long the fault may last before waiting is pointless.
 	Patience time.Duration
-	// Vague marks a rollout that is merely not done.
-	Vague bool
-	// Down says that the component has no available pod.
-	Down bool
-	// Echo marks the failed proof of a component whose pods already explain it.
-	Echo bool
-	// Unsure marks a proof without a verdict, which condemns nothing.
-	Unsure bool
+	// Since is when it began, if the cluster says so.
+	Since time.Time
+	Age   Age
+}
 
-	// Lasting says that the fault is more than one lost probe, and Final that its patience is used up.
-	Lasting, Final bool
+// Rolling reports whether all that is known is that a rollout is not done.
+func (f Fault) Rolling() bool { return f.Kind == Down || f.Kind == Short || f.Kind == Surging }
+
+// Conclusive is false for a proof without a verdict, which neither rolls back nor closes the gate.
+func (f Fault) Conclusive() bool {
+	return f.Verdict != addon.Inconclusive && f.Verdict != addon.NotPermitted
 }
 
 // Health is the outcome of one examination.
@@ -53,19 +72,24 @@ func (h Health) Sound() bool {
 
 // Blip reports whether all that is wrong is a proof that has only just failed.
 func (h Health) Blip() bool {
-	return len(h.Faults) > 0 && !slices.ContainsFunc(h.Faults, func(f Fault) bool { return f.Proof == "" || f.Lasting || f.Final })
+	return len(h.Faults) > 0 && !slices.ContainsFunc(h.Faults, func(f Fault) bool { return f.Proof == "" || f.Age > New })
 }
 
 // Failing names the components that do not work.
 func (h Health) Failing() []string {
 	var components []string
 	for _, fault := range h.Faults {
-		if fault.Component != "" && (!fault.Vague || fault.Down) && !slices.Contains(components, fault.Component) {
+		if fault.Component != "" && fault.Kind != Short && fault.Kind != Surging && !slices.Contains(components, fault.Component) {
 			components = append(components, fault.Component)
 		}
 	}
 	return components
 }
 
-// Explainer runs an add-on's checks over a snapshot of the cluster.
-type Explainer func(context.Context, []report.Proof) addon.Report
+// Options say how closely to examine.
+type Options struct {
+	// Explain runs the add-on's checks over a snapshot of the cluster. It may be nil.
+	Explain func(context.Context, []report.Proof) addon.Report
+	// Probation also looks for crashes in pods that are ready at the moment.
+	Probation bool
+}

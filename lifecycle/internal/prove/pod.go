@@ -21,11 +21,13 @@ import (
 const (
 	schedulingPatience = 15 * time.Second
 	newNodePatience    = 10 * time.Minute
-	// pullPatience covers the kubelet's first retry.
-	pullPatience = 12 * time.Second
+	// pullPatience covers the kubelet's first three retries, after 10, 30 and 70 seconds.
+	pullPatience = 90 * time.Second
 	// crashPatience outlasts the crashes that a restarting API server causes.
 	crashPatience = 30 * time.Second
-	maxLogLine    = 400
+	// youngPod is the age up to which a pod's restarts all count as one crash loop.
+	youngPod   = 10 * time.Minute
+	maxLogLine = 400
 )
 
 var (
@@ -48,6 +50,7 @@ func diagnosePod(ctx context.Context, c *cluster.Cluster, def *addon.Definition,
 			}
 			fault.become(addon.Unschedulable, patience, "no node can take its pod: "+condition.Message,
 				"add or free a node, or change the component's resources, nodeSelector or tolerations with "+update)
+			fault.Since = condition.LastTransitionTime.Time
 			return true
 		}
 	}
@@ -58,17 +61,39 @@ func diagnosePod(ctx context.Context, c *cluster.Cluster, def *addon.Definition,
 		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
 			fault.become(addon.ImagePullFailed, pullPatience, fmt.Sprintf("the image %s cannot be pulled: %s", status.Image, cmp.Or(waiting.Message, waiting.Reason)),
 				"correct the image or the pull secrets, or use a mirror: "+update+" --set image.registry=REGISTRY")
+			if waiting.Reason == "InvalidImageName" {
+				fault.Patience = 0
+			}
+		case flaps(pod, status, c.Now()):
+			crashed(ctx, c, pod, status, ended, fault)
+			fault.Since = pod.CreationTimestamp.Time
 		case waiting.Reason == "CreateContainerConfigError" || waiting.Reason == "CreateContainerError":
 			fault.become(addon.PodRejected, crashPatience, "the node cannot create its container: "+waiting.Message, "correct what the message names")
 		case !status.Ready && ended != nil && (ended.ExitCode != 0 || status.RestartCount > 1):
 			crashed(ctx, c, pod, status, ended, fault)
-			fault.Remedy = fmt.Sprintf("correct the setting with %s; the whole log: kubectl logs -n %s %s --previous", update, pod.Namespace, pod.Name)
 		default:
 			continue
+		}
+		if fault.Code == addon.CrashLoop {
+			fault.Remedy = fmt.Sprintf("correct the setting with %s; the whole log: kubectl logs -n %s %s --previous", update, pod.Namespace, pod.Name)
 		}
 		return true
 	}
 	return false
+}
+
+// flaps reports whether a young container comes up and dies, again and again. Any one look may find it ready.
+func flaps(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) bool {
+	ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+	if ended == nil || now.Sub(pod.CreationTimestamp.Time) > youngPod {
+		return false
+	}
+	if ended.Reason == "OOMKilled" {
+		return status.RestartCount >= 2 && (!status.Ready || now.Sub(ended.FinishedAt.Time) < 2*time.Minute)
+	}
+	// A program that dies at once may only be missing the API server.
+	cameUp := ended.FinishedAt.Sub(ended.StartedAt.Time) >= 5*time.Second
+	return status.RestartCount >= 3 && !status.Ready && cameUp
 }
 
 func crashed(ctx context.Context, c *cluster.Cluster, pod *corev1.Pod, status corev1.ContainerStatus, ended *corev1.ContainerStateTerminated, fault *Fault) {

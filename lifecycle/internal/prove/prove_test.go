@@ -5,14 +5,17 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/record"
 )
 
 func TestAFaultLastsAndEndsPatienceOnlyWithoutABreak(t *testing.T) {
 	failed := Fault{Finding: addon.Finding{Code: addon.WebhookUnreachable}, Component: "a", Proof: "webhook", Patience: 30 * time.Second}
 	echo, unsure := failed, failed
-	echo.Echo, unsure.Unsure = true, true
+	echo.Kind, unsure.Verdict = Consequence, addon.Inconclusive
 	type look struct {
 		began, ended int
 		fault        *Fault
@@ -31,15 +34,17 @@ func TestAFaultLastsAndEndsPatienceOnlyWithoutABreak(t *testing.T) {
 		"another policy's answer does not last": {looks: []look{{0, 0, &unsure}, {5, 5, &failed}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var clock Clock
+			var sightings []record.Sighting
 			var health Health
 			for _, l := range test.looks {
-				if health = (Health{}); l.fault != nil {
+				health = Health{}
+				if l.fault != nil {
 					health.Faults = []Fault{*l.fault}
 				}
-				clock.Stamp(&health, time.Unix(int64(l.began), 0), time.Unix(int64(l.ended), 0))
+				timeline := Timeline{Earlier: sightings, Began: time.Unix(int64(l.began), 0), Now: time.Unix(int64(l.ended), 0)}
+				health, sightings = health.Aged(timeline)
 			}
-			assert.Equal(t, []bool{test.lasting, test.final}, []bool{health.Faults[0].Lasting, health.Faults[0].Final})
+			assert.Equal(t, []bool{test.lasting, test.final}, []bool{health.Faults[0].Age > New, health.Faults[0].Age == Final})
 		})
 	}
 }
@@ -52,5 +57,30 @@ func TestLastErrorPicksTheLineThatSaysWhy(t *testing.T) {
 		"I0102 10:00:00.1   1 a.go:1] all is well":                                       "",
 	} {
 		assert.Equal(t, want, lastError(log))
+	}
+}
+
+func TestAContainerThatComesUpAndDiesIsACrashLoop(t *testing.T) {
+	now := time.Unix(100000, 0)
+	for name, c := range map[string]struct {
+		age, ran time.Duration
+		reason   string
+		restarts int32
+		ready    bool
+		want     bool
+	}{
+		"killed twice for memory, and ready again": {time.Minute, 14 * time.Second, "OOMKilled", 2, true, true},
+		"killed once":                  {time.Minute, 14 * time.Second, "OOMKilled", 1, true, false},
+		"killed twice in a month":      {720 * time.Hour, time.Hour, "OOMKilled", 2, true, false},
+		"fails after it came up":       {2 * time.Minute, 20 * time.Second, "Error", 3, false, true},
+		"misses the API server":        {2 * time.Minute, time.Second, "Error", 3, false, false},
+		"has recovered from its start": {2 * time.Minute, 20 * time.Second, "Error", 3, true, false},
+	} {
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(now.Add(-c.age))}}
+		status := corev1.ContainerStatus{Ready: c.ready, RestartCount: c.restarts}
+		status.LastTerminationState.Terminated = &corev1.ContainerStateTerminated{
+			Reason: c.reason, StartedAt: metav1.NewTime(now.Add(-c.ran)), FinishedAt: metav1.NewTime(now),
+		}
+		assert.Equal(t, c.want, flaps(pod, status, now), name)
 	}
 }

@@ -40,7 +40,7 @@ func RolledOut(d *appsv1.Deployment) bool {
 	return s.ObservedGeneration >= d.Generation && s.UpdatedReplicas == wanted && s.Replicas == wanted && s.AvailableReplicas == wanted
 }
 
-func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definition, wanted *object.Object) (rollout, error) {
+func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definition, wanted *object.Object, probation bool) (rollout, error) {
 	spec := object.As[appsv1.Deployment](wanted).Spec
 	r := rollout{Component: report.Component{
 		Name: desired.Component(wanted), Desired: ptr.Deref(spec.Replicas, 1), Image: spec.Template.Spec.Containers[0].Image,
@@ -51,17 +51,17 @@ func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definiti
 	if err != nil && !apierrors.IsNotFound(err) {
 		return r, err
 	}
-	r.Ready, fault.Down = live.Status.AvailableReplicas, live.Status.AvailableReplicas == 0
+	r.Ready = live.Status.AvailableReplicas
 	if err != nil || ptr.Deref(live.Spec.Replicas, 1) == 0 {
 		fault.Code, fault.Message, fault.Remedy = addon.Drifted, "the "+r.Name+" is missing or scaled to zero", "addonctl enable "+shell.Quote(def.Name)
 		fault.Patience, r.fault = rejectionPatience, fault
 		return r, nil
 	}
-	if RolledOut(&live) {
+	if RolledOut(&live) && !probation {
 		return r, nil
 	}
 	r.fault, r.unobserved = fault, live.Status.ObservedGeneration < live.Generation
-	fault.Code, fault.Vague = addon.RolloutIncomplete, true
+	fault.Code, fault.Kind, fault.Since = addon.RolloutIncomplete, rolloutKind(r.Component), c.Now()
 	fault.Message = fmt.Sprintf("%d of %d %s pods available", r.Ready, r.Desired, r.Name)
 	if r.Ready >= r.Desired {
 		fault.Message = fmt.Sprintf("the new %s pods have not replaced the old ones yet", r.Name)
@@ -71,15 +71,31 @@ func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definiti
 		return r, nil
 	}
 	for _, condition := range live.Status.Conditions {
+		if condition.Type == appsv1.DeploymentAvailable && condition.Status == corev1.ConditionFalse && fault.Rolling() {
+			fault.Since = condition.LastTransitionTime.Time
+		}
 		if condition.Type == appsv1.DeploymentProgressing && condition.Reason == "ProgressDeadlineExceeded" {
-			fault.Vague, fault.Patience = false, rejectionPatience
+			fault.Kind, fault.Since, fault.Patience = Diagnosed, condition.LastTransitionTime.Time, rejectionPatience
 			fault.Message += ", and the rollout has stopped making progress"
 		}
 	}
-	if err := diagnose(ctx, c, def, &live, fault); !apierrors.IsForbidden(err) {
+	if err := diagnose(ctx, c, def, &live, fault); err != nil && !apierrors.IsForbidden(err) {
 		return r, err
 	}
+	if RolledOut(&live) && fault.Code != addon.CrashLoop {
+		r.fault = nil
+	}
 	return r, nil
+}
+
+func rolloutKind(c report.Component) Kind {
+	switch {
+	case c.Ready == 0:
+		return Down
+	case c.Ready < c.Desired:
+		return Short
+	}
+	return Surging
 }
 
 // diagnose sharpens the fault from the pods of the current template. An old pod's trouble says nothing of a change.
@@ -104,7 +120,10 @@ func diagnose(ctx context.Context, c *cluster.Cluster, def *addon.Definition, d 
 			return err
 		}
 		for i := range pods.Items {
-			if pod := &pods.Items[i]; pod.DeletionTimestamp == nil && diagnosePod(ctx, c, def, pod, fault) {
+			// A pod that was evicted, or whose node shut down, stays behind and has been replaced.
+			pod := &pods.Items[i]
+			ended := pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+			if !ended && diagnosePod(ctx, c, def, pod, fault) {
 				return nil
 			}
 		}
@@ -113,5 +132,6 @@ func diagnose(ctx context.Context, c *cluster.Cluster, def *addon.Definition, d 
 }
 
 func (f *Fault) become(code addon.Code, patience time.Duration, message, remedy string) {
-	f.Code, f.Patience, f.Message, f.Remedy, f.Vague = code, patience, message, remedy, false
+	f.Code, f.Patience, f.Message, f.Remedy = code, patience, message, remedy
+	f.Kind, f.Since = Diagnosed, time.Time{}
 }

@@ -3,6 +3,7 @@ package record
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -15,7 +16,7 @@ import (
 )
 
 // Format is the version of the stored form.
-const Format = 1
+const Format = 2
 
 // Record is the memory of one add-on.
 type Record struct {
@@ -27,8 +28,19 @@ type Record struct {
 	// Applied is what is installed, or on its way.
 	Applied *Applied `json:"applied,omitempty"`
 	// Proven is where a failed change goes back to.
-	Proven   *Target    `json:"proven,omitempty"`
+	Proven *Target `json:"proven,omitempty"`
+	// Probation lists the changes that were proven a short while ago, oldest first.
+	Probation []Probation `json:"probation,omitempty"`
+	// Rejected is a change of the user's that failed.
 	Rejected *Rejection `json:"rejected,omitempty"`
+	// Postponed is a change that failed, and that nobody asked for: a new cluster or a new addonctl demanded it.
+	Postponed *Postponement `json:"postponed,omitempty"`
+	// Serial counts the revisions that we made, through every uninstall. A release with a higher one is newer than the record.
+	Serial int `json:"serial,omitempty"`
+	// Faults say since when each fault has been seen, so that any process can tell how long it has lasted.
+	Faults []Sighting `json:"faults,omitempty"`
+	// Purge holds the CRDs that a purge has yet to delete.
+	Purge map[string]types.UID `json:"purge,omitempty"`
 	// Objects are all that we may have created, CRDs aside.
 	Objects []object.ID `json:"objects,omitempty"`
 	// Pending is the Helm revision that we are writing or uninstalling.
@@ -49,12 +61,15 @@ type Target struct {
 	Spec       intent.Spec `json:"spec"`
 	Version    string      `json:"version"`
 	Kubernetes string      `json:"kubernetes"`
+	// Digest identifies the render. It is empty before the target is rendered, and in format 1.
+	Digest string `json:"digest,omitempty"`
 }
 
-// Same reports whether two targets run the same software with the same settings.
+// Same reports whether two targets run the same software with the same settings, from the same render.
 func (t *Target) Same(other *Target) bool {
 	return t != nil && other != nil && t.Version == other.Version && t.Spec.Namespace == other.Spec.Namespace &&
-		len(values.Changed(t.Spec.Values, other.Spec.Values)) == 0
+		len(values.Changed(t.Spec.Values, other.Spec.Values)) == 0 &&
+		(t.Digest == other.Digest || t.Digest == "" || other.Digest == "")
 }
 
 // Applied is a target with how it came about.
@@ -69,6 +84,31 @@ type Applied struct {
 type Rejection struct {
 	Target
 	Cause addon.Finding `json:"cause"`
+}
+
+// Postponement is a failed change that is tried again.
+type Postponement struct {
+	Rejection
+	Tries   int       `json:"tries"`
+	RetryAt time.Time `json:"retryAt"`
+}
+
+// Probation is the time in which a proven change is still taken back if its pods keep crashing.
+type Probation struct {
+	// Before is what was proven before the change.
+	Before Target    `json:"before"`
+	Until  time.Time `json:"until"`
+}
+
+// Sighting is a fault that every pass has seen since some time.
+type Sighting struct {
+	Component string        `json:"component,omitempty"`
+	Proof     string        `json:"proof,omitempty"`
+	Verdict   addon.Verdict `json:"verdict,omitempty"`
+	Since     time.Time     `json:"since"`
+	// Code is the fault's cause since CodeSince.
+	Code      addon.Code `json:"code,omitempty"`
+	CodeSince time.Time  `json:"codeSince"`
 }
 
 // Pause is maintenance that a user asked for.
@@ -115,6 +155,31 @@ func (r Record) Installed() *Target {
 		return nil
 	}
 	return &r.Applied.Target
+}
+
+// Failure returns why a target was taken back, or nil.
+func (r Record) Failure(target *Target) *addon.Finding {
+	switch {
+	case r.Postponed != nil && r.Postponed.Same(target):
+		return &r.Postponed.Cause
+	case r.Rejected != nil && r.Rejected.Same(target):
+		return &r.Rejected.Cause
+	}
+	return nil
+}
+
+// Fallbacks lists, newest first, where a failed change may go back to: what is proven, and what was before each probation.
+func (r Record) Fallbacks(now time.Time) []Target {
+	if r.Proven == nil {
+		return nil
+	}
+	targets := []Target{*r.Proven}
+	for _, probation := range slices.Backward(r.Probation) {
+		if now.Before(probation.Until) {
+			targets = append(targets, probation.Before)
+		}
+	}
+	return targets
 }
 
 // RepairPaused reports whether all repair is paused.

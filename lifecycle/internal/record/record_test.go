@@ -44,7 +44,7 @@ func TestANewerFormatIsNotMisread(t *testing.T) {
 }
 
 func TestDamageIsAnError(t *testing.T) {
-	for _, raw := range []string{``, `{"format": 1`, `[]`, `{"format": 1, "accepted": []}`} {
+	for _, raw := range []string{``, `{"format": 1`, `[]`, `{}`, `null`, `{"format": 2, "applied": {}}`, `{"format": 1, "accepted": []}`} {
 		_, err := Decode([]byte(raw))
 		assert.Error(t, err, raw)
 	}
@@ -72,6 +72,7 @@ func TestACopySharesNothing(t *testing.T) {
 
 func TestSameTarget(t *testing.T) {
 	record, _ := golden(t)
+	record.Applied.Digest = "one"
 	for name, c := range map[string]struct {
 		edit func(*Target)
 		same bool
@@ -80,6 +81,7 @@ func TestSameTarget(t *testing.T) {
 		"constraint": {func(t *Target) { t.Spec.Version = "~1.6" }, true},
 		"version":    {func(t *Target) { t.Version = "1.7.3" }, false},
 		"namespace":  {func(t *Target) { t.Spec.Namespace = "vpa" }, false},
+		"render":     {func(t *Target) { t.Digest = "another" }, false},
 		"values":     {func(t *Target) { t.Spec.Values = nil }, false},
 	} {
 		other := record.Copy().Installed()
@@ -96,4 +98,26 @@ func TestConsentIsToAUIDAndNotToAName(t *testing.T) {
 	assert.True(t, record.TakeOver.Covers(old))
 	old.SetUID("recreated")
 	assert.False(t, record.TakeOver.Covers(old))
+}
+
+func TestFormat1GetsTodaysMeaning(t *testing.T) {
+	record, _ := golden(t)
+	assert.Equal(t, record, fromFormat1(record), "a proven gate and a rejected change of the user's stay")
+
+	record.Rejected.Spec = record.Proven.Spec
+	moved := fromFormat1(record)
+	assert.Nil(t, moved.Rejected)
+	assert.Equal(t, "1.6.0", moved.Postponed.Version, "a move that the cluster demanded is tried again")
+
+	record.Proven = nil
+	assert.False(t, fromFormat1(record).GateOpen)
+}
+
+func TestThePublicPartHoldsNoValueAndNoMessage(t *testing.T) {
+	record, _ := golden(t)
+	public := string(record.public().encode())
+	for _, private := range []string{"replicas", "updater", "no node fits", "timed out", "it exits"} {
+		assert.NotContains(t, public, private)
+	}
+	assert.Contains(t, public, `"version":"1.6.0"`)
 }

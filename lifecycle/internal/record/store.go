@@ -1,10 +1,11 @@
 package record
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,84 +14,122 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/build"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
 )
 
-const dataKey = "record.json"
+const (
+	dataKey = "record.json"
+	// Label is on the Secret of a record, with the add-on's name.
+	Label = "addonctl.dev/record"
+)
 
-// Stored is a record with its place in the cluster. It is a ConfigMap, so that read-only credentials can see it.
+// State says what was found where a record should be.
+type State int
+
+// The states of a stored record.
+const (
+	// Absent has no record. Only its public part may be left.
+	Absent State = iota
+	// Intact needs no write.
+	Intact
+	// Outdated is whole, but in an older format or with a wrong public part.
+	Outdated
+	// Damaged cannot be decoded. Only its public part may be left.
+	Damaged
+	// Withheld may not be read by the caller, who gets its public part.
+	Withheld
+)
+
+// Stored is a record with its place in the cluster. The record is a Secret, since it holds the user's values.
+// A ConfigMap of the same name repeats its public part for read-only credentials.
 type Stored struct {
 	Record
-	addon           string
-	resourceVersion string
+	State State
+	// Err says why the record is Damaged or Withheld.
+	Err error
+	// Remains is the object that is Damaged.
+	Remains *object.Object
+
+	addon  string
+	secret corev1.Secret
+	config corev1.ConfigMap
 }
 
-// Ref names the ConfigMap of an add-on's record.
+// Ref names the Secret of an add-on's record.
 func Ref(name string) addon.ObjectRef {
-	return addon.ObjectRef{Kind: cluster.ConfigMap.Kind, Namespace: cluster.HomeNamespace, Name: "addonctl-" + name}
+	return addon.ObjectRef{Kind: cluster.Secret.Kind, Namespace: cluster.HomeNamespace, Name: "addonctl-" + name}
 }
 
-// Load reads an add-on's record. An add-on without one gets an empty record.
+// Load reads an add-on's record.
 func Load(ctx context.Context, c client.Reader, name string) (*Stored, error) {
-	ref := Ref(name)
-	var stored corev1.ConfigMap
-	err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &stored)
-	if apierrors.IsNotFound(err) {
-		return &Stored{addon: name}, nil
+	s, key := &Stored{addon: name}, client.ObjectKey{Namespace: cluster.HomeNamespace, Name: Ref(name).Name}
+	var reads errgroup.Group
+	reads.Go(func() error { return client.IgnoreNotFound(c.Get(ctx, key, &s.config)) })
+	secretErr := client.IgnoreNotFound(c.Get(ctx, key, &s.secret))
+	if apierrors.IsForbidden(secretErr) {
+		s.State, s.Err, secretErr = Withheld, secretErr, nil
 	}
-	if err != nil {
+	if err := cmp.Or(reads.Wait(), secretErr); err != nil {
 		return nil, fmt.Errorf("read the record of %s: %w", name, err)
 	}
-	record, err := Decode([]byte(stored.Data[dataKey]))
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a record of addonctl (%w); delete it, and the next pass rebuilds it from the release", ref, err)
-	}
-	return &Stored{Record: record, addon: name, resourceVersion: stored.ResourceVersion}, nil
+	s.decode()
+	return s, nil
 }
 
-// Decode parses a stored record. Of a newer format it keeps only the format and the writer.
-func Decode(raw []byte) (Record, error) {
-	var header struct {
-		Format int    `json:"format"`
-		Writer string `json:"writer"`
+func (s *Stored) decode() {
+	public, publicErr := Decode([]byte(s.config.Data[dataKey]))
+	whole, wholeErr := Decode(s.secret.Data[dataKey])
+	s.Record = public.public()
+	switch {
+	case s.State == Withheld:
+	case public.FromNewerBuild():
+		s.State = Intact
+	case wholeErr == nil && string(whole.public().encode()) == s.config.Data[dataKey]:
+		s.Record, s.State = whole, Intact
+	case wholeErr == nil:
+		s.Record, s.State = whole, Outdated
+	case s.secret.UID != "":
+		s.State, s.Err, s.Remains = Damaged, wholeErr, object.From(&s.secret, cluster.Secret)
+	case public.Format == 1:
+		s.Record, s.State = fromFormat1(public), Outdated
+	case s.config.UID != "" && publicErr != nil:
+		s.State, s.Err, s.Remains = Damaged, publicErr, object.From(&s.config, cluster.ConfigMap)
 	}
-	if err := json.Unmarshal(raw, &header); err != nil {
-		return Record{}, err
-	}
-	if header.Format > Format {
-		return Record{Format: header.Format, Writer: header.Writer}, nil
-	}
-	var record Record
-	err := json.Unmarshal(raw, &record)
-	return record, err
 }
 
-// Exists reports whether the record is in the cluster.
-func (s *Stored) Exists() bool { return s.resourceVersion != "" }
+// NeedsRewrite reports whether the record must be saved even if nothing in it changes.
+func (s *Stored) NeedsRewrite() bool {
+	return s.State == Outdated || s.State == Damaged || s.State == Absent && s.config.UID != ""
+}
 
 // Save replaces the record, unless someone else has done so since it was read.
 func (s *Stored) Save(ctx context.Context, c client.Client, next Record) error {
 	next.Format, next.Writer = Format, build.Version
-	ref := Ref(s.addon)
-	stored := &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: ref.Namespace, Name: ref.Name, ResourceVersion: s.resourceVersion,
-			Labels: map[string]string{addon.AddonLabel: s.addon},
-		},
-		Data: map[string]string{dataKey: string(next.encode())},
+	secret := corev1.Secret{ObjectMeta: s.metadata(Label, s.secret.ResourceVersion), Data: map[string][]byte{dataKey: next.encode()}}
+	if err := write(ctx, c, &secret); err != nil {
+		return err
 	}
-	var err error
-	if s.Exists() {
-		err = c.Update(ctx, stored)
-	} else {
-		err = c.Create(ctx, stored)
+	s.Record, s.State, s.secret = next, Outdated, secret
+	if public := string(next.public().encode()); public != s.config.Data[dataKey] {
+		config := corev1.ConfigMap{ObjectMeta: s.metadata(addon.AddonLabel, s.config.ResourceVersion), Data: map[string]string{dataKey: public}}
+		if err := write(ctx, c, &config); err != nil {
+			return err
+		}
+		s.config = config
 	}
-	if err == nil {
-		s.Record, s.resourceVersion = next, stored.ResourceVersion
-	}
-	return err
+	s.State = Intact
+	return nil
 }
 
-// FromNewerBuild reports whether a newer addonctl wrote the record. This one must then leave the add-on alone.
-func (r Record) FromNewerBuild() bool {
-	return r.Format > Format || build.OlderThan(r.Writer)
+func (s *Stored) metadata(label, resourceVersion string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Namespace: cluster.HomeNamespace, Name: Ref(s.addon).Name, ResourceVersion: resourceVersion, Labels: map[string]string{label: s.addon},
+	}
+}
+
+func write(ctx context.Context, c client.Client, o client.Object) error {
+	if o.GetResourceVersion() == "" {
+		return c.Create(ctx, o)
+	}
+	return c.Update(ctx, o)
 }

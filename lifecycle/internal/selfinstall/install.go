@@ -67,10 +67,11 @@ func (i *Installer) Validate() error {
 
 func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	c := i.Env.Cluster
-	head, err := helm.Latest(ctx, c, helm.Name{Name: definition().Release()})
+	heads, err := helm.Heads(ctx, c, helm.Name{Name: definition().Release()})
 	if err != nil {
 		return p, err
 	}
+	head := helm.Last(heads)
 	if head.Installed() && i.Namespace != "" && i.Namespace != head.Release.Namespace {
 		return p, &report.InputError{Message: "the manager runs in " + head.Release.Namespace + "; to move it, first run: addonctl manager uninstall"}
 	}
@@ -82,7 +83,7 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 		}
 		last = revisions[len(revisions)-1]
 	}
-	if p.Blockers = obstacles(head, last); len(p.Blockers) > 0 {
+	if p.Blockers = obstacles(head, last, c.Now()); len(p.Blockers) > 0 {
 		return p, nil
 	}
 	if i.set, err = i.render(ctx, last); err != nil {
@@ -96,18 +97,34 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 		return p, err
 	}
 	p.Steps = plan.API(crd)
-	whole := true
+	var writes []plan.Write
 	for _, id := range withNamespaces(i.set.IDs()) {
 		live, err := object.Get(ctx, c, id)
-		if err != nil {
+		switch want := i.set.Find(id.ObjectRef); {
+		case err != nil:
 			return p, err
-		}
-		if whole = whole && live != nil; live == nil && id.Kind == cluster.Namespace.Kind {
+		case want == nil && live == nil:
 			add(report.Create, id.ObjectRef, "the manager runs or has rights there", plan.Create{Object: id.Empty()})
+		case want != nil && live != nil && !desired.Ours(definition(), live):
+			p.Blockers = append(p.Blockers, addon.Finding{
+				Code: addon.NameTaken, Severity: addon.Error, Object: id.ObjectRef,
+				Message: "it is not addonctl's, and the manager needs its name", Remedy: "rename or remove it",
+			})
+		case want != nil && (live == nil || !head.Holds(i.set.Digest)):
+			writes = append(writes, plan.Write{Want: want, Live: live})
 		}
 	}
-	if head.Holds(i.set.Digest) && whole {
+	if len(writes) == 0 {
 		return p, nil
+	}
+	orphans, err := installed(ctx, c, head)
+	if err != nil {
+		return p, err
+	}
+	for _, live := range orphans {
+		if i.set.Find(object.Ref(live)) == nil {
+			add(report.Delete, object.Ref(live), "it is no longer needed", plan.Delete{Live: live})
+		}
 	}
 	if head.InFlight() {
 		add(report.Recover, head.Release.Ref(), fmt.Sprintf("revision %d was left %s", head.Revision, head.Status), plan.MarkFailed{Head: head})
@@ -116,11 +133,33 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	if !head.Installed() {
 		action = report.Install
 	}
-	add(action, i.set.Chart.Release.Ref(), reason, plan.Deploy{Deployment: helm.Deployment{
-		Chart: i.set.Chart, Addon: name, Revision: head.Revision + 1, Fresh: !head.Installed(), Objects: i.set.Released, Digest: i.set.Digest,
+	add(action, i.set.Chart.Release.Ref(), reason, plan.Deploy{Writes: writes, Deployment: helm.Deployment{
+		Chart: i.set.Chart, Addon: name, Earlier: heads, Objects: i.set.Released, Digest: i.set.Digest,
 		Note: helm.Note{By: i.Env.Who(ctx), Reason: reason, Kubernetes: i.set.Chart.Kubernetes},
 	}})
 	return p, nil
+}
+
+// installed reads the objects of the manager's release, in the order in which they go.
+func installed(ctx context.Context, c *cluster.Cluster, head helm.Head) ([]*object.Object, error) {
+	if head.Revision == 0 {
+		return nil, nil
+	}
+	manifest, err := helm.Manifest(c, head.Release)
+	if err != nil {
+		return nil, err
+	}
+	var objects []*object.Object
+	for _, stored := range slices.Backward(manifest) {
+		live, err := object.Get(ctx, c, object.Identify(stored))
+		if err != nil {
+			return nil, err
+		}
+		if live != nil && desired.Ours(definition(), live) {
+			objects = append(objects, live)
+		}
+	}
+	return objects, nil
 }
 
 func withNamespaces(ids []object.ID) []object.ID {
@@ -132,13 +171,13 @@ func withNamespaces(ids []object.ID) []object.ID {
 	return ids
 }
 
-func obstacles(head helm.Head, last helm.Stored) []addon.Finding {
+func obstacles(head helm.Head, last helm.Stored, now time.Time) []addon.Finding {
 	finding := addon.Finding{Severity: addon.Error, Object: head.Release.Ref()}
 	switch {
 	case build.OlderThan(last.AppVersion):
 		finding.Code, finding.Remedy = addon.AddonctlTooOld, "use addonctl "+last.AppVersion+" or later"
 		finding.Message = fmt.Sprintf("addonctl %s installed the manager, and this one, %s, would downgrade its chart", last.AppVersion, build.Version)
-	case head.InFlight() && !head.Stamped() && time.Since(head.Modified) < helm.Grace:
+	case head.InFlight() && !head.Stamped() && now.Sub(head.Modified) < helm.Grace:
 		finding.Code, finding.Remedy = addon.ReleaseStuck, "try again when that run has ended, or after "+helm.Grace.String()
 		finding.Message = fmt.Sprintf("someone else's helm has revision %d %s", head.Revision, head.Status)
 	default:

@@ -39,20 +39,20 @@ func (i *Installer) Run(ctx context.Context, dryRun, noWait bool, deadline time.
 }
 
 func (i *Installer) await(ctx context.Context, state *report.Addon, deadline time.Time) error {
-	var clock prove.Clock
+	var sightings []record.Sighting
 	for {
-		began := time.Now()
-		health, err := prove.Examine(ctx, i.Env.Cluster, i.set, nil)
+		began := i.Env.Cluster.Now()
+		health, err := prove.Examine(ctx, i.Env.Cluster, i.set, prove.Options{})
 		if err != nil {
 			return err
 		}
-		clock.Stamp(&health, began, time.Now())
+		health, sightings = health.Aged(prove.Timeline{Earlier: sightings, Began: began, Now: i.Env.Cluster.Now()})
 		state.Components = health.Components
 		if len(health.Faults) == 0 {
 			state.Phase = v1alpha1.PhaseReady
 			return nil
 		}
-		if fault := health.Faults[0]; fault.Final || time.Now().After(deadline) {
+		if fault := health.Faults[0]; fault.Age == prove.Final || time.Now().After(deadline) {
 			if fault.Code == addon.ImagePullFailed || fault.Code == addon.Unschedulable {
 				fault.Remedy = "run addonctl manager install again, with another --image or other values"
 			}
@@ -71,10 +71,14 @@ func (i *Installer) await(ctx context.Context, state *report.Addon, deadline tim
 func Uninstall(ctx context.Context, env *pass.Env, dryRun bool, deadline time.Time) (*report.Result, error) {
 	result, err := env.Do(ctx, pass.Direct{Name: name, Lease: leaseName, DryRun: dryRun, Deadline: deadline, Plan: func(ctx context.Context) (p plan.Plan, err error) {
 		head, err := helm.Latest(ctx, env.Cluster, helm.Name{Name: definition().Release()})
+		if err != nil {
+			return p, err
+		}
+		objects, err := installed(ctx, env.Cluster, head)
 		if head.Revision > 0 {
 			p.Steps = []plan.Step{{
 				Step: report.Step{Addon: name, Action: report.Uninstall, Object: head.Release.Ref(), Reason: "the add-ons keep running"},
-				Op:   plan.Uninstall{Release: head.Release},
+				Op:   plan.Uninstall{Release: head.Release, Objects: objects},
 			}}
 		}
 		return p, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/cluster"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
@@ -38,8 +39,16 @@ func Outstanding(w *observe.World, p plan.Plan) []addon.Finding {
 		return findings
 	}
 	for _, id := range w.Missing {
-		if want := w.Goal.Set.Find(id.ObjectRef); w.Record.Installed().Same(w.Goal.Target) && (want == nil || desired.WaitsFor(want) == "") && id.Kind != cluster.Deployment.Kind {
+		// The rollout speaks of a Deployment, and the certificate of its Secret.
+		want := w.Goal.Set.Find(id.ObjectRef)
+		expected := want != nil && id.Kind != cluster.Deployment.Kind && (desired.WaitsFor(want) == "" || w.Record.GateOpen)
+		if expected && w.Record.Installed().Same(w.Goal.Target) {
 			add(addon.Drifted, addon.Error, id.ObjectRef, "it was deleted")
+		}
+	}
+	for ref, drifted := range w.Drifts {
+		if want := w.Goal.Set.Find(ref); want != nil && desired.WaitsFor(want) != "" && w.Record.GateOpen {
+			add(addon.Drifted, addon.Error, ref, phrase.Some(drifted.Fields)+" changed")
 		}
 	}
 	for _, step := range p.Steps {
@@ -54,10 +63,7 @@ func Outstanding(w *observe.World, p plan.Plan) []addon.Finding {
 			add(addon.Drifted, addon.Error, step.Object, step.Reason)
 		}
 	}
-	if len(w.Goal.Blockers) == 0 && w.Goal.Set != nil && len(w.Goal.Set.Gated) > 0 && !w.Record.GateOpen && w.Record.Held == nil && w.Record.Applied != nil {
-		add(addon.ChangePending, addon.Warning, goal.Ref(w.Def), "no pass has seen the webhook work yet, so nothing may be evicted")
-	}
-	return findings
+	return append(findings, gate(w, nil)...)
 }
 
 // AddOutstanding adds what Outstanding found, so that one cause gives one finding.

@@ -59,6 +59,10 @@ func standing(w *observe.World, said []addon.Finding) []addon.Finding {
 			}
 		}
 	}
+	if pin := r.Accepted.Version; r.Applied != nil && pin != "" && pin != addon.AutoVersion {
+		add(addon.VersionPinned, addon.Info, fmt.Sprintf("its version is pinned to %q, so it follows no cluster upgrade beyond that", pin),
+			"addonctl update "+name+" --version "+addon.AutoVersion)
+	}
 	if w.Kubernetes.Mixed {
 		add(addon.ControlPlaneMixed, addon.Info,
 			"the API servers answer with different versions, so the add-on stays fitted to Kubernetes "+w.Kubernetes.Settled.String(),

@@ -2,7 +2,6 @@ package summary
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -12,6 +11,7 @@ import (
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // maxMessage is well below the API's limit for a condition's message.
@@ -19,14 +19,35 @@ const maxMessage = 2000
 
 // Status is the status that the world's Addon should have.
 func (s Summary) Status(w *observe.World) v1alpha1.AddonStatus {
-	effective := intent.Spec{}.Over(w.Record.Accepted).API()
-	status := v1alpha1.AddonStatus{
-		ObservedGeneration: w.Addon.Generation, Phase: s.Addon.Phase, Version: s.Addon.Version,
-		Effective: &effective, Conditions: slices.Clone(w.Addon.Status.Conditions),
+	status := s.StatusOf(w.Addon)
+	if !w.Record.FromNewerBuild() {
+		status.Effective = new(intent.Spec{}.Over(w.Record.Accepted).API())
 	}
 	if w.Kubernetes.Settled != nil {
 		status.KubernetesVersion = w.Kubernetes.Settled.String()
 	}
+	return status
+}
+
+// Failure sums up a pass that could not end. The pause stays in the findings, since a lost record is rebuilt from them.
+func Failure(a *v1alpha1.Addon, finding addon.Finding) Summary {
+	s := Summary{Stalled: true, Addon: report.Addon{
+		Name: a.Name, Enabled: a.Status.Version != "", Managed: true, Phase: v1alpha1.PhaseBlocked, Version: a.Status.Version,
+	}}
+	s.Add(finding)
+	for _, earlier := range a.Status.Findings {
+		if earlier.Code == addon.Paused || earlier.Code == addon.EvictionsPaused || earlier.Code == addon.EvictionsHeld {
+			s.Add(earlier)
+			s.Addon.EvictionsHeld = s.Addon.EvictionsHeld || earlier.Code == addon.EvictionsHeld
+		}
+	}
+	return s
+}
+
+// StatusOf is the Addon's status with this phase and these findings.
+func (s Summary) StatusOf(a *v1alpha1.Addon) v1alpha1.AddonStatus {
+	status := *a.Status.DeepCopy()
+	status.ObservedGeneration, status.Phase, status.Version, status.Findings = a.Generation, s.Addon.Phase, s.Addon.Version, nil
 	if len(s.Addon.Findings) > 0 {
 		status.Findings = s.Addon.Findings
 	}
@@ -39,7 +60,7 @@ func (s Summary) Status(w *observe.World) v1alpha1.AddonStatus {
 	}
 	message = strings.ToValidUTF8(message[:min(len(message), maxMessage)], "")
 	set := func(kind string, holds bool) {
-		condition := metav1.Condition{Type: kind, Status: metav1.ConditionTrue, Reason: reason, Message: message, ObservedGeneration: w.Addon.Generation}
+		condition := metav1.Condition{Type: kind, Status: metav1.ConditionTrue, Reason: reason, Message: message, ObservedGeneration: a.Generation}
 		if !holds {
 			condition.Status = metav1.ConditionFalse
 		}

@@ -3,12 +3,16 @@ package summary
 
 import (
 	"cmp"
+	"errors"
 	"slices"
+	"time"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/certs"
 	"addonctl.dev/addonctl/lifecycle/internal/desired"
+	"addonctl.dev/addonctl/lifecycle/internal/goal"
 	"addonctl.dev/addonctl/lifecycle/internal/intent"
 	"addonctl.dev/addonctl/lifecycle/internal/object"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
@@ -57,7 +61,11 @@ func Of(w *observe.World, p plan.Plan, health *prove.Health) Summary {
 	if health != nil && w.Record.GateOpen && w.Goal.Set != nil {
 		s.awaitSecondProbe(w.Goal.Set, *health)
 	}
-	s.Add(slices.Concat(standing(w, findings), findings, p.Findings)...)
+	if p.Waiting != "" && w.Goal.Stall == nil && len(p.Blockers) == 0 {
+		// What fails meanwhile may heal once the wait is over.
+		s.Stalled, s.Waiting = false, p.Waiting
+	}
+	s.Add(slices.Concat(standing(w, findings), findings, p.Findings, certificate(w), gate(w, health))...)
 	for i, finding := range s.Addon.Findings {
 		if w.Record.RepairPaused() && (finding.Code == addon.Drifted || finding.Code == addon.WebhookMissing || finding.Code == addon.EvictionsHeld) {
 			s.Addon.Findings[i].Remedy = "nothing is repaired during the pause: addonctl resume " + shell.Quote(w.Def.Name)
@@ -70,7 +78,7 @@ func Of(w *observe.World, p plan.Plan, health *prove.Health) Summary {
 func (s *Summary) awaitSecondProbe(set *desired.Set, health prove.Health) {
 	for _, fault := range health.Faults {
 		gates := slices.ContainsFunc(set.Gated, func(o *object.Object) bool { return desired.WaitsFor(o) == fault.Proof })
-		if gates && !fault.Lasting && !fault.Unsure {
+		if gates && fault.Age == prove.New && fault.Conclusive() {
 			s.Probing, s.Waiting = true, cmp.Or(s.Waiting, fault.Message)
 		}
 	}
@@ -124,19 +132,29 @@ func (s *Summary) judge(w *observe.World, health prove.Health) []addon.Finding {
 	s.Addon.Components, s.Addon.Proofs = health.Components, health.Proofs
 	workedBefore := w.Record.Proven.Same(w.Record.Installed())
 	findings := slices.Clone(health.Skipped)
-	var waiting, vague string
-	degraded, final := false, false
-	explained := slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Final })
+	var rolling, failing string
+	degraded, works := false, true
+	final := slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Age == prove.Final })
 	for _, fault := range health.Faults {
-		final = final || fault.Final
-		degraded = degraded || fault.Final || workedBefore && fault.Lasting && (!fault.Vague || fault.Down)
-		switch {
-		case fault.Echo, explained && !fault.Final && (fault.Vague || fault.Component == "" || !workedBefore || !fault.Lasting):
-		case fault.Vague:
-			findings, vague = append(findings, fault.Finding), cmp.Or(vague, fault.Message)
-		default:
-			findings, waiting = append(findings, fault.Finding), cmp.Or(waiting, fault.Message)
+		if fault.Kind == prove.Surging && workedBefore {
+			// Every pod that is wanted works, as when they are replaced for a new certificate.
+			rolling = cmp.Or(rolling, "the "+fault.Component+" pods are being replaced")
+			continue
 		}
+		lasts := workedBefore && fault.Age > prove.New
+		degraded, works = degraded || lasts && fault.Kind != prove.Short, false
+		switch {
+		case fault.Kind == prove.Consequence, final && fault.Age < prove.Final && (fault.Rolling() || fault.Component == "" || !lasts):
+		case fault.Rolling():
+			findings, rolling = append(findings, fault.Finding), cmp.Or(rolling, fault.Message)
+		default:
+			findings, failing = append(findings, fault.Finding), cmp.Or(failing, fault.Message)
+		}
+	}
+	if !works && !addon.HasError(findings) {
+		// Nothing else explains a proof that fails while pods are replaced.
+		i := slices.IndexFunc(health.Faults, func(f prove.Fault) bool { return f.Kind == prove.Consequence })
+		findings = append(findings, health.Faults[max(i, 0)].Finding)
 	}
 	switch {
 	case final:
@@ -144,11 +162,52 @@ func (s *Summary) judge(w *observe.World, health prove.Health) []addon.Finding {
 		return findings
 	case degraded:
 		s.Addon.Phase = v1alpha1.PhaseDegraded
-	case len(health.Faults) == 0 && s.Waiting == "" && (len(health.Skipped) == 0 || workedBefore):
+	case works && s.Waiting == "" && (len(health.Skipped) == 0 || workedBefore):
 		s.Addon.Phase = v1alpha1.PhaseReady
 	}
-	if s.Waiting = cmp.Or(s.Waiting, vague, waiting); s.Waiting == "" && w.Certificate.Rotating {
+	s.Waiting = cmp.Or(s.Waiting, rolling, failing)
+	if s.Waiting == "" && w.Certificate.Rotating && w.Goal.Managed {
 		s.Waiting = "its certificate is being renewed"
 	}
 	return findings
+}
+
+// certificate reports one that is of no use, or that nothing has renewed in time.
+func certificate(w *observe.World) []addon.Finding {
+	c, name := w.Certificate, shell.Quote(w.Def.Name)
+	if w.Record.Applied == nil || c.Reason == "" || !slices.Contains(w.Record.Objects, w.Goal.Set.SecretID()) {
+		return nil
+	}
+	finding := addon.Finding{Object: w.Goal.Set.SecretID().ObjectRef, Remedy: "addonctl reconcile " + name}
+	switch {
+	case c.Problem != nil:
+		finding.Code, finding.Severity, finding.Message = addon.CertificateInvalid, addon.Error, "the certificate is of no use: "+c.Problem.Error()
+	case w.Now.Sub(c.Due) > c.Expires.Sub(w.Now)/10 && c.Rotating:
+		finding.Code, finding.Severity = addon.CertificateExpiring, addon.Warning
+		finding.Message = "no pass has renewed the certificate, which expires at " + c.Expires.UTC().Format(time.RFC3339)
+	default:
+		return nil
+	}
+	if !w.Goal.Managed {
+		finding.Remedy = "addonctl enable " + name
+	} else if w.Record.RepairPaused() && c.Problem != nil && !errors.Is(c.Problem, certs.ErrExpired) {
+		finding.Remedy = "nothing is repaired during the pause: addonctl resume " + name
+	}
+	return []addon.Finding{finding}
+}
+
+// gate says that evictions wait for a proof that this pass has not given.
+func gate(w *observe.World, health *prove.Health) []addon.Finding {
+	r := w.Record
+	if health != nil || w.Goal.Set == nil || len(w.Goal.Set.Gated) == 0 || r.Applied == nil || r.GateOpen || r.Held != nil || r.EvictionsPaused() {
+		return nil
+	}
+	return []addon.Finding{unproven(w)}
+}
+
+func unproven(w *observe.World) addon.Finding {
+	return addon.Finding{
+		Code: addon.ChangePending, Severity: addon.Warning, Object: goal.Ref(w.Def),
+		Message: "no pass has seen the webhook work yet, so nothing may be evicted", Remedy: "addonctl reconcile " + shell.Quote(w.Def.Name),
+	}
 }

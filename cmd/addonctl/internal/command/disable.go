@@ -15,7 +15,7 @@ func (a *app) disableCommand() *cobra.Command {
 		Short: "Remove an add-on, and keep its settings, its CRDs and your objects",
 		Long: `Remove an add-on, and keep its settings, its CRDs and your objects.
 
-An add-on that others still need is not removed without --yes. With --purge the CRDs go
+An add-on that others still need is not removed without --force. With --purge the CRDs go
 too, and every object of their kinds, after a backup.`,
 		Example: `  addonctl disable vpa
 
@@ -25,7 +25,8 @@ too, and every object of their kinds, after a backup.`,
 		ValidArgsFunction: a.completeOneAddon,
 	}
 	purge := cmd.Flags().Bool("purge", false, "also delete the CRDs and your objects of their kinds; needs --yes")
-	yes := cmd.Flags().BoolP("yes", "y", false, "go on though others need the add-on, with --purge, or on several clusters")
+	yes := cmd.Flags().BoolP("yes", "y", false, "confirm --purge, or the removal from several clusters")
+	force := cmd.Flags().Bool("force", false, "go on though others need the add-on")
 	flags := addChangeFlags(cmd)
 	flags.fleet = a.addFleetFlags(cmd).withWaves()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -33,7 +34,7 @@ too, and every object of their kinds, after a backup.`,
 			return usagef("--purge deletes the CRDs of %s and every object of their kinds; add --yes to go on, or --yes --dry-run to see the steps", args[0])
 		}
 		flags.fleet.confirm = confirmRemoval(args[0], *yes)
-		return a.apply(cmd.Context(), flags, lifecycle.Change{Name: args[0], Enabled: new(false), Purge: *purge, Force: *yes})
+		return a.apply(cmd.Context(), flags, lifecycle.Change{Name: args[0], Enabled: new(false), Purge: *purge, Force: *force})
 	}
 	return cmd
 }

@@ -40,6 +40,10 @@ func (t *Text) Result(result *report.Result) {
 		// After a rollback every row is Ready, so the table alone would read as a success.
 		t.painted(t.stream.paint(red, "Failed, after "+count(changes, "change")+"."))
 	}
+	if m := result.Manager; m != nil && !m.Watching && m.Unknown == "" && !result.DryRun {
+		t.Advice("No manager is watching, so nothing repairs this or follows the next cluster upgrade. To install one: %s",
+			"addonctl manager install --image REF")
+	}
 }
 
 // Changes counts the steps that write.

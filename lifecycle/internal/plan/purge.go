@@ -1,0 +1,63 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"addonctl.dev/addonctl/lifecycle/internal/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// recordPurge comes before the Addon's change, so that any pass can finish a purge that dies.
+// It holds UIDs, so that a CRD which is restored meanwhile stays.
+func (p *planner) recordPurge() {
+	if !p.Purging() {
+		p.next.Purge = nil
+	}
+	if !p.Request.Purge {
+		return
+	}
+	p.next.Purge = map[string]types.UID{}
+	for _, crd := range p.CRDs {
+		if crd.Live != nil {
+			p.next.Purge[crd.Name] = crd.Live.GetUID()
+		}
+	}
+	p.save("note the purge before making it")
+}
+
+// purge closes the CRDs, exports their objects, and deletes them. Nothing can be created after the export.
+func (p *planner) purge() {
+	if !p.Purging() {
+		return
+	}
+	var doomed, open, definitions, instances []*object.Object
+	for _, crd := range p.CRDs {
+		if crd.Live == nil || crd.Live.GetUID() != p.next.Purge[crd.Name] {
+			continue
+		}
+		doomed = append(doomed, crd.Live)
+		if object.Terminating(crd.Live) {
+			continue
+		}
+		definitions, instances = append(definitions, object.Opened(crd.Live)), append(instances, p.Instances[crd.Name]...)
+		if !object.Closed(crd.Live) {
+			open = append(open, crd.Live)
+		}
+	}
+	if len(open) > 0 {
+		p.add(report.Update, object.Ref(open[0]), "refuse new objects, so that the export is complete", "", CloseCRDs{open})
+	}
+	p.backUp(backup.Export, fmt.Sprintf("the CRDs and their %d objects, before the purge", len(instances)), slices.Concat(definitions, instances))
+	for _, crd := range doomed {
+		if p.mustDelete(crd) || object.Closed(crd) {
+			p.add(report.Delete, object.Ref(crd), "--purge deletes it with all of its objects", "", Delete{crd})
+		}
+	}
+	p.awaitDeletions()
+	p.next.CRDs, p.next.LostCRDs, p.next.Purge = nil, nil, nil
+	p.save("")
+}
