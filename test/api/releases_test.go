@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
 	"addonctl.dev/addonctl/test/internal/programs"
@@ -129,6 +130,7 @@ func TestHelm4UpgradesAReleaseThatWasPutBack(t *testing.T) {
 	c := start(t)
 	upgrade := installWithHelm4(c, "")
 	c.Edit(recommender, `{"metadata": {"annotations": {"team": "shop"}}}`)
+	engine := connect(t, c.Config, vpaAlone())
 
 	failing := failingWebhook().Find("vpa")
 	failing.Needs = nil
@@ -136,6 +138,11 @@ func TestHelm4UpgradesAReleaseThatWasPutBack(t *testing.T) {
 	assert.Equal(t, "old", c.Object(kit.VPACRD).GetAnnotations()["meta.helm.sh/release-name"], "the next pass must see who can delete it")
 	upgrade("0.4")
 	assert.Equal(t, "shop", c.Object(recommender).GetAnnotations()["team"], "what Helm never set is not Helm's to remove")
+
+	done := apply(t, engine, true, takeOver)
+	apply(t, engine, true, lifecycle.Change{Name: "vpa", Enabled: off})
+	c.Change(0, "backup", "restore", done.Backups[0])
+	upgrade("0.5")
 }
 
 func TestARewrittenReleaseKeepsWhatHelm4Stored(t *testing.T) {

@@ -42,6 +42,9 @@ func Restoration(saved backup.Backup, items []backup.Item, overwrite bool) Plan 
 		}
 		p.add(report.Restore, object.Ref(item.Saved), reason, diff, Restore{item})
 	}
+	if len(possible) > 0 {
+		p.handBack(saved.Objects)
+	}
 	return p.plan()
 }
 
