@@ -97,6 +97,7 @@ func TestNoBindingGetsPastTheGateUnnamed(t *testing.T) {
 	paused, err := engine.Pause(t.Context(), "vpa", true, lifecycle.RunOptions{})
 	require.NoError(t, err)
 	assert.Equal(t, addon.Error, kit.Finding(t, addon.GateBypassed, paused.Addons...).Severity)
+	assert.False(t, paused.Succeeded)
 	c.Object("ClusterRoleBinding permissive")
 }
 
