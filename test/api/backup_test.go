@@ -79,7 +79,8 @@ func TestPurgeExportsEveryObjectAndRestoreBringsThemBack(t *testing.T) {
 		}
 		c.Plant(strings.Replace(userVPA, "name: shop,", fmt.Sprintf("name: shop-%d, annotations: {noise: x%s},", i, &noise), 1))
 	}
-	c.Plant("{apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscalerCheckpoint, metadata: {name: shop, namespace: default}, status: {totalSamplesCount: 7}}")
+	c.Plant("{apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscalerCheckpoint, " +
+		"metadata: {name: shop, namespace: default}, status: {totalSamplesCount: 7}}")
 	recommend(c, "VerticalPodAutoscaler default/shop-3")
 	before := c.Object("VerticalPodAutoscaler default/shop-3")
 

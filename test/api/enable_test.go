@@ -130,7 +130,9 @@ func TestAllMissingRightsAreNamedBeforeTheFirstWrite(t *testing.T) {
 	c.Quiet(func() {
 		for _, user := range []string{reader, nearlyNobody} {
 			printed := c.Addonctl(1, "enable", "vpa", user, "-o", "json").Stdout
-			for _, missing := range []string{"PermissionDenied", "deployments.apps in kube-system", "mutatingwebhookconfigurations", "leases", "pods/eviction"} {
+			for _, missing := range []string{
+				"PermissionDenied", "deployments.apps in kube-system", "mutatingwebhookconfigurations", "leases", "pods/eviction",
+			} {
 				assert.Contains(t, printed, missing)
 			}
 		}
@@ -162,7 +164,10 @@ func TestDisableRemovesInOrderAndLeavesUsersObjects(t *testing.T) {
 	deleted := func(name string) int {
 		return slices.IndexFunc(c.Changes(since), func(w sandbox.Write) bool { return w.Verb == "delete" && strings.HasSuffix(w.URI, name) })
 	}
-	assert.IsIncreasing(t, []int{-1, deleted("clusterrolebindings/addonctl-vpa-evictions"), deleted("configurations/vpa-webhook"), deleted("deployments/vpa-admission-controller")})
+	assert.IsIncreasing(t, []int{
+		-1, deleted("clusterrolebindings/addonctl-vpa-evictions"), deleted("configurations/vpa-webhook"),
+		deleted("deployments/vpa-admission-controller"),
+	})
 	assert.Empty(t, c.All(client.MatchingLabels{addon.AddonLabel: "vpa"}, kit.ChartKinds...))
 	assert.Nil(t, c.Find("Lease kube-system/vpa-updater"))
 	assert.NotEmpty(t, managed(c, "metrics-server"))
@@ -198,7 +203,8 @@ spec:
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService
 metadata: {name: v1beta1.metrics.k8s.io}
-spec: {group: metrics.k8s.io, version: v1beta1, groupPriorityMinimum: 100, versionPriority: 100, insecureSkipTLSVerify: true, service: {namespace: default, name: adapter}}
+spec: {group: metrics.k8s.io, version: v1beta1, groupPriorityMinimum: 100, versionPriority: 100,
+  insecureSkipTLSVerify: true, service: {namespace: default, name: adapter}}
 `
 
 func TestVPAGetsMetricsFromWhateverProvidesThem(t *testing.T) {

@@ -40,7 +40,9 @@ func vpaAlone() addon.Catalog {
 
 func operations(t *testing.T) map[string]operation {
 	tuned := lifecycle.Change{Name: "vpa", Enabled: on, Values: map[string]any{"recommender": map[string]any{"replicas": 2}}}
-	update := lifecycle.Change{Name: "vpa", Values: map[string]any{"updater": map[string]any{"replicas": 2}, "webhook": map[string]any{"timeoutSeconds": 7}}}
+	update := lifecycle.Change{Name: "vpa", Values: map[string]any{
+		"updater": map[string]any{"replicas": 2}, "webhook": map[string]any{"timeoutSeconds": 7},
+	}}
 	installed := func(c kit.Cluster, engine *lifecycle.Client) {
 		apply(c.T, engine, true, tuned)
 		c.Plant(userVPA)

@@ -79,8 +79,11 @@ func TestAHubRepairsItsMembersAndAReplicaTakesOver(t *testing.T) {
 	}
 	marker := filepath.Join(t.TempDir(), "ran")
 	join("runs", strings.Replace(file(t, member.Kubeconfig), "  user:\n",
-		"  user:\n    exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: /usr/bin/touch, args: ["+marker+"]}\n", 1), "addonctl.dev/cluster=true")
-	join("dead", strings.Replace(file(t, member.Kubeconfig), member.Config.Host, "https://"+process.Address(process.Port()), 1), "addonctl.dev/cluster=true")
+		"  user:\n    exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, "+
+			"command: /usr/bin/touch, args: ["+marker+"]}\n", 1),
+		"addonctl.dev/cluster=true")
+	join("dead", strings.Replace(file(t, member.Kubeconfig), member.Config.Host, "https://"+process.Address(process.Port()), 1),
+		"addonctl.dev/cluster=true")
 	join("shop-kubeconfig", file(t, member.Kubeconfig), "cluster.x-k8s.io/cluster-name=shop")
 
 	replicas := []kit.Manager{hub.StartManager("--fleet"), hub.StartManager("--fleet")}

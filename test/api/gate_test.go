@@ -49,7 +49,8 @@ func TestEvictionsAreHeldWhateverElseIsWrong(t *testing.T) {
 		"a change that another install blocks": func(c kit.Cluster) {
 			c.Plant(strings.Replace(file(c.T, "testdata/leftovers/provider-runs-vpa.yaml"), "kube-system", "default", 1))
 			c.Edit("Addon vpa", `{"spec": {"values": {"updater": {"replicas": 2}}}}`)
-			assert.Subset(c.T, kit.Codes(c.Change(1, "reconcile", "vpa", "--timeout=15s").Addons...), []addon.Code{addon.ProviderManaged, addon.EvictionsHeld})
+			assert.Subset(c.T, kit.Codes(c.Change(1, "reconcile", "vpa", "--timeout=15s").Addons...),
+				[]addon.Code{addon.ProviderManaged, addon.EvictionsHeld})
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -75,7 +76,9 @@ func TestNothingGrantsEvictionsUnproven(t *testing.T) {
 	assert.Equal(t, "addonctl reconcile vpa", kit.Finding(t, addon.ChangePending, c.Change(0, "resume", "vpa", "--no-wait").Addons...).Remedy)
 	c.Change(0, "pause", "vpa", "--evictions", "--no-wait")
 	c.Change(1, "resume", "vpa", "--timeout=1s")
-	assert.False(t, slices.ContainsFunc(c.Changes(since), func(w sandbox.Write) bool { return strings.Contains(w.URI, "clusterrolebindings") }))
+	assert.False(t, slices.ContainsFunc(c.Changes(since), func(w sandbox.Write) bool {
+		return strings.Contains(w.URI, "clusterrolebindings")
+	}))
 }
 
 func TestAnotherInstallStopsNoPauseAndNoResume(t *testing.T) {
@@ -99,7 +102,8 @@ func TestDisableWithoutARecordStillRemovesEverything(t *testing.T) {
 func TestASpecThatWasNeverValidIsNotThrownAway(t *testing.T) {
 	c := start(t)
 	c.Change(0, "enable", "metrics-server", "--no-wait")
-	c.Plant("{apiVersion: addonctl.dev/v1alpha1, kind: Addon, metadata: {name: vpa}, spec: {enabled: true, values: {updater: {enabled: false, replica: 1}}}}")
+	c.Plant("{apiVersion: addonctl.dev/v1alpha1, kind: Addon, metadata: {name: vpa}, " +
+		"spec: {enabled: true, values: {updater: {enabled: false, replica: 1}}}}")
 	c.Quiet(func() { assert.Contains(t, c.Addonctl(2, "enable", "vpa").Stderr, "kubectl edit addon vpa") })
 }
 

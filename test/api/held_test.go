@@ -42,7 +42,9 @@ func updaterMayEvict(c kit.Cluster) bool {
 func TestDisableDisarmsWhatAFinalizerHoldsAndWaitsForIt(t *testing.T) {
 	c := start(t)
 	engine := connect(t, c.Config, podless())
-	apply(t, engine, true, lifecycle.Change{Name: "vpa", Enabled: on, Values: map[string]any{"webhook": map[string]any{"failurePolicy": "Fail"}}})
+	apply(t, engine, true, lifecycle.Change{
+		Name: "vpa", Enabled: on, Values: map[string]any{"webhook": map[string]any{"failurePolicy": "Fail"}},
+	})
 	held := []string{kit.Webhook, kit.Evictions, "Deployment kube-system/vpa-updater", "Secret kube-system/sh.helm.release.v1.addonctl-vpa.v1"}
 	hold(c, held...)
 

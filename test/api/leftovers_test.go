@@ -67,7 +67,8 @@ func TestLeftoversEndAsTheirHeadersSay(t *testing.T) {
 func TestObjectsInOldStoredVersionsAreRewritten(t *testing.T) {
 	c := start(t)
 	c.Plant(file(t, "testdata/leftovers/old-crd.yaml"))
-	c.Kubectl("patch", "crd", allCRDs[1], "--subresource=status", "--type=merge", "-p", `{"status": {"storedVersions": ["v1beta1", "v1beta2"]}}`)
+	c.Kubectl("patch", "crd", allCRDs[1], "--subresource=status", "--type=merge",
+		"-p", `{"status": {"storedVersions": ["v1beta1", "v1beta2"]}}`)
 	old := c.Parse(strings.Replace(userVPA, "/v1\n", "/v1beta2\n", 1))[0]
 	c.Eventually("the old CRD is served", func() bool { return c.Create(t.Context(), old) == nil })
 	crd := c.Object(kit.VPACRD)
@@ -93,7 +94,8 @@ func TestANewerCRDIsNeverDowngraded(t *testing.T) {
 func TestAllConflictsAreReportedAtOnceByEveryPass(t *testing.T) {
 	c := start(t)
 	c.Install(kit.Chart)
-	c.Edit("Deployment autoscaling/old-vpa-updater", `{"metadata": {"labels": {"helm.toolkit.fluxcd.io/name": "vpa", "helm.toolkit.fluxcd.io/namespace": "flux"}}}`)
+	c.Edit("Deployment autoscaling/old-vpa-updater",
+		`{"metadata": {"labels": {"helm.toolkit.fluxcd.io/name": "vpa", "helm.toolkit.fluxcd.io/namespace": "flux"}}}`)
 	c.Plant(file(t, "testdata/leftovers/same-name-other-product.yaml"))
 	c.Quiet(func() {
 		blocked := c.Addonctl(1, "enable", "vpa").Stdout

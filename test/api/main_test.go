@@ -139,4 +139,6 @@ func reset(c kit.Cluster) func(c kit.Cluster, keptCRDs ...string) {
 	}
 }
 
-var allCRDs = []string{"addons.addonctl.dev", "verticalpodautoscalers.autoscaling.k8s.io", "verticalpodautoscalercheckpoints.autoscaling.k8s.io"}
+var allCRDs = []string{
+	"addons.addonctl.dev", "verticalpodautoscalers.autoscaling.k8s.io", "verticalpodautoscalercheckpoints.autoscaling.k8s.io",
+}

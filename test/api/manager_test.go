@@ -23,7 +23,8 @@ import (
 	"addonctl.dev/addonctl/test/internal/programs"
 )
 
-const vpaAddon = "{apiVersion: addonctl.dev/v1alpha1, kind: Addon, metadata: {name: vpa}, spec: {enabled: true, values: {recommender: {replicas: 2}}}}"
+const vpaAddon = "{apiVersion: addonctl.dev/v1alpha1, kind: Addon, metadata: {name: vpa}, " +
+	"spec: {enabled: true, values: {recommender: {replicas: 2}}}}"
 
 // manage runs a manager in this process, with proofs that pass, until the test ends.
 func manage(c kit.Cluster, o manager.Options) {
@@ -47,18 +48,19 @@ func startManaged(t *testing.T) kit.Cluster {
 }
 
 var damage = map[string]string{
-	"MutatingWebhookConfiguration": `[{"op": "add", "path": "/webhooks/0/matchConditions", "value": [{"name": "never", "expression": "false"}]}]`,
-	"APIService":                   `{"spec": {"caBundle": null, "insecureSkipTLSVerify": true}}`,
-	"Deployment":                   `{"spec": {"template": {"spec": {"nodeName": "nowhere"}}}}`,
-	"Service":                      `{"spec": {"selector": {"stale": "true"}}}`,
-	"ServiceAccount":               `{"automountServiceAccountToken": false}`,
-	"Secret":                       `{"data": {"tls.key": null}}`,
-	"PodDisruptionBudget":          `{"spec": {"maxUnavailable": 0}}`,
-	"Role":                         `[{"op": "remove", "path": "/rules/0"}]`,
-	"ClusterRole":                  `[{"op": "remove", "path": "/rules/0"}]`,
-	"RoleBinding":                  `{"subjects": null}`,
-	"ClusterRoleBinding":           `{"subjects": [{"apiGroup": "rbac.authorization.k8s.io", "kind": "User", "name": "someone"}]}`,
-	"CustomResourceDefinition":     `[{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/status"}]`,
+	"MutatingWebhookConfiguration": `[{"op": "add", "path": "/webhooks/0/matchConditions",
+		"value": [{"name": "never", "expression": "false"}]}]`,
+	"APIService":               `{"spec": {"caBundle": null, "insecureSkipTLSVerify": true}}`,
+	"Deployment":               `{"spec": {"template": {"spec": {"nodeName": "nowhere"}}}}`,
+	"Service":                  `{"spec": {"selector": {"stale": "true"}}}`,
+	"ServiceAccount":           `{"automountServiceAccountToken": false}`,
+	"Secret":                   `{"data": {"tls.key": null}}`,
+	"PodDisruptionBudget":      `{"spec": {"maxUnavailable": 0}}`,
+	"Role":                     `[{"op": "remove", "path": "/rules/0"}]`,
+	"ClusterRole":              `[{"op": "remove", "path": "/rules/0"}]`,
+	"RoleBinding":              `{"subjects": null}`,
+	"ClusterRoleBinding":       `{"subjects": [{"apiGroup": "rbac.authorization.k8s.io", "kind": "User", "name": "someone"}]}`,
+	"CustomResourceDefinition": `[{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/status"}]`,
 }
 
 func TestEachObjectDeletedOrEditedIsRepairedWithoutARevision(t *testing.T) {
@@ -90,7 +92,8 @@ func TestTheManagerDoesNotFight(t *testing.T) {
 	c.Kubectl("rollout", "restart", "deployment/vpa-recommender", "-n", kit.System)
 	c.Edit(recommender, `[{"op": "add", "path": "/spec/template/spec/containers/-", "value": {"name": "sidecar", "image": "mesh:1"}},
 		{"op": "add", "path": "/metadata/labels/team", "value": "platform"}]`)
-	c.Edit(kit.Webhook, `[{"op": "add", "path": "/webhooks/0/namespaceSelector", "value": {"matchExpressions": [{"key": "control-plane", "operator": "NotIn", "values": ["true"]}]}}]`,
+	c.Edit(kit.Webhook, `[{"op": "add", "path": "/webhooks/0/namespaceSelector",
+		"value": {"matchExpressions": [{"key": "control-plane", "operator": "NotIn", "values": ["true"]}]}}]`,
 		client.FieldOwner("admissionsenforcer"))
 	// A repair of these very objects shows that a pass has seen them, and must keep what others set.
 	c.Edit(recommender, `{"spec": {"replicas": 5}}`)
@@ -188,7 +191,9 @@ func TestAManagerWithoutRightsSaysSoAndStillGuardsTheGate(t *testing.T) {
 	c.Eventually("the webhook, which has no pod here, has closed the gate", func() bool { return c.Find(kit.Evictions) == nil })
 	assert.Contains(t, kit.Finding(t, addon.ManagerLacksRights, c.State(1, "vpa")).Remedy, "addonctl manager install")
 	first.Stop(time.Minute)
-	c.Eventually("the finding ends with the manager", func() bool { return !slices.Contains(kit.Codes(c.State(1, "vpa")), addon.ManagerLacksRights) })
+	c.Eventually("the finding ends with the manager", func() bool {
+		return !slices.Contains(kit.Codes(c.State(1, "vpa")), addon.ManagerLacksRights)
+	})
 
 	c.StartManager("--kubeconfig=" + account)
 	c.Eventually("it is back with the next", func() bool { return slices.Contains(kit.Codes(c.State(1, "vpa")), addon.ManagerLacksRights) })

@@ -51,7 +51,9 @@ func (p partial) document() string {
 	if p.values != nil || p.nulls {
 		spec["values"] = p.values
 	}
-	text, _ := json.Marshal(map[string]any{"apiVersion": "addonctl.dev/v1alpha1", "kind": "Addon", "metadata": map[string]string{"name": "toy"}, "spec": spec})
+	text, _ := json.Marshal(map[string]any{
+		"apiVersion": "addonctl.dev/v1alpha1", "kind": "Addon", "metadata": map[string]string{"name": "toy"}, "spec": spec,
+	})
 	return string(text)
 }
 

@@ -111,7 +111,9 @@ func TestTakeOverOfRecommendationsOnlyNeverEvictsAndNeverLowersTheVersion(t *tes
 func failingWebhook() addon.Catalog {
 	defs := podless()
 	defs.Find("vpa").Proofs[0].Run = func(context.Context, addon.Cluster, string) addon.ProofResult {
-		return addon.ProofResult{Verdict: addon.Failed, Finding: addon.Finding{Code: addon.WebhookUnreachable, Severity: addon.Error, Message: "no answer"}}
+		return addon.ProofResult{Verdict: addon.Failed, Finding: addon.Finding{
+			Code: addon.WebhookUnreachable, Severity: addon.Error, Message: "no answer",
+		}}
 	}
 	return defs
 }
@@ -163,7 +165,8 @@ func TestAReleaseThatHoldsOnlyTheCRDsCannotDeleteThemAfterwards(t *testing.T) {
 	c.Plant(userVPA)
 	engine := connect(t, c.Config, podless())
 	c.Quiet(func() {
-		assert.Contains(t, kit.Finding(t, addon.TakeOverNeeded, apply(t, engine, false, enableVPA).Addons...).Message, "default/crds owns the CRDs")
+		assert.Contains(t, kit.Finding(t, addon.TakeOverNeeded, apply(t, engine, false, enableVPA).Addons...).Message,
+			"default/crds owns the CRDs")
 	})
 	apply(t, engine, true, takeOver)
 	assert.Empty(t, c.Helm(programs.Helm3, "list", "--all", "--short", "-n", "default"))
@@ -178,7 +181,8 @@ func TestTakeOverCarriesWhatWorkedAndListsTheRest(t *testing.T) {
 	c.Install(earlier)
 	// This one comes first, and names the same Service.
 	c.Plant(file(t, "testdata/leftovers/unannotated-webhook.yaml"))
-	c.Edit("ServiceAccount kube-system/working-updater", `{"imagePullSecrets": [{"name": "mirror"}], "metadata": {"annotations": {"iam.example/role": "vpa"}}}`)
+	c.Edit("ServiceAccount kube-system/working-updater",
+		`{"imagePullSecrets": [{"name": "mirror"}], "metadata": {"annotations": {"iam.example/role": "vpa"}}}`)
 	c.Plant(otherUpdater("zone-b", "--vpa-object-namespace=b") + otherUpdater("hosted", "--kubeconfig=/hosted/kubeconfig"))
 
 	done := apply(t, connect(t, c.Config, podless()), true, takeOver)

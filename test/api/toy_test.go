@@ -49,7 +49,9 @@ func (y *toy) catalog(defaultWord string) addon.Catalog {
 			bad := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "toy-" + name}, &d) == nil &&
 				(d.Spec.Template.Spec.Containers[0].Args[0] == "bad" || d.Spec.Template.Spec.Containers[0].Image == "toy:3.0.0")
 			if bad || y.outage.Load() == name {
-				return addon.ProofResult{Verdict: addon.Failed, Finding: addon.Finding{Code: addon.CrashLoop, Severity: addon.Error, Message: name + " fails"}}
+				return addon.ProofResult{Verdict: addon.Failed, Finding: addon.Finding{
+					Code: addon.CrashLoop, Severity: addon.Error, Message: name + " fails",
+				}}
 			}
 			return addon.ProofResult{Verdict: addon.Passed}
 		}}
@@ -57,9 +59,10 @@ func (y *toy) catalog(defaultWord string) addon.Catalog {
 	return addon.Catalog{{
 		Name: "toy", Title: "Toy",
 		Chart: fstest.MapFS{
-			"Chart.yaml":         {Data: []byte("{apiVersion: v2, name: toy, version: 1.0.0}")},
-			"values.yaml":        {Data: fmt.Appendf(nil, "{left: %s, right: %[1]s}", defaultWord)},
-			"values.schema.json": {Data: []byte(`{"type": "object", "additionalProperties": false, "properties": {"left": {"type": "string"}, "right": {"type": "string"}, "note": {"type": "string"}}}`)},
+			"Chart.yaml":  {Data: []byte("{apiVersion: v2, name: toy, version: 1.0.0}")},
+			"values.yaml": {Data: fmt.Appendf(nil, "{left: %s, right: %[1]s}", defaultWord)},
+			"values.schema.json": {Data: []byte(`{"type": "object", "additionalProperties": false,
+				"properties": {"left": {"type": "string"}, "right": {"type": "string"}, "note": {"type": "string"}}}`)},
 			"templates/all.yaml": {Data: []byte(toyTemplate)},
 		},
 		Versions: []addon.Version{{Number: "1.0.0", AutoFrom: "1.29"}, {Number: "2.0.0", AutoFrom: "1.35"}, {Number: "3.0.0", AutoFrom: "1.36"}},
@@ -78,7 +81,8 @@ func word(c kit.Cluster, component string) string {
 func startToy(t *testing.T) (kit.Cluster, *toy, *lifecycle.Client) {
 	c, y := start(t), &toy{}
 	engine := connect(t, c.Config, y.catalog("default"))
-	assert.Equal(t, v1alpha1.PhaseReady, apply(t, engine, true, lifecycle.Change{Name: "toy", Enabled: on, Values: map[string]any{"left": "one"}}).Addons[0].Phase)
+	assert.Equal(t, v1alpha1.PhaseReady,
+		apply(t, engine, true, lifecycle.Change{Name: "toy", Enabled: on, Values: map[string]any{"left": "one"}}).Addons[0].Phase)
 	return c, y, engine
 }
 

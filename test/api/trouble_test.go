@@ -164,7 +164,8 @@ spec:
   selector: {matchLabels: {app: %[2]s}}
   template: &pod {metadata: {labels: {app: %[2]s}}, spec: {containers: [{name: toy, image: toy}]}}
 ---
-{apiVersion: v1, kind: Pod, metadata: {name: %[1]s, namespace: kube-system, labels: {app: %[2]s}}, spec: {containers: [{name: toy, image: toy}]}}
+{apiVersion: v1, kind: Pod, metadata: {name: %[1]s, namespace: kube-system, labels: {app: %[2]s}},
+  spec: {containers: [{name: toy, image: toy}]}}
 `, name, component, c.Object("Deployment kube-system/"+name).GetUID()))
 	c.Kubectl("patch", "pod", name, "-n", kit.System, "--subresource=status", "-p", `{"status": `+podStatus+`}`)
 }
@@ -186,7 +187,8 @@ func TestAChangeWhosePodsKeepCrashingOnProbationIsRolledBack(t *testing.T) {
 
 	plantPod(c, "left", outOfMemory("Running"))
 	reconcile(t, after(6*time.Minute), true, lifecycle.RunOptions{})
-	watching, err := lifecycle.New(later(c.Config, time.Minute), lifecycle.Options{Catalog: y.catalog("default"), Progress: func(p report.Progress) {
+	soon := later(c.Config, time.Minute)
+	watching, err := lifecycle.New(soon, lifecycle.Options{Catalog: y.catalog("default"), Progress: func(p report.Progress) {
 		if p.Step != nil && p.Step.Action == report.RollBack {
 			c.Remove("Pod kube-system/toy-left")
 		}

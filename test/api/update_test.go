@@ -35,10 +35,13 @@ func TestUsersTextStaysText(t *testing.T) {
 	c := start(t)
 	text := "a \"quote\", {{ .Values }},\n---\nnew line and $(HOME) "
 	path := filepath.Join(t.TempDir(), "vpa.yaml")
-	require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, "\ufeffapiVersion: addonctl.dev/v1alpha1\r\nkind: Addon\r\nmetadata: {name: vpa}\r\n"+
-		"spec:\r\n  enabled: true\r\n  version: 1.5\r\n  values:\r\n    recommender: {podAnnotations: {note: %q}, extraArgs: {storage: no}}\r\n", text), 0o600))
+	require.NoError(t, os.WriteFile(path, fmt.Appendf(nil,
+		"\ufeffapiVersion: addonctl.dev/v1alpha1\r\nkind: Addon\r\nmetadata: {name: vpa}\r\n"+
+			"spec:\r\n  enabled: true\r\n  version: 1.5\r\n  values:\r\n"+
+			"    recommender: {podAnnotations: {note: %q}, extraArgs: {storage: no}}\r\n", text), 0o600))
 	assert.Equal(t, "1.5.1", c.Change(0, "apply", "-f", path, "--no-wait").Addons[1].Version)
-	assert.Equal(t, text, c.Kubectl("get", "deployment/vpa-recommender", "-n", kit.System, "-o", "jsonpath={.spec.template.metadata.annotations.note}"))
+	assert.Equal(t, text, c.Kubectl("get", "deployment/vpa-recommender", "-n", kit.System,
+		"-o", "jsonpath={.spec.template.metadata.annotations.note}"))
 	assert.Contains(t, c.Text(recommender), `"--storage=no"`)
 
 	require.NoError(t, os.WriteFile(path, []byte(c.Kubectl("get", "addons", "-o", "yaml")), 0o600))
@@ -94,7 +97,8 @@ func TestAKilledUpdateIsFinishedByTheNextPass(t *testing.T) {
 		revisions, err := c.Clientset.CoreV1().Secrets(kit.System).Watch(t.Context(), pendingOnly)
 		require.NoError(t, err)
 		defer revisions.Stop()
-		cmd := programs.AddonctlCommand(t, c.Kubeconfig, "update", "vpa", "--no-wait", "--set", "recommender.podLabels.attempt=n"+strconv.Itoa(attempt))
+		cmd := programs.AddonctlCommand(t, c.Kubeconfig, "update", "vpa", "--no-wait",
+			"--set", "recommender.podLabels.attempt=n"+strconv.Itoa(attempt))
 		require.NoError(t, cmd.Start())
 		<-revisions.ResultChan()
 		require.NoError(t, cmd.Process.Kill())
@@ -168,13 +172,16 @@ func TestAWriterThatHasLostTheLeaseCannotWriteAgain(t *testing.T) {
 			return response, err
 		})
 	})
-	engine, err := lifecycle.New(config, lifecycle.Options{Catalog: podless(), LeaseDuration: 6 * time.Second, Progress: func(p report.Progress) {
+	stopAtAnother := func(p report.Progress) {
 		if strings.Contains(p.Waiting, "another") {
 			stop()
 		}
-	}})
+	}
+	engine, err := lifecycle.New(config, lifecycle.Options{Catalog: podless(), LeaseDuration: 6 * time.Second, Progress: stopAtAnother})
 	require.NoError(t, err)
-	_, err = engine.Apply(ctx, []lifecycle.Change{{Name: "vpa", Values: map[string]any{"recommender": map[string]any{"replicas": 3}}}}, lifecycle.RunOptions{})
+	_, err = engine.Apply(ctx, []lifecycle.Change{
+		{Name: "vpa", Values: map[string]any{"recommender": map[string]any{"replicas": 3}}},
+	}, lifecycle.RunOptions{})
 	require.ErrorIs(t, err, context.Canceled)
 	assert.True(t, lost.Load())
 	assert.Zero(t, late.Load())
@@ -214,5 +221,6 @@ func TestStatusOutlastsAnObjectThatChangesUnderIt(t *testing.T) {
 func TestAPinnedImageIsShown(t *testing.T) {
 	c := start(t)
 	result := c.Change(0, "enable", "vpa", "--no-wait", "--set", "updater.image.tag=1.5.1,recommender.image.tag=1.6.0")
-	assert.Equal(t, "updater.image.tag is 1.5.1, so what runs may not be VPA 1.6.0", kit.Finding(t, addon.ImagePinned, result.Addons...).Message)
+	assert.Equal(t, "updater.image.tag is 1.5.1, so what runs may not be VPA 1.6.0",
+		kit.Finding(t, addon.ImagePinned, result.Addons...).Message)
 }

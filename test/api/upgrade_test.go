@@ -154,6 +154,7 @@ func TestVersionsFollowOnlyASettledControlPlaneAndNeverGoBack(t *testing.T) {
 func TestKubernetesTooOldIsRefused(t *testing.T) {
 	c := start(t)
 	c.Quiet(func() {
-		kit.Finding(t, addon.KubernetesTooOld, apply(t, following(t, reporting(c, "v1.28.9")), false, lifecycle.Change{Name: "vpa", Enabled: on}).Addons...)
+		kit.Finding(t, addon.KubernetesTooOld,
+			apply(t, following(t, reporting(c, "v1.28.9")), false, lifecycle.Change{Name: "vpa", Enabled: on}).Addons...)
 	})
 }

@@ -32,14 +32,20 @@ func workload(c kit.Cluster, namespace, name string) error {
 		return m
 	}
 	template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
-		Name: "main", Image: node.IdleImage, Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse("10m")}},
+		Name: "main", Image: node.IdleImage,
+		Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse("10m")}},
 	}}}}
 	selector, ctx := &metav1.LabelSelector{MatchLabels: labels}, c.T.Context()
-	deployment := &appsv1.Deployment{ObjectMeta: meta("", nil, ""), Spec: appsv1.DeploymentSpec{Replicas: ptr.To[int32](3), Selector: selector, Template: template}}
+	deployment := &appsv1.Deployment{
+		ObjectMeta: meta("", nil, ""), Spec: appsv1.DeploymentSpec{Replicas: ptr.To[int32](3), Selector: selector, Template: template},
+	}
 	if err := c.Create(ctx, deployment); err != nil {
 		return err
 	}
-	set := &appsv1.ReplicaSet{ObjectMeta: meta("-1", deployment, "Deployment"), Spec: appsv1.ReplicaSetSpec{Replicas: ptr.To[int32](3), Selector: selector, Template: template}}
+	set := &appsv1.ReplicaSet{
+		ObjectMeta: meta("-1", deployment, "Deployment"),
+		Spec:       appsv1.ReplicaSetSpec{Replicas: ptr.To[int32](3), Selector: selector, Template: template},
+	}
 	if err := c.Create(ctx, set); err != nil {
 		return err
 	}
@@ -64,7 +70,8 @@ func BenchmarkDoctor(b *testing.B) {
 		for ; made < count; made++ {
 			namespace, name := fmt.Sprint("team-", made/100), fmt.Sprint("app-", made)
 			if made%100 == 0 {
-				c.Plant(fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}\n---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %[1]s}}", namespace))
+				c.Plant(fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}\n---\n"+
+					"{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %[1]s}}", namespace))
 			}
 			creates.Go(func() error { return workload(c, namespace, name) })
 		}
@@ -75,11 +82,13 @@ func BenchmarkDoctor(b *testing.B) {
 			doctor.time(func() { _ = cmd.Run() }) // No pod runs here, so it has findings.
 			require.Equal(b, 1, cmd.ProcessState.ExitCode())
 			peak = append(peak, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024)
-			get := programs.Command(b.Context(), c.Kubeconfig, filepath.Join(c.Bin, "kubectl"), "get", kinds, "-A", "-o", "json", "--cache-dir", c.Dir)
+			get := programs.Command(b.Context(), c.Kubeconfig, filepath.Join(c.Bin, "kubectl"),
+				"get", kinds, "-A", "-o", "json", "--cache-dir", c.Dir)
 			kubectl.time(func() { require.NoError(b, get.Run()) })
 		}
 		if medians[count] = doctor.median(); count > 1000 {
-			figure("doctor -A on 10,000 VPAs / kubectl get -o json", doctor.median()/kubectl.median(), 1.5, "%.1f s / %.1f s", doctor.median(), kubectl.median())
+			figure("doctor -A on 10,000 VPAs / kubectl get -o json", doctor.median()/kubectl.median(), 1.5,
+				"%.1f s / %.1f s", doctor.median(), kubectl.median())
 			figure("doctor -A on 10,000 VPAs / on 1,000", medians[count]/medians[1000], 12, "%.1f s / %.2f s", medians[count], medians[1000])
 			figure("peak MiB of doctor -A on 10,000 VPAs", peak.median(), 500, "resident")
 		}

@@ -82,14 +82,20 @@ func BenchmarkWithoutWaiting(b *testing.B) {
 		})
 	}
 	figure("enable --no-wait / helm install", enable.median()/install.median(), 1, "%.2f s / %.2f s", enable.median(), install.median())
-	figure("idle reconcile --no-wait / helm upgrade", reconcile.median()/upgrade.median(), 0.33, "%.2f s / %.2f s", reconcile.median(), upgrade.median())
+	figure("idle reconcile --no-wait / helm upgrade", reconcile.median()/upgrade.median(), 0.33,
+		"%.2f s / %.2f s", reconcile.median(), upgrade.median())
 	figure("writes of an idle reconcile", float64(writes), 0, "in %d runs", len(reconcile))
 }
+
+// sameClock is a cluster that runs on this machine, so the API server's time is ours.
+type sameClock struct{ kit.Cluster }
+
+func (sameClock) Now() time.Time { return time.Now() }
 
 // works reports whether the proofs pass, or all but the status Lease's, which a user of Helm would not know of.
 func works(c kit.Cluster, withLease bool) bool {
 	for _, proof := range catalog.Default().Find("vpa").Proofs {
-		if (withLease || proof.Name != "status-lease") && proof.Run(context.Background(), c, kit.System).Verdict != addon.Passed {
+		if (withLease || proof.Name != "status-lease") && proof.Run(context.Background(), sameClock{c}, kit.System).Verdict != addon.Passed {
 			return false
 		}
 	}
@@ -121,6 +127,7 @@ func BenchmarkToProven(b *testing.B) {
 			})
 		})
 	}
-	figure("enable to proven / helm install --wait and polling", enable.median()/install.median(), 1, "%.1f s / %.1f s", enable.median(), install.median())
+	figure("enable to proven / helm install --wait and polling", enable.median()/install.median(), 1,
+		"%.1f s / %.1f s", enable.median(), install.median())
 	figure("seconds from able to pass until enable ends", lag.median(), 1, "of %.2f", lag)
 }

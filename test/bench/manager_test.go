@@ -83,7 +83,9 @@ func BenchmarkManager(b *testing.B) {
 		meta := metav1.ObjectMeta{Namespace: kit.System, Name: name}
 		return []client.Object{
 			&corev1.Secret{ObjectMeta: meta, StringData: map[string]string{"key": strings.Repeat("x", 1024)}},
-			&corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{NodeName: "elsewhere", Containers: []corev1.Container{{Name: "main", Image: node.IdleImage}}}},
+			&corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{
+				NodeName: "elsewhere", Containers: []corev1.Container{{Name: "main", Image: node.IdleImage}},
+			}},
 		}
 	})
 	crowded := restingMiB(c.StartManager())

@@ -20,7 +20,8 @@ func BenchmarkReaction(b *testing.B) {
 	c := kit.Start(b, sandbox.Options{Workloads: sandbox.RealPrograms, Kubernetes: "1.33"})
 	c.Addonctl(0, "enable", "vpa")
 
-	leases, err := c.Clientset.CoordinationV1().Leases(kit.System).Watch(b.Context(), metav1.ListOptions{FieldSelector: "metadata.name=addonctl-vpa"})
+	leases, err := c.Clientset.CoordinationV1().Leases(kit.System).Watch(b.Context(),
+		metav1.ListOptions{FieldSelector: "metadata.name=addonctl-vpa"})
 	require.NoError(b, err)
 	defer leases.Stop()
 	update := programs.AddonctlCommand(b, c.Kubeconfig, "update", "vpa", "--set", "recommender.podLabels.changed=yes")
