@@ -9,20 +9,20 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/suggest"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
-	"addonctl.dev/addonctl/lifecycle/internal/pass"
+	"addonctl.dev/addonctl/lifecycle/internal/engine"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // Backups lists the backups, oldest first. One that is damaged says so, and hides no other.
 func (c *Client) Backups(ctx context.Context) ([]report.Backup, error) {
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
 	stored, err := backup.List(ctx, c.cluster)
 	if err != nil {
-		return nil, c.env.Explain(err, false)
+		return nil, c.engine.Explain(err)
 	}
 	all := []report.Backup{}
 	for _, saved := range stored {
@@ -38,7 +38,7 @@ func (c *Client) Backup(ctx context.Context, id string) (report.Backup, []*unstr
 	saved, err := c.loadBackup(ctx, id)
 	var objects []*unstructured.Unstructured
 	for _, o := range saved.Objects {
-		objects = append(objects, object.Redact(o))
+		objects = append(objects, kube.Redact(o))
 	}
 	return describeBackup(saved), objects, err
 }
@@ -50,7 +50,7 @@ func (c *Client) RestoreBackup(ctx context.Context, id string, overwrite bool, o
 	if err != nil {
 		return nil, err
 	}
-	return c.env.Restore(ctx, pass.Restore{Backup: saved, Overwrite: overwrite, DryRun: o.DryRun, Timeout: o.Timeout})
+	return c.engine.Restore(ctx, engine.Restore{Backup: saved, Overwrite: overwrite, DryRun: o.DryRun, Timeout: o.Timeout})
 }
 
 // DeleteBackup removes a backup, whether it is whole or damaged.
@@ -58,17 +58,17 @@ func (c *Client) DeleteBackup(ctx context.Context, id string, o RunOptions) (*re
 	if err := c.checkBackupID(ctx, id); err != nil {
 		return nil, err
 	}
-	return c.env.DeleteBackup(ctx, pass.DeleteBackup{ID: id, DryRun: o.DryRun, Timeout: o.Timeout})
+	return c.engine.DeleteBackup(ctx, engine.DeleteBackup{ID: id, DryRun: o.DryRun, Timeout: o.Timeout})
 }
 
 func (c *Client) checkBackupID(ctx context.Context, id string) error {
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return err
 	}
 	ids, err := backup.IDs(ctx, c.cluster)
 	switch {
 	case err != nil:
-		return c.env.Explain(err, false)
+		return c.engine.Explain(err)
 	case len(ids) == 0:
 		return &report.InputError{Message: fmt.Sprintf("there is no backup %q: this cluster has no backups", id)}
 	case !slices.Contains(ids, id):
@@ -84,7 +84,7 @@ func (c *Client) loadBackup(ctx context.Context, id string) (backup.Backup, erro
 		return backup.Backup{}, err
 	}
 	saved, err := backup.Load(ctx, c.cluster, id)
-	return saved, c.env.Explain(err, false)
+	return saved, c.engine.Explain(err)
 }
 
 func describeBackup(saved backup.Backup) report.Backup {
@@ -93,7 +93,7 @@ func describeBackup(saved backup.Backup) report.Backup {
 		Kept: saved.Class == backup.TakeOver, Objects: []addon.ObjectRef{},
 	}
 	for _, o := range saved.Objects {
-		described.Objects = append(described.Objects, object.Ref(o))
+		described.Objects = append(described.Objects, kube.Ref(o))
 	}
 	return described
 }

@@ -7,10 +7,9 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/values"
-	"addonctl.dev/addonctl/lifecycle/internal/goal"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
-	"addonctl.dev/addonctl/lifecycle/internal/pass"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/engine"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -33,8 +32,8 @@ type Change struct {
 	Force bool
 }
 
-func (c Change) intent() *intent.Change {
-	return &intent.Change{Enabled: c.Enabled, Version: c.Version, Namespace: c.Namespace, Values: c.Values, Unset: c.Unset}
+func (c Change) intent() *desire.Change {
+	return &desire.Change{Enabled: c.Enabled, Version: c.Version, Namespace: c.Namespace, Values: c.Values, Unset: c.Unset}
 }
 
 func (c Change) enables() bool { return c.Enabled != nil && *c.Enabled }
@@ -67,7 +66,7 @@ func Validate(catalog addon.Catalog, changes []Change) error {
 		case change.Purge && !change.disables():
 			return refuse("only an add-on that is being disabled can be purged")
 		}
-		if err := intent.Validate(def, change.intent().Apply(intent.Spec{}, intent.Spec{}).Over(intent.Spec{})); err != nil {
+		if err := desire.Validate(def, change.intent().Apply(record.Spec{}, record.Spec{}).Over(record.Spec{})); err != nil {
 			return refuse(err.Error())
 		}
 		if len(change.Unset) == 0 {
@@ -97,13 +96,14 @@ func (c *Client) Apply(ctx context.Context, changes []Change, o RunOptions) (*re
 			leaving = append(leaving, change.Name)
 		}
 	}
-	var jobs []pass.Job
+	var jobs []engine.Job
 	for _, change := range changes {
 		if change.TakeOver && o.NoWait {
 			return nil, &report.InputError{Message: "a take-over must wait for its proof, to put the old install back if that fails; leave --no-wait out"}
 		}
-		jobs = append(jobs, pass.Job{Def: c.catalog.Find(change.Name), Request: goal.Request{
-			Change: change.intent(), Leaving: leaving, TakeOver: change.TakeOver, Purge: change.Purge, Force: change.Force, Retry: o.Retry, NoWait: o.NoWait,
+		jobs = append(jobs, engine.Job{Def: c.catalog.Find(change.Name), Request: desire.Request{
+			Change: change.intent(), Leaving: leaving,
+			TakeOver: change.TakeOver, Purge: change.Purge, Force: change.Force, Retry: o.Retry,
 		}})
 	}
 	result, err := c.run(ctx, o, jobs...)
@@ -119,17 +119,18 @@ func (c *Client) Reconcile(ctx context.Context, names []string, o RunOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	run := pass.Run{DryRun: o.DryRun, Timeout: o.Timeout}
+	run := o.run()
 	for _, def := range defs {
-		run.Jobs = append(run.Jobs, pass.Job{Def: def, Request: goal.Request{Retry: o.Retry, NoWait: o.NoWait}})
+		run.Jobs = append(run.Jobs, engine.Job{Def: def, Request: desire.Request{Retry: o.Retry}})
 	}
-	result, err := c.env.Run(ctx, run)
+	result, err := c.engine.Run(ctx, run)
 	if err != nil || len(names) > 0 {
 		return result, err
 	}
-	strays, err := c.env.Strays(ctx, !o.DryRun)
-	result.Addons, result.Succeeded = append(result.Addons, strays...), result.Succeeded && len(strays) == 0 && err == nil
-	return result, c.env.Explain(err, false)
+	unknown, err := c.engine.UnknownAddons(ctx, !o.DryRun)
+	result.Addons = append(result.Addons, unknown...)
+	result.Succeeded = result.Succeeded && len(unknown) == 0 && err == nil
+	return result, c.engine.Explain(err)
 }
 
 // Pause stops all repair of an add-on, or only its evictions, until Resume.
@@ -141,11 +142,14 @@ func (c *Client) Pause(ctx context.Context, name string, evictionsOnly bool, o R
 	if evictionsOnly && !gates(def) {
 		return nil, &report.InputError{Message: name + " evicts nothing; leave --evictions out to pause its repair"}
 	}
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
-	pause := &record.Pause{Repair: !evictionsOnly, Evictions: evictionsOnly, By: c.env.Who(ctx), Since: c.cluster.Now().UTC().Truncate(time.Second)}
-	return c.run(ctx, o, pass.Job{Def: def, Request: goal.Request{Pause: pause, NoWait: o.NoWait}, Once: true})
+	pause := &record.Pause{Repair: !evictionsOnly, Evictions: evictionsOnly, By: c.engine.Who(ctx)}
+	pause.Since = c.cluster.Now().UTC().Truncate(time.Second)
+	run := o.run(engine.Job{Def: def, Request: desire.Request{Pause: pause}})
+	run.Together, run.OnePass = true, true
+	return c.engine.Run(ctx, run)
 }
 
 // Resume lifts every pause of an add-on, and makes a pass over it.
@@ -154,9 +158,15 @@ func (c *Client) Resume(ctx context.Context, name string, o RunOptions) (*report
 	if err != nil {
 		return nil, err
 	}
-	return c.run(ctx, o, pass.Job{Def: def, Request: goal.Request{Pause: &record.Pause{}, NoWait: o.NoWait}})
+	return c.run(ctx, o, engine.Job{Def: def, Request: desire.Request{Pause: &record.Pause{}}})
 }
 
-func (c *Client) run(ctx context.Context, o RunOptions, jobs ...pass.Job) (*report.Result, error) {
-	return c.env.Run(ctx, pass.Run{Jobs: jobs, DryRun: o.DryRun, Timeout: o.Timeout, Together: true})
+func (c *Client) run(ctx context.Context, o RunOptions, jobs ...engine.Job) (*report.Result, error) {
+	run := o.run(jobs...)
+	run.Together = true
+	return c.engine.Run(ctx, run)
+}
+
+func (o RunOptions) run(jobs ...engine.Job) engine.Run {
+	return engine.Run{Jobs: jobs, DryRun: o.DryRun, Timeout: o.Timeout, Policy: engine.Policy{NoProof: o.NoWait}}
 }

@@ -10,12 +10,11 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/values"
-	"addonctl.dev/addonctl/lifecycle/internal/goal"
-	"addonctl.dev/addonctl/lifecycle/internal/helm"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/engine"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
-	"addonctl.dev/addonctl/lifecycle/internal/pass"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/upgrade"
 )
@@ -31,15 +30,15 @@ func (c *Client) past(ctx context.Context, name string) (p past, err error) {
 	if p.def, err = find(c.catalog, name); err != nil {
 		return p, err
 	}
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return p, err
 	}
 	stored, err := record.Load(ctx, c.cluster, name)
 	if err == nil {
 		p.record = stored.Record
-		p.revisions, err = helm.History(c.cluster, helm.Name{Namespace: intent.Spec{}.Over(stored.Accepted).Namespace, Name: p.def.Release()})
+		p.revisions, err = helm.History(c.cluster, helm.Name{Namespace: record.Spec{}.Over(stored.Accepted).Namespace, Name: p.def.Release()})
 	}
-	return p, c.env.Explain(err, false)
+	return p, c.engine.Explain(err)
 }
 
 // History lists the last ten revisions of an add-on, oldest first.
@@ -77,16 +76,16 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 	}
 	kubernetes, err := observe.ServerVersion(ctx, c.cluster)
 	if err != nil {
-		return nil, c.env.Explain(err, false)
+		return nil, c.engine.Explain(err)
 	}
 	constraint := cmp.Or(to.Note.Constraint, addon.AutoVersion)
 	// Unless it is pinned, the next pass would undo the rollback.
 	if choice, err := upgrade.Choose(p.def, constraint, kubernetes, p.record.Applied.Version); err != nil || choice.Version.Number != to.AppVersion {
 		constraint = to.AppVersion
 	}
-	return c.run(ctx, o, pass.Job{Def: p.def, Request: goal.Request{
-		Change: &intent.Change{Version: constraint, Values: values.Normalize(to.Values), Whole: true},
-		Reason: "roll back to revision " + strconv.Itoa(to.Revision), Retry: true, NoWait: o.NoWait,
+	return c.run(ctx, o, engine.Job{Def: p.def, Request: desire.Request{
+		Change: &desire.Change{Version: constraint, Values: values.Normalize(to.Values), Whole: true},
+		Reason: "roll back to revision " + strconv.Itoa(to.Revision), Retry: true,
 	}})
 }
 

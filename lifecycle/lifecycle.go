@@ -14,8 +14,8 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
 	"addonctl.dev/addonctl/internal/suggest"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/pass"
+	"addonctl.dev/addonctl/lifecycle/internal/engine"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -34,19 +34,19 @@ type Options struct {
 
 // Client works on one cluster. Several goroutines may use it at once.
 type Client struct {
-	cluster *cluster.Cluster
+	cluster *kube.Cluster
 	catalog addon.Catalog
-	env     *pass.Env
+	engine  *engine.Engine
 }
 
 // New builds a client. It sends no request.
 func New(config *rest.Config, o Options) (*Client, error) {
-	handle, err := cluster.New(config)
+	handle, err := kube.New(config)
 	if err != nil {
 		return nil, err
 	}
 	offered := orDefault(o.Catalog)
-	return &Client{cluster: handle, catalog: offered, env: &pass.Env{
+	return &Client{cluster: handle, catalog: offered, engine: &engine.Engine{
 		Cluster: handle, Catalog: offered, Actor: o.Actor, Progress: o.Progress, LeaseDuration: o.LeaseDuration, SettleTime: o.SettleTime,
 	}}, nil
 }

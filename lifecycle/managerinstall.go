@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"addonctl.dev/addonctl/internal/values"
-	"addonctl.dev/addonctl/lifecycle/internal/pass"
-	"addonctl.dev/addonctl/lifecycle/internal/selfinstall"
+	"addonctl.dev/addonctl/lifecycle/internal/engine"
+	"addonctl.dev/addonctl/lifecycle/internal/engine/selfinstall"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -19,23 +19,23 @@ type ManagerInstall struct {
 
 // InstallManager installs or upgrades the manager, and waits for its pods.
 func (c *Client) InstallManager(ctx context.Context, m ManagerInstall, o RunOptions) (*report.Result, error) {
-	installer := &selfinstall.Installer{Env: c.env, Namespace: m.Namespace, Values: values.Normalize(m.Values)}
+	installer := &selfinstall.Installer{Engine: c.engine, Namespace: m.Namespace, Values: values.Normalize(m.Values)}
 	if m.Image != "" {
 		installer.Values["image"] = m.Image
 	}
 	if err := installer.Validate(); err != nil {
 		return nil, err
 	}
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
-	return installer.Run(ctx, o.DryRun, o.NoWait, pass.Deadline(o.Timeout))
+	return installer.Run(ctx, o.DryRun, o.NoWait, engine.Deadline(o.Timeout))
 }
 
 // UninstallManager removes the manager. The add-ons keep running.
 func (c *Client) UninstallManager(ctx context.Context, o RunOptions) (*report.Result, error) {
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
-	return selfinstall.Uninstall(ctx, c.env, o.DryRun, pass.Deadline(o.Timeout))
+	return selfinstall.Uninstall(ctx, c.engine, o.DryRun, engine.Deadline(o.Timeout))
 }

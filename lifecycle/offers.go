@@ -8,11 +8,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/upgrade"
 )
@@ -36,7 +35,7 @@ func Offers(catalog addon.Catalog) ([]report.Offer, error) {
 
 // List is the catalogue as this cluster would get it, and the cluster's version.
 func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVersion string, err error) {
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, "", err
 	}
 	kubernetes, err := observe.ServerVersion(ctx, c.cluster)
@@ -44,16 +43,16 @@ func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVer
 		offers, err = Offers(c.catalog)
 	}
 	if err != nil {
-		return nil, "", c.env.Explain(err, false)
+		return nil, "", c.engine.Explain(err)
 	}
 	for i, def := range c.catalog {
 		stored, err := record.Load(ctx, c.cluster, def.Name)
 		if apierrors.IsForbidden(err) {
 			stored = &record.Stored{} // What the cluster would get needs no right at all.
 		} else if err != nil {
-			return nil, "", c.env.Explain(err, false)
+			return nil, "", c.engine.Explain(err)
 		}
-		offer, spec := &offers[i], intent.Spec{}.Over(stored.Accepted)
+		offer, spec := &offers[i], record.Spec{}.Over(stored.Accepted)
 		if offer.Enabled = spec.On(); stored.Applied != nil {
 			offer.Installed = stored.Applied.Version
 		}
@@ -68,14 +67,14 @@ func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVer
 	return offers, kubernetes.String(), nil
 }
 
-func renderDefault(def *addon.Definition, version addon.Version) (*desired.Set, error) {
-	return desired.Render(def, record.Target{Spec: intent.Spec{}.Over(intent.Spec{}), Version: version.Number, Kubernetes: version.AutoFrom})
+func renderDefault(def *addon.Definition, version addon.Version) (*desire.Set, error) {
+	return desire.Render(def, record.Target{Spec: record.Spec{}.Over(record.Spec{}), Version: version.Number, Kubernetes: version.AutoFrom})
 }
 
-func images(set *desired.Set) []string {
+func images(set *desire.Set) []string {
 	var all []string
 	for _, o := range set.Deployments() {
-		for _, container := range object.As[appsv1.Deployment](o).Spec.Template.Spec.Containers {
+		for _, container := range kube.As[appsv1.Deployment](o).Spec.Template.Spec.Containers {
 			all = append(all, container.Image)
 		}
 	}

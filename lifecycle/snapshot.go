@@ -20,7 +20,7 @@ import (
 // It changes nothing. What the caller may not read is recorded in the snapshot, and is no error.
 // A namespace that does not exist is an InputError.
 func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error) {
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)

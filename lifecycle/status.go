@@ -6,8 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/lease"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -18,7 +17,7 @@ func (c *Client) Status(ctx context.Context, names []string) (*report.Status, er
 	if err != nil {
 		return nil, err
 	}
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
 	status := &report.Status{Addons: make([]report.Addon, len(defs))}
@@ -36,21 +35,21 @@ func (c *Client) Status(ctx context.Context, names []string) (*report.Status, er
 	})
 	for i, def := range defs {
 		reads.Go(func() (err error) {
-			status.Addons[i], err = c.env.Report(readCtx, def)
+			status.Addons[i], err = c.engine.Report(readCtx, def)
 			return err
 		})
 	}
-	var strays []report.Addon
+	var unknown []report.Addon
 	if len(names) == 0 {
 		reads.Go(func() (err error) {
-			strays, err = c.env.Strays(readCtx, false)
+			unknown, err = c.engine.UnknownAddons(readCtx, false)
 			return err
 		})
 	}
 	if err := reads.Wait(); err != nil {
-		return nil, c.env.Explain(err, false)
+		return nil, c.engine.Explain(err)
 	}
-	status.Addons = append(status.Addons, strays...)
+	status.Addons = append(status.Addons, unknown...)
 	return status, nil
 }
 
@@ -64,20 +63,20 @@ func (c *Client) Changes(ctx context.Context) <-chan struct{} {
 		default:
 		}
 	}
-	for _, scope := range []cluster.Scope{
-		{Kind: cluster.Addon},
-		{Kind: cluster.ConfigMap, Namespace: cluster.HomeNamespace, Selector: addon.AddonLabel},
-		{Kind: cluster.Deployment, Selector: addon.AddonLabel},
-		{Kind: cluster.MutatingWebhook, Selector: addon.AddonLabel},
-		{Kind: cluster.APIService, Selector: addon.AddonLabel},
+	for _, scope := range []kube.Scope{
+		{Kind: kube.Addon},
+		{Kind: kube.ConfigMap, Namespace: kube.HomeNamespace, Selector: addon.AddonLabel},
+		{Kind: kube.Deployment, Selector: addon.AddonLabel},
+		{Kind: kube.MutatingWebhook, Selector: addon.AddonLabel},
+		{Kind: kube.APIService, Selector: addon.AddonLabel},
 	} {
-		c.cluster.Watch(ctx, scope, func(cluster.Change) { signal() }, signal)
+		c.cluster.Watch(ctx, scope, func(kube.Change) { signal() }, signal)
 	}
 	return changed
 }
 
 func (c *Client) manager(ctx context.Context) report.Manager {
-	leader, err := lease.Leader(ctx, c.cluster)
+	leader, err := kube.Leader(ctx, c.cluster)
 	if err != nil {
 		return report.Manager{Unknown: err.Error()}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
-	"addonctl.dev/addonctl/lifecycle/internal/survey"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/upgradecheck"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/upgrade"
 )
@@ -17,7 +17,7 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if err != nil {
 		return nil, &report.InputError{Message: err.Error()}
 	}
-	if err := c.env.Reach(ctx); err != nil {
+	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
 	from, err := observe.ServerVersion(ctx, c.cluster)
@@ -27,7 +27,7 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if err := upgrade.ValidateTarget(from, target); err != nil {
 		return nil, &report.InputError{Message: err.Error()}
 	}
-	input, err := survey.Read(ctx, c.cluster, c.catalog)
+	input, err := upgradecheck.Read(ctx, c.cluster, c.catalog)
 	if err != nil {
 		return nil, err
 	}
@@ -35,9 +35,9 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 		return nil, err
 	}
 	for i, enabled := range input.Addons {
-		state, err := c.env.Report(ctx, enabled.Definition)
+		state, err := c.engine.Report(ctx, enabled.Definition)
 		if err != nil {
-			return nil, c.env.Explain(err, false)
+			return nil, c.engine.Explain(err)
 		}
 		input.Addons[i].Phase, input.Addons[i].Findings = state.Phase, state.Findings
 	}

@@ -17,10 +17,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/hub"
-	"addonctl.dev/addonctl/lifecycle/internal/keeper"
-	"addonctl.dev/addonctl/lifecycle/internal/pass"
+	"addonctl.dev/addonctl/lifecycle/internal/engine"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // Options configure a manager.
@@ -45,16 +43,16 @@ func Run(ctx context.Context, config *rest.Config, o Options) error {
 	if len(o.Catalog) == 0 {
 		o.Catalog = catalog.Default()
 	}
-	home, err := cluster.New(config)
+	home, err := kube.New(config)
 	if err != nil {
 		return err
 	}
-	if err := (&pass.Env{Cluster: home}).Reach(ctx); err != nil {
+	if err := (&engine.Engine{Cluster: home}).Reach(ctx); err != nil {
 		return err
 	}
 	host, _ := os.Hostname() // The random part is enough without it.
-	settings := keeper.Settings{
-		Catalog: o.Catalog, Identity: host + "_" + strings.ToLower(rand.Text()[:8]), Metrics: keeper.NewMetrics(),
+	settings := settings{
+		Catalog: o.Catalog, Identity: host + "_" + strings.ToLower(rand.Text()[:8]), Metrics: newMetrics(),
 		LeaseDuration: o.LeaseDuration, SettleTime: o.SettleTime,
 	}
 	ctx, cancel := context.WithCancel(logr.NewContext(ctx, o.Logger))
@@ -67,9 +65,9 @@ func Run(ctx context.Context, config *rest.Config, o Options) error {
 	case err != nil:
 		return err
 	case o.Fleet:
-		return hub.Run(ctx, home, o.FleetNamespace, settings)
+		return runHub(ctx, home, o.FleetNamespace, settings)
 	}
-	return keeper.Campaign(ctx, home, "", settings)
+	return campaign(ctx, home, "", settings)
 }
 
 func serve(ctx context.Context, address string, routes map[string]http.Handler) error {

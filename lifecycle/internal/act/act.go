@@ -1,30 +1,26 @@
-// Package act carries out the steps of a plan. It decides nothing.
+// Package act carries out the steps of a plan, after checking that the caller may and the cluster would take them.
+// It decides nothing.
 package act
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/drift"
-	"addonctl.dev/addonctl/lifecycle/internal/helm"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
 var (
@@ -36,10 +32,12 @@ var (
 
 // Actor carries out the steps of one plan.
 type Actor struct {
-	Cluster *cluster.Cluster
+	Cluster *kube.Cluster
 	// Addon and Record are those that the plan was made from. Steps keep them up to date.
 	Addon  *v1alpha1.Addon
-	Record *record.Stored
+	Record record.Stored
+	// By is who the history names.
+	By string
 	// NewAPI says that the CRD of the Addon resource has just been created.
 	NewAPI bool
 
@@ -68,7 +66,8 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.ScaleToZero:
 		return a.patchSpec(ctx, op.Live, `{"replicas":0}`)
 	case plan.Restart:
-		return a.patchSpec(ctx, op.Live, fmt.Sprintf(`{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}`, time.Now().Format(time.RFC3339Nano)))
+		const restart = `{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}`
+		return a.patchSpec(ctx, op.Live, fmt.Sprintf(restart, c.Now().Format(time.RFC3339Nano)))
 	case plan.AwaitPods:
 		running, err := observe.PodsRun(ctx, c, op.Namespace, op.Selector)
 		if running {
@@ -76,13 +75,13 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		}
 		return err
 	case plan.AwaitGone:
-		remains, err := object.Remains(ctx, c, op.Deleted)
+		remains, err := kube.Remains(ctx, c, op.Deleted)
 		if remains {
 			return ErrNotYet
 		}
 		return err
 	case plan.CloseCRDs:
-		return cmp.Or(object.Close(ctx, c, op.Live), ErrLookAgain)
+		return cmp.Or(kube.CloseCRDs(ctx, c, op.Live), ErrLookAgain)
 	case plan.Migrate:
 		return migrate(ctx, c, op.CRD)
 	case plan.WriteSpec:
@@ -96,6 +95,7 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.Restore:
 		return backup.Restore(ctx, c, op.Item)
 	case plan.Deploy:
+		op.Note.By = a.By
 		return deploy(ctx, c, op)
 	case plan.Uninstall:
 		return uninstall(ctx, c, op)
@@ -111,14 +111,14 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	return fmt.Errorf("no way to carry out %T", step.Op)
 }
 
-func (a *Actor) patchSpec(ctx context.Context, live *object.Object, spec string) error {
+func (a *Actor) patchSpec(ctx context.Context, live *kube.Object, spec string) error {
 	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":%s}`, live.GetUID(), spec)
 	return client.IgnoreNotFound(a.Cluster.Patch(ctx, live.DeepCopy(), client.RawPatch(types.MergePatchType, patch)))
 }
 
-func (a *Actor) create(ctx context.Context, want *object.Object) error {
+func (a *Actor) create(ctx context.Context, want *kube.Object) error {
 	created := want.DeepCopy()
-	if err := a.Cluster.Create(ctx, created, drift.Owner(want)); err != nil || !object.Is(want, cluster.CRD) {
+	if err := a.Cluster.Create(ctx, created, drift.Owner(want)); err != nil || !kube.Is(want, kube.CRD) {
 		return err
 	}
 	if a.createdCRDs == nil {
@@ -129,55 +129,20 @@ func (a *Actor) create(ctx context.Context, want *object.Object) error {
 }
 
 func (a *Actor) replace(ctx context.Context, op plan.Replace) error {
-	if err := object.Delete(ctx, a.Cluster, op.Live); err != nil {
+	if err := kube.Delete(ctx, a.Cluster, op.Live); err != nil {
 		return err
 	}
-	if err := object.AwaitGone(ctx, a.Cluster, op.Live); err != nil {
+	if err := kube.AwaitGone(ctx, a.Cluster, op.Live); err != nil {
 		return err
 	}
 	return a.create(ctx, op.Object)
 }
 
-func (a *Actor) delete(ctx context.Context, live *object.Object) error {
-	if err := object.Delete(ctx, a.Cluster, live); err != nil || !object.Is(live, cluster.CRD) {
+func (a *Actor) delete(ctx context.Context, live *kube.Object) error {
+	if err := kube.Delete(ctx, a.Cluster, live); err != nil || !kube.Is(live, kube.CRD) {
 		return err
 	}
-	return object.Open(ctx, a.Cluster, object.Identify(live))
-}
-
-func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonSpec) error {
-	next := &v1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
-	if a.Addon != nil {
-		next = a.Addon.DeepCopy()
-		next.Spec = spec
-	}
-	noteLastApplied(next)
-	var err error
-	switch {
-	case a.Addon == nil && a.NewAPI:
-		// For the sake of its peers, an API server delays a create of a new kind by two seconds. It does not delay an apply.
-		applied := object.Content(object.From(next, cluster.Addon))
-		err = a.Cluster.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied))
-		next = object.As[v1alpha1.Addon](applied)
-	case a.Addon == nil:
-		err = a.Cluster.Create(ctx, next)
-	default:
-		err = a.Cluster.Update(ctx, next)
-	}
-	if err == nil {
-		a.Addon = next
-	}
-	return err
-}
-
-// noteLastApplied tells kubectl apply of the spec. It removes only the keys that it finds there, and merges with all others.
-func noteLastApplied(a *v1alpha1.Addon) {
-	applied := map[string]any{"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.Kind, "metadata": map[string]string{"name": a.Name}}
-	_ = json.Unmarshal([]byte(a.Annotations[corev1.LastAppliedConfigAnnotation]), &applied) // Mostly there is none to start from.
-	applied["spec"] = a.Spec
-	text, err := json.Marshal(applied)
-	utilruntime.Must(err) // All of it comes from JSON.
-	metav1.SetMetaDataAnnotation(&a.ObjectMeta, corev1.LastAppliedConfigAnnotation, string(text))
+	return kube.OpenCRD(ctx, a.Cluster, kube.Identify(live))
 }
 
 func (a *Actor) saveRecord(ctx context.Context, next record.Record) error {

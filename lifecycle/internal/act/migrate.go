@@ -14,16 +14,15 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // migrate rewrites every object in the storage version, and only then drops the old versions.
-func migrate(ctx context.Context, c *cluster.Cluster, crd desired.CRD) error {
+func migrate(ctx context.Context, c *kube.Cluster, crd desire.CRD) error {
 	storage := crd.Final.Versions[slices.IndexFunc(crd.Final.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })].Name
-	var live *object.Object
-	err := object.Await(ctx, c, object.Identify(crd.Live), "storing "+storage, func(o *object.Object) bool {
+	var live *kube.Object
+	err := kube.Await(ctx, c, kube.Identify(crd.Live), "storing "+storage, func(o *kube.Object) bool {
 		live = o
 		return o != nil && stores(c, crd.Final, storage)
 	})
@@ -48,7 +47,7 @@ func migrate(ctx context.Context, c *cluster.Cluster, crd desired.CRD) error {
 }
 
 // stores reports whether the API server has taken up the new storage version. Discovery tells it only as this hash.
-func stores(c *cluster.Cluster, spec apiextensionsv1.CustomResourceDefinitionSpec, version string) bool {
+func stores(c *kube.Cluster, spec apiextensionsv1.CustomResourceDefinitionSpec, version string) bool {
 	sum := sha256.Sum256([]byte(spec.Group + "/" + version + "/" + spec.Names.Kind))
 	served, err := c.Clientset().Discovery().ServerResourcesForGroupVersion(spec.Group + "/" + version)
 	return err == nil && slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool {
@@ -56,12 +55,12 @@ func stores(c *cluster.Cluster, spec apiextensionsv1.CustomResourceDefinitionSpe
 	})
 }
 
-func rewriteInstances(ctx context.Context, c *cluster.Cluster, crd *object.Object) error {
-	resource, _, err := object.Resource(c, crd)
+func rewriteInstances(ctx context.Context, c *kube.Cluster, crd *kube.Object) error {
+	resource, _, err := kube.Resource(c, crd)
 	if err != nil {
 		return err
 	}
-	instances, err := object.Instances(ctx, c, crd)
+	instances, err := kube.Instances(ctx, c, crd)
 	if err != nil {
 		return err
 	}
@@ -70,7 +69,7 @@ func rewriteInstances(ctx context.Context, c *cluster.Cluster, crd *object.Objec
 	for _, instance := range instances {
 		rewrites.Go(func() error {
 			err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
-				_, err := resource.Namespace(instance.GetNamespace()).Update(ctx, instance, metav1.UpdateOptions{FieldManager: cluster.FieldManager})
+				_, err := resource.Namespace(instance.GetNamespace()).Update(ctx, instance, metav1.UpdateOptions{FieldManager: kube.FieldManager})
 				if apierrors.IsConflict(err) {
 					newer, readErr := resource.Namespace(instance.GetNamespace()).Get(ctx, instance.GetName(), metav1.GetOptions{})
 					if readErr != nil {
@@ -81,7 +80,7 @@ func rewriteInstances(ctx context.Context, c *cluster.Cluster, crd *object.Objec
 				return err
 			})
 			if client.IgnoreNotFound(err) != nil {
-				return fmt.Errorf("rewrite %s: %w", object.Ref(instance), err)
+				return fmt.Errorf("rewrite %s: %w", kube.Ref(instance), err)
 			}
 			return nil
 		})

@@ -8,29 +8,28 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
 
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/drift"
-	"addonctl.dev/addonctl/lifecycle/internal/helm"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
 
-func deploy(ctx context.Context, c *cluster.Cluster, op plan.Deploy) error {
+func deploy(ctx context.Context, c *kube.Cluster, op plan.Deploy) error {
 	return helm.Deploy(ctx, c, op.Deployment, func() error {
-		return kindByKind(op.Writes, func(w plan.Write) *object.Object { return w.Want }, func(w plan.Write) error { return write(ctx, c, w) })
+		return kindByKind(op.Writes, func(w plan.Write) *kube.Object { return w.Want }, func(w plan.Write) error { return write(ctx, c, w) })
 	})
 }
 
-func uninstall(ctx context.Context, c *cluster.Cluster, op plan.Uninstall) error {
-	itself := func(o *object.Object) *object.Object { return o }
-	if err := kindByKind(op.Objects, itself, func(o *object.Object) error { return object.Delete(ctx, c, o) }); err != nil {
+func uninstall(ctx context.Context, c *kube.Cluster, op plan.Uninstall) error {
+	itself := func(o *kube.Object) *kube.Object { return o }
+	if err := kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.Delete(ctx, c, o) }); err != nil {
 		return err
 	}
 	return helm.Forget(ctx, c, op.Release)
 }
 
 // kindByKind keeps the order of the kinds, and does the objects of one kind side by side.
-func kindByKind[T any](items []T, of func(T) *object.Object, do func(T) error) error {
+func kindByKind[T any](items []T, of func(T) *kube.Object, do func(T) error) error {
 	var group errgroup.Group
 	for i, item := range items {
 		if i > 0 && of(items[i-1]).GetKind() != of(item).GetKind() {
@@ -40,7 +39,7 @@ func kindByKind[T any](items []T, of func(T) *object.Object, do func(T) error) e
 		}
 		group.Go(func() error {
 			if err := do(item); err != nil {
-				return fmt.Errorf("%s: %w", object.Ref(of(item)), err)
+				return fmt.Errorf("%s: %w", kube.Ref(of(item)), err)
 			}
 			return nil
 		})
@@ -48,7 +47,7 @@ func kindByKind[T any](items []T, of func(T) *object.Object, do func(T) error) e
 	return group.Wait()
 }
 
-func write(ctx context.Context, c *cluster.Cluster, w plan.Write) error {
+func write(ctx context.Context, c *kube.Cluster, w plan.Write) error {
 	live := w.Live
 	if live == nil {
 		return c.Create(ctx, w.Want.DeepCopy(), drift.Owner(w.Want))
@@ -59,13 +58,13 @@ func write(ctx context.Context, c *cluster.Cluster, w plan.Write) error {
 		if !apierrors.IsConflict(err) {
 			return err
 		}
-		if newer, _ := object.Get(ctx, c, object.Identify(w.Want)); newer != nil && newer.GetUID() == live.GetUID() {
+		if newer, _ := kube.Get(ctx, c, kube.Identify(w.Want)); newer != nil && newer.GetUID() == live.GetUID() {
 			live = newer
 		}
 		return err
 	})
 }
 
-func rewrite(c *cluster.Cluster, op plan.RewriteRelease) error {
-	return helm.Rewrite(c, op.Release, func(o *object.Object) *object.Object { return helm.Served(o, op.Unserved) })
+func rewrite(c *kube.Cluster, op plan.RewriteRelease) error {
+	return helm.Rewrite(c, op.Release, func(o *kube.Object) *kube.Object { return helm.Served(o, op.Unserved) })
 }

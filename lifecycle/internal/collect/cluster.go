@@ -8,12 +8,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon/snapshot"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // Cluster reads all that doctor needs for the VPAs and HPAs of a namespace, or of all if that is empty.
 // It sends one paged list for each kind, and nothing for each object.
-func Cluster(ctx context.Context, c *cluster.Cluster, namespace string) (*snapshot.Snapshot, error) {
+func Cluster(ctx context.Context, c *kube.Cluster, namespace string) (*snapshot.Snapshot, error) {
 	r := newReader(c)
 	r.s.Namespace = namespace
 	served, err := r.discover(ctx)

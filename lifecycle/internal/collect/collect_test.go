@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"addonctl.dev/addonctl/addon/snapshot"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // wire answers each path with a fixed body, and records what is asked. It has none of an API server's logic.
@@ -52,11 +52,11 @@ func (w *wire) ServeHTTP(out http.ResponseWriter, request *http.Request) {
 	}
 }
 
-func (w *wire) cluster(t *testing.T) *cluster.Cluster {
+func (w *wire) cluster(t *testing.T) *kube.Cluster {
 	t.Helper()
 	server := httptest.NewServer(w)
 	t.Cleanup(server.Close)
-	c, err := cluster.New(&rest.Config{Host: server.URL})
+	c, err := kube.New(&rest.Config{Host: server.URL})
 	require.NoError(t, err)
 	return c
 }
@@ -68,7 +68,7 @@ func podPage(t *testing.T, first, count int, next string) string {
 		list.Items = append(list.Items, corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: fmt.Sprint("pod-", first+i)}})
 	}
 	var page strings.Builder
-	require.NoError(t, protobuf.NewSerializer(cluster.Scheme(), cluster.Scheme()).Encode(list, &page))
+	require.NoError(t, protobuf.NewSerializer(kube.Scheme(), kube.Scheme()).Encode(list, &page))
 	return page.String()
 }
 

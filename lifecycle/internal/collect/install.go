@@ -15,12 +15,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon/snapshot"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // Install reads what the checks of an install and of the metrics API need, for the add-ons in a namespace
 // and for whatever the webhooks and the metrics API lead to. Its cost does not grow with the cluster's workloads.
-func Install(ctx context.Context, c *cluster.Cluster, namespace string) (*snapshot.Snapshot, error) {
+func Install(ctx context.Context, c *kube.Cluster, namespace string) (*snapshot.Snapshot, error) {
 	r := newReader(c)
 	if err := r.install(ctx, cmp.Or(namespace, metav1.NamespaceSystem)); err != nil {
 		return nil, err

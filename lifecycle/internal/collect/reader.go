@@ -19,7 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"addonctl.dev/addonctl/addon/snapshot"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 const (
@@ -50,7 +50,7 @@ func (q query) key() snapshot.Key {
 }
 
 type reader struct {
-	cluster *cluster.Cluster
+	cluster *kube.Cluster
 	// mutex guards the snapshot while reads run.
 	mutex sync.Mutex
 	s     *snapshot.Snapshot
@@ -58,7 +58,7 @@ type reader struct {
 	asked map[query]bool
 }
 
-func newReader(c *cluster.Cluster) *reader {
+func newReader(c *kube.Cluster) *reader {
 	return &reader{cluster: c, asked: map[query]bool{}, s: &snapshot.Snapshot{Source: snapshot.Source{Live: true, Taken: c.Now().UTC()}}}
 }
 

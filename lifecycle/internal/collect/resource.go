@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 
 	"addonctl.dev/addonctl/addon/snapshot"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // resource is where and how a kind is read.
@@ -107,4 +107,4 @@ func (q query) accept() string {
 	return runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 }
 
-var protobufDecoder = sync.OnceValue(func() runtime.Decoder { return protobuf.NewSerializer(cluster.Scheme(), cluster.Scheme()) })
+var protobufDecoder = sync.OnceValue(func() runtime.Decoder { return protobuf.NewSerializer(kube.Scheme(), kube.Scheme()) })

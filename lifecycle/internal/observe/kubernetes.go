@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	apimachineryversion "k8s.io/apimachinery/pkg/version"
 
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/upgrade"
 )
 
@@ -41,11 +41,11 @@ func (k Kubernetes) Settling() bool {
 func sameMinor(a, b *version.Version) bool { return a.Major() == b.Major() && a.Minor() == b.Minor() }
 
 // ServerVersion asks one API server for its version.
-func ServerVersion(ctx context.Context, c *cluster.Cluster) (*version.Version, error) {
+func ServerVersion(ctx context.Context, c *kube.Cluster) (*version.Version, error) {
 	return serverVersion(ctx, c, false)
 }
 
-func serverVersion(ctx context.Context, c *cluster.Cluster, thenReconnect bool) (*version.Version, error) {
+func serverVersion(ctx context.Context, c *kube.Cluster, thenReconnect bool) (*version.Version, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(c.Config.Host, "/")+"/version", nil)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ type settler struct {
 	mixedAt   time.Time
 }
 
-func (s *settler) settle(ctx context.Context, c *cluster.Cluster, seen *version.Version, recorded string, wait time.Duration) (Kubernetes, error) {
+func (s *settler) settle(ctx context.Context, c *kube.Cluster, seen *version.Version, recorded string, wait time.Duration) (Kubernetes, error) {
 	known, err := version.ParseGeneric(recorded)
 	if err != nil {
 		known = seen // Nothing is installed, so nothing can flap.

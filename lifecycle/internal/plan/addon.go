@@ -1,21 +1,21 @@
 package plan
 
 import (
+	"strings"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
-	"addonctl.dev/addonctl/lifecycle/internal/adopt"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/goal"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // Document is the Addon with that spec.
-func Document(def *addon.Definition, spec intent.Spec) v1alpha1.Addon {
+func Document(def *addon.Definition, spec record.Spec) v1alpha1.Addon {
 	return v1alpha1.Addon{
 		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.Kind},
 		ObjectMeta: metav1.ObjectMeta{Name: def.Name},
@@ -23,27 +23,58 @@ func Document(def *addon.Definition, spec intent.Spec) v1alpha1.Addon {
 	}
 }
 
-func specObject(def *addon.Definition, spec intent.Spec) *object.Object {
+func specObject(def *addon.Definition, spec record.Spec) *kube.Object {
 	document := Document(def, spec)
-	return object.From(&document, cluster.Addon)
+	return kube.From(&document, kube.Addon)
 }
 
 func (p *planner) warnOfGitOps() {
 	if tracker, tracked := adopt.TrackerOf(p.Addon); tracked {
-		p.note(addon.GitOpsTracked, addon.Warning, goal.Ref(p.Def),
+		p.note(addon.GitOpsTracked, addon.Warning, desire.AddonRef(p.Def),
 			"the "+tracker.Name+" tracks this Addon, and will undo the change", "make the same change in Git")
 	}
 }
 
 // API plans the CRD of the Addon resource, which all add-ons share.
-func API(live *object.Object) []Step {
-	crd := desired.AddonCRD(live)
+func API(live *kube.Object) []Step {
+	crd := desire.AddonCRD(live)
 	if crd == nil {
 		return nil
 	}
-	step := Step{Step: report.Step{Action: report.Create, Object: object.Ref(crd), Reason: "the Addon resource holds each add-on's settings"}, Op: Create{crd}}
+	step := Step{Step: report.Step{Action: report.Create, Object: kube.Ref(crd), Reason: "the Addon resource holds each add-on's settings"}, Op: Create{crd}}
 	if live != nil {
 		step.Action, step.Op = report.Update, Update{Object: crd}
 	}
 	return []Step{step}
+}
+
+func (p *planner) writeSpec() {
+	spec := p.want.Write
+	if spec == nil {
+		return
+	}
+	action, before := report.Create, (*kube.Object)(nil)
+	reason := "enable"
+	if p.Addon != nil {
+		stored, _ := record.SpecOf(p.Addon.Spec) // The observation has decoded it already.
+		action, before = report.Update, specObject(p.Def, stored)
+		// A change that was rolled back is in the stored spec, and not in force.
+		inForce := record.Spec{}.Over(p.Record.Accepted)
+		if p.Record.Rejected == nil {
+			inForce = stored.Over(p.Record.Accepted)
+		}
+		reason = "change " + strings.Join(record.Changed(inForce, spec.Over(p.Record.Accepted)), ", ")
+	}
+	switch {
+	case p.want.Request.NeededBy != "":
+		reason = p.want.Request.NeededBy + " needs it, and nothing else provides its API"
+	case spec.Off() && !p.Record.Accepted.Off():
+		reason = "disable"
+	case reason == "change " || p.Addon == nil && p.Record.Applied != nil:
+		reason = "state the settings that are in force"
+	}
+	p.add(action, desire.AddonRef(p.Def), reason, kube.Diff(before, specObject(p.Def, *spec)), WriteSpec{*spec})
+	if p.Addon != nil {
+		p.warnOfGitOps()
+	}
 }

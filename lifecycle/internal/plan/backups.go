@@ -5,8 +5,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/shell"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 

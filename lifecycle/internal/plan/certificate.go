@@ -5,21 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
-
-	"addonctl.dev/addonctl/lifecycle/internal/certs"
-	"addonctl.dev/addonctl/lifecycle/internal/drift"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/desire/certs"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 func (p *planner) writeCertificate() {
-	set := p.Goal.Set
+	set := p.want.Set
 	if set.Lifetime == 0 {
 		return
 	}
-	want := set.Secret(p.Certificate.Data)
-	ref, reason := object.Ref(want), p.Certificate.Reason
+	want := set.Secret(p.want.Certificate.Data)
+	ref, reason := kube.Ref(want), p.want.Certificate.Reason
 	switch live := p.Live[ref]; {
 	case reason == "" || live != nil && p.Ours(ref) == nil:
 		p.converge(want)
@@ -33,25 +32,24 @@ func (p *planner) writeCertificate() {
 }
 
 func isNotOfCertificate(field string) bool {
-	return !strings.HasSuffix(field, "caBundle") && !strings.HasSuffix(field, object.CertificateAnnotation)
+	return !strings.HasSuffix(field, "caBundle") && !strings.HasSuffix(field, kube.CertificateAnnotation)
 }
 
 // renewCertificate carries a rotation on through a pause. It changes no other field, and repairs nothing.
 func (p *planner) renewCertificate() {
-	set, decision := p.Goal.Set, p.Certificate
+	set, decision := p.want.Set, p.want.Certificate
 	if set.Lifetime == 0 || decision.Problem != nil && !errors.Is(decision.Problem, certs.ErrExpired) {
 		return
 	}
-	var users []*object.Object
+	var users []*kube.Object
 	behind := false
 	for _, want := range slices.Backward(set.Released) {
-		live := p.Ours(object.Ref(want))
-		if live != nil && (object.Routes(live) || set.Serves(live)) {
+		live := p.Ours(kube.Ref(want))
+		if live != nil && (kube.Routes(live) || set.Serves(live)) {
 			users = append(users, live)
 		}
 		if live != nil && set.Serves(live) {
-			served := object.As[appsv1.Deployment](live).Spec.Template.Annotations[object.CertificateAnnotation]
-			behind = behind || served != certs.Fingerprint(decision.Data)
+			behind = behind || !desire.Presents(live, decision.Data)
 		}
 	}
 	if decision.Reason == "" && !decision.Rotating && !behind {
@@ -61,8 +59,8 @@ func (p *planner) renewCertificate() {
 		p.writeCertificate()
 	}
 	for i, following := range set.OverlayOn(users, decision.Data) {
-		if object.Digest(following) != object.Digest(users[i]) {
-			p.add(report.Update, object.Ref(following), "follow the certificate", "", Update{Object: following})
+		if kube.Digest(following) != kube.Digest(users[i]) {
+			p.add(report.Update, kube.Ref(following), "follow the certificate", "", Update{Object: following})
 		}
 	}
 }

@@ -5,11 +5,10 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
 const (
@@ -25,8 +24,6 @@ const (
 type Evidence struct {
 	prove.Health
 	Sightings []record.Sighting
-	// Settled says that the cluster holds the goal, so that the proofs speak of it.
-	Settled bool
 	// Fallbacks are the renders of the record's fallbacks. They are needed only once a fault is final.
 	Fallbacks []Fallback
 }
@@ -34,36 +31,44 @@ type Evidence struct {
 // Fallback is an earlier target with its render.
 type Fallback struct {
 	Target record.Target
-	Set    *desired.Set
+	Set    *desire.Set
 }
 
-// Conclude plans what follows from the proofs: the gate, the proven mark, a rollback.
-func Conclude(w *observe.World, e Evidence) Plan {
-	p := start(w)
-	opens := p.followGateProofs(e)
+// Conclude plans what follows from the proofs of what is installed: the gate, the proven mark, a rollback.
+func Conclude(state State, want *desire.Desired, seen *observe.Observed, e Evidence) Plan {
+	// Only then do the proofs speak of the desired state.
+	settled := (state == Proving || state == Steady) && want.Mode == desire.Managed
+	installed := *want
+	installed.Target, installed.Set = seen.Record.Installed(), want.Installed
+	p := start(&installed, seen)
+	opens := p.followGateProofs(e, settled)
 	p.next.Faults = e.Sightings
-	proven := e.Settled && e.Sound()
-	if proven {
+	proven := settled && e.Sound()
+	switch broken := slices.IndexFunc(e.Faults, prove.Fault.Broken); {
+	case proven:
 		p.markProven()
-	} else if fault, fallback := Blame(w, e); fault != nil {
-		p.reject(fault.Finding, fallback)
+	case p.undoable() && broken >= 0:
+		p.failTakeOver(e.Faults[broken].Finding)
+		p.out.GoesBack = true
+	case settled && !seen.Kubernetes.Mixed && !seen.Kubernetes.Settling():
+		p.blame(e)
 	}
 	p.save("")
 	p.withdraw()
 	if opens {
 		p.grant()
 	}
-	if proven && w.TakeOver != nil {
+	if proven && seen.TakeOver != nil {
 		p.finishTakeOver()
 	}
 	return p.plan()
 }
 
 // followGateProofs reports whether the proofs open the gate.
-func (p *planner) followGateProofs(e Evidence) bool {
-	passed := len(p.Goal.Set.Gated) > 0
-	for _, gated := range p.Goal.Set.Gated {
-		proof := desired.WaitsFor(gated)
+func (p *planner) followGateProofs(e Evidence, settled bool) bool {
+	passed := len(p.want.Set.Gated) > 0
+	for _, gated := range p.want.Set.Gated {
+		proof := desire.WaitsFor(gated)
 		passed = passed && e.Passed(proof)
 		for _, fault := range e.Faults {
 			// A gate that was never open is not held while the pods are still starting.
@@ -74,7 +79,7 @@ func (p *planner) followGateProofs(e Evidence) bool {
 		}
 	}
 	// While another install runs, the answer may be its webhook's, and ours must not act beside it.
-	if !passed || !e.Settled && !p.Goal.Frozen {
+	if !passed || !settled && p.want.Mode == desire.Managed {
 		return false
 	}
 	p.next.GateOpen, p.next.Held = !p.next.EvictionsPaused(), nil
@@ -82,7 +87,7 @@ func (p *planner) followGateProofs(e Evidence) bool {
 }
 
 func (p *planner) markProven() {
-	target := *p.Goal.Target
+	target := *p.want.Target
 	if before := p.Record.Proven; before != nil && !before.Same(&target) {
 		running := slices.DeleteFunc(p.next.Probation, func(other record.Probation) bool { return !p.Now.Before(other.Until) })
 		running = append(running, record.Probation{Before: *before, Until: p.Now.UTC().Add(probationTime)})
@@ -93,12 +98,12 @@ func (p *planner) markProven() {
 
 // reject makes the next pass go back. A change that the user did not ask for is tried again, later each time.
 func (p *planner) reject(cause addon.Finding, fallback record.Target) {
-	rejection := record.Rejection{Target: *p.Goal.Target, Cause: cause}
+	rejection := record.Rejection{Target: *p.want.Target, Cause: cause}
 	if i := slices.IndexFunc(p.next.Probation, func(other record.Probation) bool { return other.Before.Same(&fallback) }); i >= 0 {
 		p.next.Probation = p.next.Probation[:i]
 	}
 	p.next.Proven, p.next.Accepted = &fallback, fallback.Spec
-	if len(intent.Changed(fallback.Spec, rejection.Spec)) > 0 {
+	if len(record.Changed(fallback.Spec, rejection.Spec)) > 0 {
 		p.next.Rejected = &rejection
 		return
 	}
@@ -110,25 +115,23 @@ func (p *planner) reject(cause addon.Finding, fallback record.Target) {
 	p.next.Postponed = &record.Postponement{Rejection: rejection, Tries: tries + 1, RetryAt: p.Now.UTC().Add(delay).Truncate(time.Second)}
 }
 
-// Blame returns the fault for which a change must be rolled back, if there is one, and the target to go back to.
-func Blame(w *observe.World, e Evidence) (*prove.Fault, record.Target) {
-	if !e.Settled || w.Kubernetes.Mixed || w.Kubernetes.Settling() {
-		return nil, record.Target{}
-	}
+// blame rejects the change if it may have caused a fault that is past waiting. It goes back as little as it can.
+func (p *planner) blame(e Evidence) {
 	for _, fallback := range e.Fallbacks {
-		onProbation := !fallback.Target.Same(w.Record.Proven)
+		onProbation := !fallback.Target.Same(p.Record.Proven)
 		for _, fault := range e.Faults {
 			switch {
-			case fault.Age < prove.Final, !fault.Conclusive(), fault.Component == "":
+			case !fault.Broken(), !fault.Conclusive():
 			case onProbation && fault.Code != addon.CrashLoop:
-			case slices.Contains(w.Record.Applied.AlreadyFailing, fault.Component):
-			case !desired.Touches(fallback.Set, w.Goal.Set, fault.Component):
+			case slices.Contains(p.Record.Applied.AlreadyFailing, fault.Component):
+			case !desire.Touches(fallback.Set, p.want.Set, fault.Component):
 			// Nodes that drain make any pod wait, whatever its settings.
-			case fault.Code == addon.Unschedulable && !desired.Moves(fallback.Set, w.Goal.Set, fault.Component):
+			case fault.Code == addon.Unschedulable && !desire.Moves(fallback.Set, p.want.Set, fault.Component):
 			default:
-				return &fault, fallback.Target
+				p.reject(fault.Finding, fallback.Target)
+				p.out.GoesBack = true
+				return
 			}
 		}
 	}
-	return nil, record.Target{}
 }

@@ -8,15 +8,15 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/adopt"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // recordCRDs notices a CRD that someone deleted. The UID of one that a step creates is filled in by that step.
 func (p *planner) recordCRDs() {
-	for _, crd := range p.CRDs {
+	for _, crd := range p.want.CRDs {
 		var uid types.UID
 		if crd.Live != nil {
 			uid = crd.Live.GetUID()
@@ -34,16 +34,16 @@ func (p *planner) recordCRDs() {
 	}
 }
 
-func (p *planner) foreignCRD(crd desired.CRD) bool {
-	return crd.Live != nil && !desired.Ours(p.Def, crd.Live)
+func (p *planner) foreignCRD(crd desire.CRD) bool {
+	return crd.Live != nil && !desire.Ours(p.Def, crd.Live)
 }
 
 func (p *planner) writeCRDs() {
-	for _, crd := range p.CRDs {
+	for _, crd := range p.want.CRDs {
 		if crd.Write == nil {
 			continue
 		}
-		ref, version := object.Ref(crd.Write), crd.Write.GetAnnotations()[addon.VersionAnnotation]
+		ref, version := kube.Ref(crd.Write), crd.Write.GetAnnotations()[addon.VersionAnnotation]
 		reason := fmt.Sprintf("the CRD of %s %s", p.Def.Title, version)
 		if crd.Why != "" {
 			reason += " (" + crd.Why + ")"
@@ -60,7 +60,7 @@ func (p *planner) writeCRDs() {
 			if version == "" {
 				reason = "only protected from pruning: " + crd.Why
 			}
-			p.add(report.Adopt, ref, reason, object.Diff(outline(crd.Live), outline(adopted)), Update{Object: adopted})
+			p.add(report.Adopt, ref, reason, kube.Diff(outline(crd.Live), outline(adopted)), Update{Object: adopted})
 		case crd.Live.GetAnnotations()[addon.VersionAnnotation] != version:
 			p.add(report.Update, ref, reason, "", Update{Object: crd.Write})
 		default:
@@ -70,9 +70,9 @@ func (p *planner) writeCRDs() {
 }
 
 // outline leaves the schemas out of a CRD, whose diff would bury the rest of the plan.
-func outline(crd *object.Object) *object.Object {
+func outline(crd *kube.Object) *kube.Object {
 	out := crd.DeepCopy()
-	for _, version := range object.Maps(out.Object, "spec", "versions") {
+	for _, version := range kube.Maps(out.Object, "spec", "versions") {
 		delete(version, "schema")
 		delete(version, "additionalPrinterColumns")
 	}
@@ -80,9 +80,9 @@ func outline(crd *object.Object) *object.Object {
 }
 
 func (p *planner) migrateCRDs() {
-	for _, crd := range p.CRDs {
+	for _, crd := range p.want.CRDs {
 		if len(crd.Stale) > 0 {
-			p.add(report.Migrate, object.Ref(crd.Live), "rewrite the objects that are stored as "+strings.Join(crd.Stale, ", "), "", Migrate{crd})
+			p.add(report.Migrate, kube.Ref(crd.Live), "rewrite the objects that are stored as "+strings.Join(crd.Stale, ", "), "", Migrate{crd})
 		}
 	}
 }

@@ -8,10 +8,9 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/drift"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -22,7 +21,7 @@ func (p *planner) install() {
 	p.storePause()
 	p.next.Purge = nil
 	if p.waitForOthers() {
-		p.next.Accepted = p.Goal.Accepted
+		p.next.Accepted = p.want.Accepted
 		p.store("")
 		p.withdraw()
 		return
@@ -30,8 +29,8 @@ func (p *planner) install() {
 	p.backUpLeftovers()
 	p.recordGoal()
 	p.withdraw()
-	if p.NamespaceMissing {
-		id := object.Named(cluster.Namespace, "", p.Goal.Set.Namespace())
+	if p.Namespace.Missing {
+		id := kube.Named(kube.Namespace, "", p.want.Set.Namespace())
 		p.add(report.Create, id.ObjectRef, "the add-on runs there", "", Create{id.Empty()})
 	}
 	p.stopEarlier()
@@ -53,10 +52,10 @@ func (p *planner) install() {
 		p.migrateCRDs()
 	}
 	p.clearGate()
-	p.next.Pending, p.next.Objects = 0, p.Goal.Set.IDs()
+	p.next.Pending, p.next.Objects = 0, p.want.Set.IDs()
 	for _, live := range p.deleted {
 		// What a finalizer holds stays in the record, so that it stays in sight.
-		if id := object.Identify(live); len(live.GetFinalizers()) > 0 && desired.Ours(p.Def, live) && !p.wants(id.ObjectRef) {
+		if id := kube.Identify(live); len(live.GetFinalizers()) > 0 && desire.Ours(p.Def, live) && !p.want.Wants(id.ObjectRef) {
 			p.next.Objects = append(p.next.Objects, id)
 		}
 	}
@@ -66,25 +65,25 @@ func (p *planner) install() {
 // waitForOthers reports whether nothing can be written, since someone else is in the middle of something.
 func (p *planner) waitForOthers() bool {
 	stuck := p.waitForHelm()
-	for _, crd := range p.CRDs {
+	for _, crd := range p.want.CRDs {
 		stuck = p.waitForDeletion(crd.Live) || stuck
 	}
-	for _, want := range slices.Concat(p.Released, p.Unreleased()) {
-		live := p.Live[object.Ref(want)]
+	for _, want := range slices.Concat(p.want.Released, p.want.Unreleased()) {
+		live := p.Live[kube.Ref(want)]
 		// One of ours can still be repaired while it waits, and so can all the rest.
-		if !isGated(want) && p.waitForDeletion(live) && (p.Ours(object.Ref(want)) == nil || drift.Immutable(want, live) != "") {
+		if !isGated(want) && p.waitForDeletion(live) && (p.Ours(kube.Ref(want)) == nil || drift.Immutable(want, live) != "") {
 			stuck = true
 		}
 	}
 	return stuck
 }
 
-func (p *planner) waitForDeletion(live *object.Object) bool {
-	if !object.Terminating(live) {
+func (p *planner) waitForDeletion(live *kube.Object) bool {
+	if !kube.Terminating(live) {
 		return false
 	}
-	p.out.Waiting = object.Ref(live).String() + " is being deleted"
-	p.note(addon.Drifted, addon.Error, object.Ref(live), "it is being deleted, and "+p.holders(live),
+	p.out.Waiting = kube.Ref(live).String() + " is being deleted"
+	p.note(addon.Drifted, addon.Error, kube.Ref(live), "it is being deleted, and "+p.holders(live),
 		"let the deletion finish, or remove a finalizer that nothing serves; it is then created again")
 	return true
 }
@@ -92,11 +91,11 @@ func (p *planner) waitForDeletion(live *object.Object) bool {
 // restartOrphanedPods replaces the pods of a deleted account, whose tokens a new account of that name does not revive.
 // It comes before the account is made again, since afterwards nothing shows that it was gone.
 func (p *planner) restartOrphanedPods() {
-	for _, want := range p.Goal.Set.Deployments() {
-		name := object.As[appsv1.Deployment](want).Spec.Template.Spec.ServiceAccountName
-		account := object.Named(cluster.ServiceAccount, want.GetNamespace(), name)
-		if live := p.Ours(object.Ref(want)); live != nil && slices.Contains(p.Missing, account) {
-			p.add(report.Repair, object.Ref(live), "restart its pods, whose ServiceAccount was deleted", "", Restart{live})
+	for _, want := range p.want.Set.Deployments() {
+		name := kube.As[appsv1.Deployment](want).Spec.Template.Spec.ServiceAccountName
+		account := kube.Named(kube.ServiceAccount, want.GetNamespace(), name)
+		if live := p.Ours(kube.Ref(want)); live != nil && slices.Contains(p.Missing, account) {
+			p.add(report.Repair, kube.Ref(live), "restart its pods, whose ServiceAccount was deleted", "", Restart{live})
 		}
 	}
 }
@@ -104,43 +103,43 @@ func (p *planner) restartOrphanedPods() {
 // writeReleased writes each object of the release once: by a step of its own, or as part of a new revision.
 func (p *planner) writeReleased() {
 	var writes []Write
-	for _, want := range p.Released {
-		ref := object.Ref(want)
+	for _, want := range p.want.Released {
+		ref := kube.Ref(want)
 		live := p.Live[ref]
 		switch {
-		case p.Current(), live != nil && (p.Ours(ref) == nil || drift.Immutable(want, live) != ""):
+		case p.Release.Current, live != nil && (p.Ours(ref) == nil || drift.Immutable(want, live) != ""):
 			p.converge(want)
-		case live == nil, p.Changes(ref), p.Drifts[ref] != nil:
+		case live == nil, p.want.Changes(ref), p.Drifts[ref].Drift != nil:
 			writes = append(writes, Write{Want: want, Live: live})
 		}
 	}
-	if !p.Current() {
+	if !p.Release.Current {
 		p.deploy(writes)
 	}
 }
 
 // converge plans the adoption or the repair of one object.
-func (p *planner) converge(want *object.Object) {
-	ref := object.Ref(want)
-	live, found := p.Live[ref], p.Drifts[ref]
+func (p *planner) converge(want *kube.Object) {
+	ref := kube.Ref(want)
+	live, found := p.Live[ref], p.Drifts[ref].Drift
 	switch {
 	case live == nil:
 		p.add(report.Repair, ref, "it was deleted", "", Create{want})
 	case p.Ours(ref) == nil:
 		p.adopt(want, live)
 	case drift.Immutable(want, live) != "":
-		p.add(report.Replace, ref, drift.Immutable(want, live)+" differs, and cannot be changed", object.Diff(live, want), Replace{live, want})
+		p.add(report.Replace, ref, drift.Immutable(want, live)+" differs, and cannot be changed", kube.Diff(live, want), Replace{live, want})
 	case found == nil:
-	case (p.Certificate.Reason != "" || p.Certificate.Rotating) && !slices.ContainsFunc(found.Fields, isNotOfCertificate):
+	case (p.want.Certificate.Reason != "" || p.want.Certificate.Rotating) && !slices.ContainsFunc(found.Fields, isNotOfCertificate):
 		p.add(report.Update, ref, "follow the certificate", "", Update{Object: found.Repaired})
-	case p.Delays[ref] > 0:
+	case p.Drifts[ref].Delay > 0:
 		p.contested(ref, found)
 	default:
 		reason := phrase.Some(found.Fields) + " changed"
 		if found.Author != "" {
 			reason = found.Author + " changed " + phrase.Some(found.Fields)
 		}
-		p.add(report.Repair, ref, reason, object.Diff(live, found.Preview), Update{found.Repaired, found.Fields})
+		p.add(report.Repair, ref, reason, kube.Diff(live, found.Preview), Update{found.Repaired, found.Fields})
 	}
 }
 

@@ -3,12 +3,11 @@ package plan
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/helm"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
 // Op is what a step writes. The types in this file are all that there are.
@@ -16,32 +15,32 @@ type Op interface{ isOp() }
 
 type (
 	// Create makes an object.
-	Create struct{ Object *object.Object }
+	Create struct{ Object *kube.Object }
 	// Update replaces the content of the object, at the version that was read.
 	Update struct {
-		Object *object.Object
+		Object *kube.Object
 		// Fields are those that had drifted.
 		Fields []string
 	}
 	// Replace deletes an object that cannot be updated, and creates it anew.
-	Replace struct{ Live, Object *object.Object }
+	Replace struct{ Live, Object *kube.Object }
 	// Delete removes an object.
-	Delete struct{ Live *object.Object }
+	Delete struct{ Live *kube.Object }
 	// ScaleToZero stops a Deployment.
-	ScaleToZero struct{ Live *object.Object }
+	ScaleToZero struct{ Live *kube.Object }
 	// Restart replaces the pods of a Deployment, as kubectl rollout restart does.
-	Restart struct{ Live *object.Object }
+	Restart struct{ Live *kube.Object }
 	// AwaitPods holds the later steps back while the selected pods run.
 	AwaitPods struct{ Namespace, Selector string }
 	// AwaitGone holds the later steps back while any of the deleted objects is still there.
-	AwaitGone struct{ Deleted []*object.Object }
+	AwaitGone struct{ Deleted []*kube.Object }
 	// CloseCRDs makes CRDs refuse every write. The later steps are planned again, from what they then hold.
-	CloseCRDs struct{ Live []*object.Object }
+	CloseCRDs struct{ Live []*kube.Object }
 	// Migrate rewrites every object of a CRD in its storage version.
-	Migrate struct{ CRD desired.CRD }
+	Migrate struct{ CRD desire.CRD }
 
 	// WriteSpec gives the Addon a user's spec.
-	WriteSpec struct{ Spec intent.Spec }
+	WriteSpec struct{ Spec record.Spec }
 	// SaveRecord replaces the record.
 	SaveRecord struct{ Record record.Record }
 	// SaveBackup stores a backup.
@@ -60,14 +59,14 @@ type (
 	// Uninstall deletes objects, and then the release that holds them.
 	Uninstall struct {
 		Release helm.Name
-		Objects []*object.Object
+		Objects []*kube.Object
 	}
 	// Forget removes a release and leaves its objects.
 	Forget struct{ Release helm.Name }
 	// HandBack makes objects that a restored release lists its own again.
 	HandBack struct {
 		Release helm.Release
-		Listed  []*object.Object
+		Listed  []*kube.Object
 	}
 	// MarkFailed ends a revision whose run died.
 	MarkFailed struct{ Head helm.Head }
@@ -80,7 +79,7 @@ type (
 )
 
 // Write is one object of a revision. Live is nil for one that does not exist.
-type Write struct{ Want, Live *object.Object }
+type Write struct{ Want, Live *kube.Object }
 
 func (Create) isOp()         {}
 func (Update) isOp()         {}

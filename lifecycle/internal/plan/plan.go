@@ -3,15 +3,12 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/goal"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -21,8 +18,8 @@ type Step struct {
 	Op Op
 	// Quiet marks the record's bookkeeping, which is not shown.
 	Quiet bool
-	// Stores marks the step after which the cluster holds the user's request.
-	Stores bool
+	// Accepts marks the step after which the cluster holds the user's request.
+	Accepts bool
 }
 
 // Plan is what a pass does next.
@@ -33,6 +30,8 @@ type Plan struct {
 	Findings []addon.Finding
 	// Waiting says what must happen before the rest can be planned.
 	Waiting string
+	// GoesBack says that the steps reject a change, which the next pass takes back.
+	GoesBack bool
 	// Record is the record as the steps leave it.
 	Record record.Record
 }
@@ -46,22 +45,19 @@ func (p Plan) Runnable() bool {
 }
 
 type planner struct {
-	*observe.World
+	want *desire.Desired
+	*observe.Observed
 	out Plan
 	// next is the record as it should be, and saved as the steps so far leave it.
 	next, saved record.Record
 	// rewrite says that the stored record needs a write even if nothing in it changes.
 	rewrite bool
 	// deleted are the objects that the steps delete, or that are being deleted already.
-	deleted []*object.Object
+	deleted []*kube.Object
 }
 
-func start(w *observe.World) *planner {
-	p := &planner{World: w, next: w.Record.Copy()}
-	if w.Stored != nil {
-		p.saved, p.rewrite = w.Stored.Record, w.Stored.NeedsRewrite()
-	}
-	return p
+func start(want *desire.Desired, seen *observe.Observed) *planner {
+	return &planner{want: want, Observed: seen, next: seen.Record.Copy(), saved: seen.Stored.Record, rewrite: seen.Stored.NeedsRewrite()}
 }
 
 func (p *planner) plan() Plan {
@@ -69,28 +65,21 @@ func (p *planner) plan() Plan {
 	return p.out
 }
 
-// Next plans the writes that bring an add-on to its goal. What follows from a proof is for Conclude.
-func Next(w *observe.World) Plan {
-	p := start(w)
-	p.out.Blockers = slices.Concat(w.Goal.Blockers, p.conflicts())
-	p.out.Findings = slices.Concat(w.Goal.Notes, w.Verdict.Notes)
-	if w.Rebuilt != "" {
-		p.note(addon.RecordRebuilt, addon.Warning, record.Ref(w.Def.Name), w.Rebuilt+", so it is rebuilt from what runs", "")
-	}
+// Next plans the writes that bring an add-on to its desired state. What follows from a proof is for Conclude.
+func Next(state State, want *desire.Desired, seen *observe.Observed) Plan {
+	p := start(want, seen)
+	p.noteObserved()
 	switch {
-	case len(w.Goal.Blockers) > 0:
-	case !w.Goal.Frozen && (w.EndingNamespace != nil || w.NamespaceMissing && len(w.Unread) > 0):
-		p.leaveNamespace()
-	case len(w.Unread) > 0:
-	case len(p.out.Blockers) > 0:
-		if w.Request.Change == nil {
-			p.hold()
-		}
-	case w.Goal.Frozen:
+	case state == Blocked:
+		p.block()
+	case want.Mode != desire.Managed:
 		p.hold()
-	case w.TakeOver != nil && w.TakeOver.Failure != nil:
+	case leavesNamespace(want, seen):
+		p.leaveNamespace()
+	case len(seen.Unread) > 0:
+	case seen.Undoing():
 		p.undoTakeOver()
-	case w.Goal.Set == nil:
+	case state == Absent, state == Removing:
 		p.remove()
 	default:
 		p.install()
@@ -99,18 +88,32 @@ func Next(w *observe.World) Plan {
 	return p.plan()
 }
 
-func (p *planner) conflicts() []addon.Finding {
-	switch {
-	case p.TakeOver != nil && p.TakeOver.Failure != nil:
-		return nil
-	case p.Goal.Set == nil:
-		return p.stillNeeded()
+func (p *planner) noteObserved() {
+	p.out.Findings = slices.Concat(p.want.Notes, p.Others.Notes)
+	for i, note := range p.out.Findings {
+		// A user counts on the gate being closed.
+		if note.Code == addon.GateBypassed && p.want.Pause != nil && p.want.Pause.Evictions {
+			p.out.Findings[i].Severity = addon.Error
+		}
 	}
-	return slices.Concat(p.Verdict.Blockers, p.Verdict.Rivals)
+	if p.Rebuilt != "" {
+		p.note(addon.RecordRebuilt, addon.Warning, record.Ref(p.Def.Name), p.Rebuilt+", so it is rebuilt from what runs", "")
+	}
+}
+
+// block changes nothing for a command that is refused. Any other pass still keeps the gate right.
+func (p *planner) block() {
+	p.out.Blockers = blockers(p.want, p.Observed)
+	if len(p.want.Blockers) == 0 && p.want.Request.Change == nil {
+		p.hold()
+	}
 }
 
 // hold changes nothing but the pause and the gate, which must work whatever else does not.
 func (p *planner) hold() {
+	if len(p.Unread) > 0 {
+		return
+	}
 	if p.Record.Applied == nil {
 		if p.rewrite {
 			p.save("")
@@ -118,93 +121,20 @@ func (p *planner) hold() {
 		return
 	}
 	p.storePause()
-	if p.Verdict.Contender != nil && p.next.GateOpen {
-		p.next.GateOpen, p.next.Held = false, p.Verdict.Contender
+	if p.Others.Contender != nil && p.next.GateOpen {
+		p.next.GateOpen, p.next.Held = false, p.Others.Contender
 	}
 	p.save("") // A record that was lost is written again, with its pause.
 	p.withdraw()
-	if p.Goal.Managed && p.next.RepairPaused() {
+	if p.want.Mode == desire.Paused {
 		p.renewCertificate()
 	}
-}
-
-func (p *planner) storePause() {
-	p.next.Pause = p.Goal.Pause
-	if p.next.EvictionsPaused() {
-		p.next.GateOpen = false // After the pause, it takes a new proof.
-	}
-	if p.Request.Pause == nil {
-		return
-	}
-	reason := "resume"
-	if p.Request.Pause.Repair {
-		reason = "pause all repair"
-	} else if p.Request.Pause.Evictions {
-		reason = "pause evictions"
-	}
-	p.store(reason)
 }
 
 func (p *planner) add(action report.Action, ref addon.ObjectRef, reason, diff string, op Op) {
 	p.out.Steps = append(p.out.Steps, Step{
 		Step: report.Step{Addon: p.Def.Name, Action: action, Object: ref, Reason: reason, Diff: diff}, Op: op,
 	})
-}
-
-// save writes the record if it has changed. Without a reason the step is not shown.
-func (p *planner) save(reason string) bool {
-	if p.next.Equal(p.saved) && !p.rewrite {
-		return false
-	}
-	if p.rewrite && p.Stored.State == record.Damaged {
-		p.backUp(backup.Routine, "the damaged record", []*object.Object{p.Stored.Remains})
-	}
-	if p.Rebuilt != "" && p.Stored != nil && p.saved.Equal(p.Stored.Record) {
-		reason = "rebuild it, since " + p.Rebuilt
-	}
-	p.rewrite = false
-	p.saved = p.next.Copy()
-	p.add(report.Record, record.Ref(p.Def.Name), reason, "", SaveRecord{p.saved})
-	p.out.Steps[len(p.out.Steps)-1].Quiet = reason == ""
-	return true
-}
-
-// store is save for the record that completes the user's request.
-func (p *planner) store(reason string) {
-	if p.save(reason) {
-		p.out.Steps[len(p.out.Steps)-1].Stores = true
-	}
-}
-
-func (p *planner) writeSpec() {
-	spec := p.Goal.Write
-	if spec == nil {
-		return
-	}
-	action, before := report.Create, (*object.Object)(nil)
-	reason := "enable"
-	if p.Addon != nil {
-		stored, _ := intent.FromAPI(p.Addon.Spec) // The observation has decoded it already.
-		action, before = report.Update, specObject(p.Def, stored)
-		// A change that was rolled back is in the stored spec, and not in force.
-		inForce := intent.Spec{}.Over(p.Record.Accepted)
-		if p.Record.Rejected == nil {
-			inForce = stored.Over(p.Record.Accepted)
-		}
-		reason = "change " + strings.Join(intent.Changed(inForce, spec.Over(p.Record.Accepted)), ", ")
-	}
-	switch {
-	case p.Request.NeededBy != "":
-		reason = p.Request.NeededBy + " needs it, and nothing else provides its API"
-	case spec.Off() && !p.Record.Accepted.Off():
-		reason = "disable"
-	case reason == "change " || p.Addon == nil && p.Record.Applied != nil:
-		reason = "state the settings that are in force"
-	}
-	p.add(action, goal.Ref(p.Def), reason, object.Diff(before, specObject(p.Def, *spec)), WriteSpec{*spec})
-	if p.Addon != nil {
-		p.warnOfGitOps()
-	}
 }
 
 func (p *planner) note(code addon.Code, severity addon.Severity, ref addon.ObjectRef, message, remedy string) {

@@ -12,47 +12,49 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/phrase"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/helm"
-	"addonctl.dev/addonctl/lifecycle/internal/intent"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // waitForHelm reports whether someone else's helm may be at work on our release.
 func (p *planner) waitForHelm() bool {
-	head := p.Head
+	head := p.Release.Head
 	if !head.InFlight() || head.Revision == p.Record.Pending || p.Now.Sub(head.Modified) >= helm.Grace {
 		return false
 	}
 	p.out.Waiting = fmt.Sprintf("someone else's helm has revision %d %s", head.Revision, head.Status)
 	p.note(addon.ReleaseStuck, addon.Warning, head.Release.Ref(), p.out.Waiting,
-		fmt.Sprintf("wait: unless that run ends, any pass after %s recovers the release", head.Modified.Add(helm.Grace).UTC().Format(time.RFC3339)))
+		fmt.Sprintf("wait: unless that run ends, any pass after %s recovers the release",
+			head.Modified.Add(helm.Grace).UTC().Format(time.RFC3339)))
 	return true
 }
 
-// recover ends a dead run, and repairs a stored manifest that Helm could not read. It comes before the record names a new revision.
+// recover ends a dead run, and repairs a stored manifest that Helm could not read.
+// It comes before the record names a new revision.
 func (p *planner) recover() {
-	if head := p.Head; head.InFlight() {
+	if head := p.Release.Head; head.InFlight() {
 		p.add(report.Recover, head.Release.Ref(), fmt.Sprintf("revision %d was left %s", head.Revision, head.Status), "", MarkFailed{head})
 	}
-	if len(p.Unserved) == 0 {
+	if len(p.Release.Unserved) == 0 {
 		return
 	}
 	var kinds []string
-	for gvk := range maps.Keys(p.Unserved) {
+	for gvk := range maps.Keys(p.Release.Unserved) {
 		kinds = append(kinds, gvk.GroupVersion().String()+" "+gvk.Kind)
 	}
 	slices.Sort(kinds)
-	p.add(report.Repair, p.Head.Release.Ref(), "the cluster no longer serves "+strings.Join(kinds, ", "), "",
-		RewriteRelease{Release: p.Head.Release, Unserved: p.Unserved})
+	p.add(report.Repair, p.Release.Head.Release.Ref(), "the cluster no longer serves "+strings.Join(kinds, ", "), "",
+		RewriteRelease{Release: p.Release.Head.Release, Unserved: p.Release.Unserved})
 }
 
 // recordGoal writes down what is about to happen, so that the next pass can finish it.
 func (p *planner) recordGoal() {
 	p.recover()
-	g, before := p.Goal, p.Record.Applied
+	g, before := p.want, p.Record.Applied
 	p.next.Accepted, p.next.Rejected, p.next.Postponed = g.Accepted, g.Rejected, g.Postponed
 	applied := record.Applied{Target: *g.Target}
 	if before != nil {
@@ -65,16 +67,16 @@ func (p *planner) recordGoal() {
 	if before != nil && before.Kubernetes != g.Target.Kubernetes {
 		reason = fmt.Sprintf("Kubernetes %s to %s", before.Kubernetes, g.Target.Kubernetes)
 	}
-	if !p.Current() {
-		applied.Reason, p.next.Pending = p.why(), p.Head.Revision+1
+	if !p.Release.Current {
+		applied.Reason, p.next.Pending = p.why(), p.Release.Head.Revision+1
 		reason = "note the change before making it"
 	}
-	if !p.Current() && p.next.Pending != p.Record.Pending {
+	if !p.Release.Current && p.next.Pending != p.Record.Pending {
 		p.next.Serial, p.next.Faults = p.Record.Serial+1, nil
 	}
 	p.next.Applied = &applied
 	for _, id := range g.Set.IDs() {
-		if !slices.ContainsFunc(p.next.Objects, func(known object.ID) bool { return known.ObjectRef == id.ObjectRef }) {
+		if !p.next.Names(id.ObjectRef) {
 			p.next.Objects = append(p.next.Objects, id)
 		}
 	}
@@ -85,10 +87,7 @@ func (p *planner) recordGoal() {
 	p.store(reason)
 }
 
-func (p *planner) rollingBack() bool {
-	interrupted := p.Record.Pending != 0 && p.Goal.Stall != nil && p.Goal.Stall.Code == addon.ChangeRolledBack
-	return p.Proven() && (p.Record.Failure(p.Record.Installed()) != nil || interrupted)
-}
+func (p *planner) rollingBack() bool { return goesBack(p.want, p.Record) }
 
 // failedRevisions lists the revisions after the proven one, if the change that they belong to has failed.
 func (p *planner) failedRevisions() []int {
@@ -97,12 +96,12 @@ func (p *planner) failedRevisions() []int {
 	if !degraded && !p.rollingBack() && p.Record.Failure(p.Record.Installed()) == nil {
 		return nil
 	}
-	first := p.Head.Revision
+	first := p.Release.Head.Revision
 	if proven != nil && helm.Newest(p.Revisions, proven.Digest).Revision > 0 {
 		first = helm.Newest(p.Revisions, proven.Digest).Revision + 1
 	}
 	var failed []int
-	for revision := first; revision <= p.Head.Revision; revision++ {
+	for revision := first; revision <= p.Release.Head.Revision; revision++ {
 		failed = append(failed, revision)
 	}
 	return failed
@@ -110,10 +109,10 @@ func (p *planner) failedRevisions() []int {
 
 // why gives the reason for a new revision.
 func (p *planner) why() string {
-	before, target := p.Record.Applied, p.Goal.Target
+	before, target := p.Record.Applied, p.want.Target
 	switch {
-	case p.Request.Reason != "":
-		return p.Request.Reason
+	case p.want.Request.Reason != "":
+		return p.want.Request.Reason
 	case p.rollingBack() && p.Record.Pending == 0:
 		cause := p.Record.Failure(p.Record.Installed())
 		return fmt.Sprintf("back to the last proven settings after %s of %s", cause.Code, cause.Object)
@@ -129,7 +128,7 @@ func (p *planner) why() string {
 	if before.Version != target.Version {
 		reasons = append(reasons, fmt.Sprintf("%s %s to %s", p.Def.Title, before.Version, target.Version))
 	}
-	if changed := intent.Changed(intent.Spec{Values: before.Spec.Values}, intent.Spec{Values: target.Spec.Values}); len(changed) > 0 {
+	if changed := values.Changed(before.Spec.Values, target.Spec.Values); len(changed) > 0 {
 		reasons = append(reasons, "change "+phrase.Some(changed))
 	}
 	switch {
@@ -137,11 +136,11 @@ func (p *planner) why() string {
 		return strings.Join(reasons, ", ")
 	case p.Record.Pending != 0:
 		return before.Reason
-	case len(p.Damaged) > 0:
+	case len(p.Release.Damaged) > 0:
 		return "the stored release is damaged"
-	case !p.Head.Installed():
+	case !p.Release.Head.Installed():
 		return "the release was uninstalled"
-	case p.Head.Deployed() && p.Head.Stamped():
+	case p.Release.Head.Deployed() && p.Release.Head.Stamped():
 		return "the chart of this addonctl differs"
 	}
 	return "someone else changed the release"
@@ -156,12 +155,12 @@ func minor(kubernetes string) string {
 }
 
 func (p *planner) deploy(writes []Write) {
-	set, applied := p.Goal.Set, p.next.Applied
+	set, applied := p.want.Set, p.next.Applied
 	op := Deploy{Writes: writes, Deployment: helm.Deployment{
 		Chart: set.Chart, Addon: p.Def.Name, Earlier: p.Revisions, Failed: p.failedRevisions(),
-		Objects: p.Released, Gated: set.Gated, Digest: set.Digest, Serial: p.next.Serial,
+		Objects: p.want.Released, Gated: set.Gated, Digest: set.Digest, Serial: p.next.Serial,
 		Note: helm.Note{
-			By: p.Actor, Reason: applied.Reason, Constraint: applied.Spec.Version, Kubernetes: applied.Kubernetes,
+			Reason: applied.Reason, Constraint: applied.Spec.Version, Kubernetes: applied.Kubernetes,
 			TakesBack: p.rollingBack(), CertificateLifetime: set.Lifetime,
 		},
 	}}
@@ -171,23 +170,23 @@ func (p *planner) deploy(writes []Write) {
 	action := report.Upgrade
 	if p.rollingBack() {
 		action = report.RollBack
-	} else if !p.Head.Installed() {
+	} else if !p.Release.Head.Installed() {
 		action = report.Install
 	}
-	p.backUp(backup.Routine, "the damaged revisions of the release", p.Damaged)
+	p.backUp(backup.Routine, "the damaged revisions of the release", p.Release.Damaged)
 	p.add(action, set.Chart.Release.Ref(), applied.Reason, p.releaseDiff(), op)
-	for _, secret := range p.Damaged {
+	for _, secret := range p.Release.Damaged {
 		p.delete(secret, "Helm cannot read the revision that it holds")
 	}
 }
 
 func (p *planner) releaseDiff() string {
-	if p.Before == nil {
+	if p.want.Installed == nil {
 		return ""
 	}
 	var diff strings.Builder
-	for _, after := range p.Goal.Set.Released {
-		diff.WriteString(object.Diff(p.Before.Find(object.Ref(after)), after))
+	for _, after := range p.want.Set.Released {
+		diff.WriteString(kube.Diff(p.want.Installed.Find(kube.Ref(after)), after))
 	}
 	return diff.String()
 }

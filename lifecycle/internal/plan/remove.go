@@ -2,61 +2,29 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
-	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/internal/phrase"
-	"addonctl.dev/addonctl/internal/shell"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/goal"
-	"addonctl.dev/addonctl/lifecycle/internal/helm"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
-
-func (p *planner) stillNeeded() []addon.Finding {
-	var findings []addon.Finding
-	for _, other := range slices.Concat(p.Verdict.Blockers, p.Verdict.Rivals) {
-		findings = append(findings, addon.Finding{
-			Code: addon.StillNeeded, Severity: addon.Error, Object: other.Object,
-			Message: "--purge would delete the objects of another install: " + other.Message, Remedy: "leave --purge out, or remove that install first",
-		})
-	}
-	if len(p.Dependents) == 0 {
-		return findings
-	}
-	names := make([]string, len(p.Dependents))
-	for i, ref := range p.Dependents {
-		names[i] = ref.String()
-	}
-	finding := addon.Finding{
-		Code: addon.StillNeeded, Severity: addon.Error, Object: goal.Ref(p.Def),
-		Message: phrase.Some(names) + " would stop working without it",
-		Remedy:  "remove those first, or: addonctl disable " + shell.Quote(p.Def.Name) + " --force",
-	}
-	if len(names) > phrase.Shown {
-		finding.Detail = strings.Join(names, "\n")
-	}
-	return append(findings, finding)
-}
 
 // remove plans an add-on that should not run. Only an explicit false removes anything.
 func (p *planner) remove() {
 	p.recordPurge()
 	p.writeSpec()
 	p.storePause()
-	if p.Goal.Stall == nil {
-		p.next.Accepted, p.next.Rejected, p.next.Postponed = p.Goal.Accepted, nil, nil
+	if p.want.Stall == nil {
+		p.next.Accepted, p.next.Rejected, p.next.Postponed = p.want.Accepted, nil, nil
 	}
-	if !p.Goal.Accepted.Off() || p.waitForHelm() {
+	if !p.want.Accepted.Off() || p.waitForHelm() {
 		p.store("")
 		return
 	}
-	p.backUp(backup.Routine, "the release's records, before they are rewritten", p.ReleaseSecrets)
+	p.backUp(backup.Routine, "the release's records, before they are rewritten", p.Release.Secrets)
 	p.recover()
-	p.next.GateOpen, p.next.Pending = false, p.Head.Revision
+	p.next.GateOpen, p.next.Pending = false, p.Release.Head.Revision
 	p.store("note the change before making it")
 	p.withdraw()
 	p.deleteOrphans(true)
@@ -67,22 +35,22 @@ func (p *planner) remove() {
 }
 
 func (p *planner) uninstall() {
-	op, taken := Uninstall{Release: p.Head.Release}, false
-	var others []*object.Object
+	op, taken := Uninstall{Release: p.Release.Head.Release}, false
+	var others []*kube.Object
 	for _, id := range slices.Backward(p.Record.Objects) {
 		live := p.Ours(id.ObjectRef)
 		if live == nil {
 			taken = taken || p.Live[id.ObjectRef] != nil
 			continue
 		}
-		if _, released := helm.Owner(live); !released || p.Head.Revision == 0 || object.Terminating(live) {
+		if _, released := helm.Owner(live); !released || p.Release.Head.Revision == 0 || kube.Terminating(live) {
 			others = append(others, live)
 		} else if p.mustDelete(live) {
 			op.Objects = append(op.Objects, live)
 		}
 	}
-	if len(op.Objects) > 0 || slices.ContainsFunc(p.Revisions, func(h helm.Head) bool { return !object.Terminating(h.Metadata) }) {
-		p.add(report.Uninstall, p.Head.Release.Ref(), "the add-on is disabled", "", op)
+	if len(op.Objects) > 0 || slices.ContainsFunc(p.Revisions, func(h helm.Head) bool { return !kube.Terminating(h.Metadata) }) {
+		p.add(report.Uninstall, p.Release.Head.Release.Ref(), "the add-on is disabled", "", op)
 	}
 	for _, head := range p.Revisions {
 		p.deleted = append(p.deleted, head.Metadata)
@@ -92,7 +60,7 @@ func (p *planner) uninstall() {
 	}
 	if applied := p.Record.Applied; applied != nil && !taken {
 		for _, name := range p.Def.Leases {
-			p.delete(p.Live[object.Named(cluster.Lease, applied.Spec.Namespace, name).ObjectRef], "its pods made it")
+			p.delete(p.Live[kube.Named(kube.Lease, applied.Spec.Namespace, name).ObjectRef], "its pods made it")
 		}
 	}
 }

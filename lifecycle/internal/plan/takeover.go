@@ -7,14 +7,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
-	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/adopt"
-	"addonctl.dev/addonctl/lifecycle/internal/backup"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/helm"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -30,8 +28,8 @@ func (p *planner) recordConsent() {
 	p.save("the consent to the take-over")
 }
 
-func isScaled(o *object.Object) bool {
-	return object.Is(o, cluster.Deployment) && ptr.Deref(object.As[appsv1.Deployment](o).Spec.Replicas, 1) > 0
+func isScaled(o *kube.Object) bool {
+	return kube.Is(o, kube.Deployment) && ptr.Deref(kube.As[appsv1.Deployment](o).Spec.Replicas, 1) > 0
 }
 
 // stopEarlier stops the old workloads one after another: never two updaters, and no pod that registers its webhook again.
@@ -59,13 +57,13 @@ func (p *planner) stopEarlier() {
 // openOldWebhooks keeps a webhook that fails closed from refusing every pod of the cluster while its own pods stop.
 func (p *planner) openOldWebhooks() {
 	for _, old := range p.TakeOver.Consent.Objects {
-		removedWhole := slices.ContainsFunc(p.Verdict.Removals, func(r adopt.Removal) bool { return r.Live.GetUID() == old.UID && r.Rest == nil })
+		removedWhole := slices.ContainsFunc(p.Others.Removals, func(r adopt.Removal) bool { return r.Live.GetUID() == old.UID && r.Rest == nil })
 		if live := p.TakeOver.Old[old.ObjectRef]; failsClosed(live) && removedWhole {
 			opened := live.DeepCopy()
-			for _, entry := range object.Maps(opened.Object, "webhooks") {
+			for _, entry := range kube.Maps(opened.Object, "webhooks") {
 				entry["failurePolicy"] = "Ignore"
 			}
-			p.add(report.Update, old.ObjectRef, "it would refuse every pod once its own are stopped", object.Diff(live, opened), Update{Object: opened})
+			p.add(report.Update, old.ObjectRef, "it would refuse every pod once its own are stopped", kube.Diff(live, opened), Update{Object: opened})
 		}
 	}
 }
@@ -105,50 +103,4 @@ func (p *planner) retireRelease(release record.OldRelease) {
 func (p *planner) finishTakeOver() {
 	p.next.TakeOver = nil
 	p.save("")
-}
-
-// undoTakeOver removes our install and puts the old one back from its backup.
-func (p *planner) undoTakeOver() {
-	t := p.TakeOver
-	p.writeSpec()
-	p.next.Accepted, p.next.TakeOver.Failure, p.next.GateOpen = p.Goal.Accepted, t.Failure, false
-	p.store("the take-over failed: " + t.Failure.Message)
-	p.withdraw()
-	saved := func(ref addon.ObjectRef) bool {
-		return slices.ContainsFunc(t.Saved, func(o *object.Object) bool { return object.Ref(o) == ref })
-	}
-	var ours []*object.Object
-	for _, id := range slices.Backward(p.Record.Objects) {
-		if live := p.Ours(id.ObjectRef); live != nil && !isGated(live) {
-			ours = append(ours, live)
-		}
-	}
-	for _, live := range ours {
-		if object.Routes(live) && !saved(object.Ref(live)) {
-			p.delete(live, "put the old install back")
-		}
-	}
-	for _, live := range ours {
-		if isScaled(live) {
-			p.add(report.Stop, object.Ref(live), "it must not run beside the old one", "", ScaleToZero{live})
-		}
-	}
-	if applied := p.Record.Applied; applied != nil {
-		release := helm.Name{Namespace: applied.Spec.Namespace, Name: p.Def.Release()}
-		if p.PodsRemain {
-			p.add(report.Wait, release.Ref(), "until its pods are gone", "", AwaitPods{release.Namespace, addon.AddonLabel + "=" + p.Def.Name})
-		}
-		p.add(report.Uninstall, release.Ref(), "put the old install back", "", Forget{release})
-	}
-	for _, live := range ours {
-		if !object.Routes(live) && !saved(object.Ref(live)) {
-			p.delete(live, "put the old install back")
-		}
-	}
-	for _, item := range t.Undo {
-		p.add(report.Restore, object.Ref(item.Saved), "from the backup "+t.Consent.Backup, "", Restore{item})
-	}
-	p.handBack(t.Saved)
-	p.next.Rejected = &record.Rejection{Cause: *t.Failure}
-	p.forgetInstall()
 }

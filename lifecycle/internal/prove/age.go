@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
 // lasting is how long two or more failures in a row must span to count as more than a lost probe.
@@ -30,6 +30,8 @@ type Timeline struct {
 	Began, Now time.Time
 	// PatientFrom is the last repair or outage. A fault has all of its patience after that.
 	PatientFrom time.Time
+	// TimeIsUp ends the patience with the add-on's own components.
+	TimeIsUp bool
 }
 
 // Aged returns the health with the age of each fault, and the sightings for the next examination.
@@ -42,8 +44,9 @@ func (h Health) Aged(t Timeline) (Health, []record.Sighting) {
 			sighting, again = t.sighting(fault)
 			sightings = append(sightings, sighting)
 		}
+		waited := min(t.Now.Sub(sighting.CodeSince), t.Now.Sub(t.PatientFrom))
 		switch {
-		case fault.Kind == Diagnosed && min(t.Now.Sub(sighting.CodeSince), t.Now.Sub(t.PatientFrom)) >= fault.Patience:
+		case fault.Kind == Diagnosed && (waited >= fault.Patience || t.TimeIsUp && fault.Component != ""):
 			h.Faults[i].Age = Final
 		case again && t.Now.Sub(sighting.Since) >= lasting:
 			h.Faults[i].Age = Lasting
@@ -52,8 +55,21 @@ func (h Health) Aged(t Timeline) (Health, []record.Sighting) {
 	return h, sightings
 }
 
+// AtAGlance is Aged for a single look, in which no fault can be told from a lost probe.
+func (h Health) AtAGlance() Health {
+	h.Faults = slices.Clone(h.Faults)
+	for i, fault := range h.Faults {
+		h.Faults[i].Age = Lasting
+		if fault.Kind == Diagnosed && (fault.Proof == "" || fault.Patience == 0) {
+			h.Faults[i].Age = Final
+		}
+	}
+	return h
+}
+
 func (t Timeline) sighting(fault Fault) (seen record.Sighting, again bool) {
-	seen = record.Sighting{Component: fault.Component, Proof: fault.Proof, Verdict: fault.Verdict, Since: t.Began.UTC(), CodeSince: t.Began.UTC()}
+	seen = record.Sighting{Component: fault.Component, Proof: fault.Proof, Verdict: fault.Verdict}
+	seen.Since, seen.CodeSince = t.Began.UTC(), t.Began.UTC()
 	if fault.Kind == Diagnosed {
 		seen.Code = fault.Code
 	}

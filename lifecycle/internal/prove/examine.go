@@ -8,21 +8,20 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // Examine looks at the rollouts, and then runs the proofs of the enabled components.
-func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, o Options) (Health, error) {
+func Examine(ctx context.Context, c *kube.Cluster, set *desire.Set, o Options) (Health, error) {
 	var h Health
 	rollouts := map[string]rollout{}
 	for _, wanted := range set.Deployments() {
 		r, err := examineRollout(ctx, c, set.Def, wanted, o.Probation)
 		if apierrors.IsForbidden(err) {
 			h.Skipped = append(h.Skipped, addon.Finding{
-				Code: addon.ProofSkipped, Severity: addon.Info, Object: object.Ref(wanted),
+				Code: addon.ProofSkipped, Severity: addon.Info, Object: kube.Ref(wanted),
 				Message: "its rollout was not checked", Remedy: "grant get on deployments in " + set.Namespace(),
 			})
 		} else if err != nil {
@@ -68,7 +67,7 @@ func Examine(ctx context.Context, c *cluster.Cluster, set *desired.Set, o Option
 			h.Faults = append(h.Faults, *fault)
 		}
 	}
-	h.Faults = append(h.Faults, failures...)
+	h.Faults = slices.Concat(h.Faults, unready(set, o.Live), failures)
 	return h, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -90,6 +91,11 @@ func (h Health) Failing() []string {
 type Options struct {
 	// Explain runs the add-on's checks over a snapshot of the cluster. It may be nil.
 	Explain func(context.Context, []report.Proof) addon.Report
+	// Live holds the add-on's objects. Those that are no Deployments are judged from it.
+	Live desire.Objects
 	// Probation also looks for crashes in pods that are ready at the moment.
 	Probation bool
 }
+
+// Broken reports whether one of the add-on's own components is past waiting for.
+func (f Fault) Broken() bool { return f.Age == Final && f.Component != "" }

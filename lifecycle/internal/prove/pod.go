@@ -15,7 +15,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/shell"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 const (
@@ -40,7 +40,7 @@ var (
 )
 
 // diagnosePod reports whether the pod shows why it is not ready.
-func diagnosePod(ctx context.Context, c *cluster.Cluster, def *addon.Definition, pod *corev1.Pod, fault *Fault) bool {
+func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, pod *corev1.Pod, fault *Fault) bool {
 	update := "addonctl update " + shell.Quote(def.Name)
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
@@ -96,7 +96,7 @@ func flaps(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) bool {
 	return status.RestartCount >= 3 && !status.Ready && cameUp
 }
 
-func crashed(ctx context.Context, c *cluster.Cluster, pod *corev1.Pod, status corev1.ContainerStatus, ended *corev1.ContainerStateTerminated, fault *Fault) {
+func crashed(ctx context.Context, c *kube.Cluster, pod *corev1.Pod, status corev1.ContainerStatus, ended *corev1.ContainerStateTerminated, fault *Fault) {
 	line := lastError(ended.Message)
 	if line == "" && ended.Reason != "OOMKilled" {
 		options := &corev1.PodLogOptions{Container: status.Name, Previous: status.State.Terminated == nil, TailLines: ptr.To[int64](300)}

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/record"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
 func TestAFaultLastsAndEndsPatienceOnlyWithoutABreak(t *testing.T) {

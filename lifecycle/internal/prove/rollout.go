@@ -14,9 +14,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/shell"
-	"addonctl.dev/addonctl/lifecycle/internal/cluster"
-	"addonctl.dev/addonctl/lifecycle/internal/desired"
-	"addonctl.dev/addonctl/lifecycle/internal/object"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -34,18 +33,12 @@ type rollout struct {
 	unobserved bool
 }
 
-// RolledOut reports whether every pod of a Deployment is available and has its current template.
-func RolledOut(d *appsv1.Deployment) bool {
-	wanted, s := ptr.Deref(d.Spec.Replicas, 1), d.Status
-	return s.ObservedGeneration >= d.Generation && s.UpdatedReplicas == wanted && s.Replicas == wanted && s.AvailableReplicas == wanted
-}
-
-func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definition, wanted *object.Object, probation bool) (rollout, error) {
-	spec := object.As[appsv1.Deployment](wanted).Spec
+func examineRollout(ctx context.Context, c *kube.Cluster, def *addon.Definition, wanted *kube.Object, probation bool) (rollout, error) {
+	spec := kube.As[appsv1.Deployment](wanted).Spec
 	r := rollout{Component: report.Component{
-		Name: desired.Component(wanted), Desired: ptr.Deref(spec.Replicas, 1), Image: spec.Template.Spec.Containers[0].Image,
+		Name: desire.Component(wanted), Desired: ptr.Deref(spec.Replicas, 1), Image: spec.Template.Spec.Containers[0].Image,
 	}}
-	fault := &Fault{Component: r.Name, Finding: addon.Finding{Severity: addon.Error, Object: object.Ref(wanted)}}
+	fault := &Fault{Component: r.Name, Finding: addon.Finding{Severity: addon.Error, Object: kube.Ref(wanted)}}
 	var live appsv1.Deployment
 	err := c.Get(ctx, client.ObjectKeyFromObject(wanted), &live)
 	if err != nil && !apierrors.IsNotFound(err) {
@@ -57,7 +50,7 @@ func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definiti
 		fault.Patience, r.fault = rejectionPatience, fault
 		return r, nil
 	}
-	if RolledOut(&live) && !probation {
+	if kube.RolledOut(&live) && !probation {
 		return r, nil
 	}
 	r.fault, r.unobserved = fault, live.Status.ObservedGeneration < live.Generation
@@ -82,7 +75,7 @@ func examineRollout(ctx context.Context, c *cluster.Cluster, def *addon.Definiti
 	if err := diagnose(ctx, c, def, &live, fault); err != nil && !apierrors.IsForbidden(err) {
 		return r, err
 	}
-	if RolledOut(&live) && fault.Code != addon.CrashLoop {
+	if kube.RolledOut(&live) && fault.Code != addon.CrashLoop {
 		r.fault = nil
 	}
 	return r, nil
@@ -99,7 +92,7 @@ func rolloutKind(c report.Component) Kind {
 }
 
 // diagnose sharpens the fault from the pods of the current template. An old pod's trouble says nothing of a change.
-func diagnose(ctx context.Context, c *cluster.Cluster, def *addon.Definition, d *appsv1.Deployment, fault *Fault) error {
+func diagnose(ctx context.Context, c *kube.Cluster, def *addon.Definition, d *appsv1.Deployment, fault *Fault) error {
 	var sets appsv1.ReplicaSetList
 	if err := c.List(ctx, &sets, client.InNamespace(d.Namespace), client.MatchingLabels(d.Spec.Selector.MatchLabels)); err != nil {
 		return err

@@ -1,0 +1,172 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// right is one verb on one resource.
+type right struct{ verb, group, resource, namespace, name string }
+
+// Needs are the rights that an operation uses.
+type Needs struct {
+	rights map[right]bool
+	// grants are the roles and bindings that it writes. Kubernetes lets nobody grant what they lack.
+	grants []*kube.Object
+}
+
+// Add notes verbs on a kind. An empty name means any object.
+func (n *Needs) Add(kind kube.Kind, namespace, name string, verbs ...string) {
+	for _, verb := range verbs {
+		r := right{verb, kind.Group, kind.Resource, namespace, name}
+		if verb == "create" || verb == "list" {
+			r.name = ""
+		}
+		n.add(r)
+	}
+}
+
+func (n *Needs) add(r right) {
+	if n.rights == nil {
+		n.rights = map[right]bool{}
+	}
+	n.rights[r] = true
+}
+
+func (n *Needs) addRules(rules []rbacv1.PolicyRule, namespace string) {
+	for _, rule := range rules {
+		names := rule.ResourceNames
+		if len(names) == 0 {
+			names = []string{""}
+		}
+		for _, group := range rule.APIGroups {
+			for _, resource := range rule.Resources {
+				for _, verb := range rule.Verbs {
+					for _, name := range names {
+						n.add(right{verb, group, resource, namespace, name})
+					}
+				}
+			}
+		}
+	}
+}
+
+// AddObject notes verbs on an object.
+func (n *Needs) AddObject(o *kube.Object, verbs ...string) {
+	kind, known := kube.KnownKind(o.GroupVersionKind())
+	if !known {
+		return // Its dry run, or its write, tells.
+	}
+	n.Add(kind, o.GetNamespace(), o.GetName(), verbs...)
+	if kind.Group == rbacv1.GroupName && slices.ContainsFunc(verbs, func(verb string) bool { return verb != "get" && verb != "delete" }) {
+		n.grants = append(n.grants, o)
+	}
+}
+
+// Denied lists the rights that a caller lacks, with one item for each resource.
+type Denied []string
+
+func (d Denied) String() string { return strings.Join(d, "; ") }
+
+// Finding tells a user of all of them at once.
+func (d Denied) Finding(subject addon.ObjectRef) addon.Finding {
+	return addon.Finding{
+		Code: addon.PermissionDenied, Severity: addon.Error, Object: subject,
+		Message: "your credentials may not: " + d.String(),
+		Remedy:  "use a cluster administrator's credentials, or have these verbs granted",
+	}
+}
+
+// Missing asks the API server which of the rights the caller lacks.
+func (n *Needs) Missing(ctx context.Context, c client.Client) (Denied, error) {
+	if all, err := allowed(ctx, c, right{verb: "*", group: "*", resource: "*"}); all || err != nil {
+		return nil, err
+	}
+	if err := n.addGranted(ctx, c); err != nil {
+		return nil, err
+	}
+	var mutex sync.Mutex
+	lacking := map[string][]string{}
+	reviews, ctx := errgroup.WithContext(ctx)
+	reviews.SetLimit(16)
+	for r := range n.rights {
+		reviews.Go(func() error {
+			ok, err := allowed(ctx, c, r)
+			mutex.Lock()
+			defer mutex.Unlock()
+			if where := r.where(); !ok && !slices.Contains(lacking[where], r.verb) {
+				lacking[where] = append(lacking[where], r.verb)
+			}
+			return err
+		})
+	}
+	if err := reviews.Wait(); err != nil {
+		return nil, err
+	}
+	var denied Denied
+	for _, where := range slices.Sorted(maps.Keys(lacking)) {
+		slices.Sort(lacking[where])
+		denied = append(denied, strings.Join(lacking[where], ", ")+" "+where)
+	}
+	return denied, nil
+}
+
+func (r right) where() string {
+	where := strings.TrimSuffix(r.resource+"."+r.group, ".")
+	if r.namespace != "" {
+		where += " in " + r.namespace
+	}
+	return where
+}
+
+// addGranted adds the rules of each role and binding, unless the caller may escalate or bind.
+func (n *Needs) addGranted(ctx context.Context, c client.Client) error {
+	for _, o := range n.grants {
+		verb, role := "escalate", kube.Identify(o)
+		if ref := kube.As[rbacv1.RoleBinding](o).RoleRef; ref.Kind == kube.Role.Kind {
+			verb, role = "bind", kube.Named(kube.Role, o.GetNamespace(), ref.Name)
+		} else if ref.Kind != "" {
+			verb, role = "bind", kube.Named(kube.ClusterRole, "", ref.Name)
+		}
+		exempt, err := allowed(ctx, c, right{verb, rbacv1.GroupName, strings.ToLower(role.Kind) + "s", o.GetNamespace(), role.Name})
+		if err != nil {
+			return err
+		}
+		var rules *kube.Object
+		if i := slices.IndexFunc(n.grants, func(g *kube.Object) bool { return kube.Identify(g) == role }); i >= 0 {
+			rules = n.grants[i]
+		} else {
+			rules, _ = kube.Get(ctx, c, role) // For a role that we may not read, the dry run tells.
+		}
+		if !exempt {
+			n.addRules(kube.As[rbacv1.Role](cmp.Or(rules, role.Empty())).Rules, o.GetNamespace())
+		}
+	}
+	return nil
+}
+
+func allowed(ctx context.Context, c client.Client, r right) (bool, error) {
+	resource, subresource, _ := strings.Cut(r.resource, "/")
+	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+		ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Verb: r.verb, Group: r.group, Resource: resource, Subresource: subresource, Namespace: r.namespace, Name: r.name,
+		},
+	}}
+	if err := c.Create(ctx, review); err != nil {
+		return false, fmt.Errorf("check the permissions: %w", err)
+	}
+	return review.Status.Allowed, nil
+}

@@ -1,0 +1,132 @@
+package desire
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire/certs"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+)
+
+// Set is a rendered chart. Nobody may change its objects.
+type Set struct {
+	Def   *addon.Definition
+	Chart helm.Chart
+	// Released are the objects of the Helm release, without the certificate's overlay.
+	Released []*kube.Object
+	// Gated exist only while a proof holds, and so stay out of the release.
+	Gated []*kube.Object
+	// Digest changes exactly when the release needs a new revision.
+	Digest string
+	// Lifetime is the certificate's, or zero when none is needed.
+	Lifetime time.Duration
+}
+
+// Render renders an add-on's chart. An error says what is wrong with the values.
+func Render(def *addon.Definition, target record.Target) (*Set, error) {
+	set := &Set{Def: def, Chart: helm.Chart{
+		Files:      def.Chart,
+		Release:    helm.Name{Namespace: target.Spec.Namespace, Name: def.Release()},
+		AppVersion: target.Version,
+		Kubernetes: target.Kubernetes,
+		Values:     target.Spec.Values,
+	}}
+	objects, values, err := helm.Render(set.Chart)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range objects {
+		if WaitsFor(o) == "" {
+			set.Released = append(set.Released, o)
+			continue
+		}
+		unstructured.RemoveNestedField(o.Object, "metadata", "annotations", helm.ReleaseNameAnnotation)
+		unstructured.RemoveNestedField(o.Object, "metadata", "annotations", helm.ReleaseNamespaceAnnotation)
+		kube.Label(o, helm.ManagedByLabel, kube.FieldManager)
+		set.Gated = append(set.Gated, o)
+	}
+	// The values count too, so that `helm get values` and the history never lag behind the intent.
+	set.Digest = kube.Digest(set.Released, target.Version, nonNil(target.Spec.Values))
+	if def.Certificate != nil && slices.ContainsFunc(set.Released, func(o *kube.Object) bool {
+		return kube.Is(o, kube.Service) && o.GetName() == def.Certificate.Service
+	}) {
+		set.Lifetime, err = lifetime(values)
+	}
+	return set, err
+}
+
+func nonNil(values map[string]any) map[string]any {
+	if values == nil {
+		return map[string]any{}
+	}
+	return values
+}
+
+func lifetime(values map[string]any) (time.Duration, error) {
+	text, _, _ := unstructured.NestedString(values, "certificates", "lifetime")
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration < certs.MinLifetime {
+		return 0, fmt.Errorf("certificates.lifetime is %q; give a duration between %s and 290 years, such as 8760h", text, certs.MinLifetime)
+	}
+	return duration, nil
+}
+
+// WaitsFor names the proof that an object waits for, if any.
+func WaitsFor(o *kube.Object) string { return o.GetAnnotations()[addon.WaitsForAnnotation] }
+
+// Component names the component that an object belongs to, if any.
+func Component(o *kube.Object) string { return o.GetLabels()[addon.ComponentLabel] }
+
+// Namespace is where the add-on runs.
+func (s *Set) Namespace() string { return s.Chart.Release.Namespace }
+
+// Deployments lists the workloads, one for each component.
+func (s *Set) Deployments() []*kube.Object {
+	return slices.DeleteFunc(slices.Clone(s.Released), func(o *kube.Object) bool { return !kube.Is(o, kube.Deployment) })
+}
+
+// IDs lists every object, the certificate's Secret included.
+func (s *Set) IDs() []kube.ID {
+	var ids []kube.ID
+	for _, o := range slices.Concat(s.Released, s.Gated) {
+		ids = append(ids, kube.Identify(o))
+	}
+	if s.Lifetime > 0 {
+		ids = append(ids, s.SecretID())
+	}
+	return ids
+}
+
+// Find returns the rendered object of that name, or nil.
+func (s *Set) Find(ref addon.ObjectRef) *kube.Object {
+	for _, o := range slices.Concat(s.Released, s.Gated) {
+		if kube.Ref(o) == ref {
+			return o
+		}
+	}
+	return nil
+}
+
+// Ours reports whether addonctl made an object for this add-on, even if someone has since removed some of its marks.
+func Ours(def *addon.Definition, o *kube.Object) bool {
+	if owner, released := helm.Owner(o); released {
+		return owner.Name == def.Release()
+	}
+	podLabel, _, _ := unstructured.NestedString(o.Object, "spec", "template", "metadata", "labels", addon.AddonLabel)
+	return o.GetLabels()[addon.AddonLabel] == def.Name || podLabel == def.Name
+}
+
+// FromRevision is the render that a revision stored, whatever this addonctl's chart would make of its values.
+func FromRevision(def *addon.Definition, digest string, revision helm.Revision) *Set {
+	set := &Set{Def: def, Chart: revision.Chart, Gated: revision.Gated, Digest: digest, Lifetime: revision.Note.CertificateLifetime}
+	for _, o := range revision.Objects {
+		set.Released = append(set.Released, withoutCertificate(o))
+	}
+	return set
+}

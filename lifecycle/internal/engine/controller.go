@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/judge"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+const (
+	// passTimeout lets a dead writer's Lease expire within one pass of the manager.
+	passTimeout = time.Minute
+	// raceDelay is the wait after another writer has merely been first.
+	raceDelay = 20 * time.Millisecond
+)
+
+// Trigger is what the manager knows of why a pass is due.
+type Trigger struct {
+	// Deleted says that one of the add-on's objects is gone, so that the observation before the Lease can be spared.
+	Deleted bool
+	// Foreign says that something of someone else's has changed.
+	Foreign bool
+}
+
+// Result is what the manager learns from one pass.
+type Result struct {
+	// Addon has no phase when there is no news.
+	Addon report.Addon
+	Steps []report.Step
+	// Objects are those whose change is a reason for another pass.
+	Objects []kube.ID
+	// RequeueAfter is when the next pass is due if nothing happens, or zero for never.
+	RequeueAfter time.Duration
+}
+
+// Controller is the manager's Reconciler of one add-on.
+type Controller struct {
+	reconciler *Reconciler
+	pace       pace
+	// failures counts the passes in a row that ended in an error.
+	failures int
+}
+
+// NewController makes a Controller.
+func (e *Engine) NewController(def *addon.Definition) *Controller {
+	return &Controller{reconciler: e.NewReconciler(def, Policy{Caller: Manager})}
+}
+
+// Reconcile is one pass: it makes the writes that are due, proves once, and does not wait.
+func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	defer cancel()
+	deadline, _ := ctx.Deadline()
+	r := c.reconciler
+	r.steps, r.preflightHash = nil, ""
+	if trigger.Foreign {
+		r.reader.Suspect()
+	}
+	if trigger.Deleted {
+		_, _ = r.act(ctx, desire.Request{}, deadline) // If this fails, so does the pass.
+	}
+	outcome, err := r.Once(ctx, desire.Request{}, deadline)
+	if err == nil {
+		err = r.enableProviders(ctx, outcome.pass, deadline)
+	}
+	if err != nil {
+		return c.fail(ctx, err)
+	}
+	c.failures = 0
+	p, result := outcome.pass, Result{Steps: r.steps}
+	// One lost probe has left the Addon's status as it was, and is no news for the metrics either.
+	if p.seen.Addon == nil || p.seen.Addon.Status.Phase == outcome.Addon.Phase {
+		result.Addon = outcome.Addon
+	}
+	if p.want.Mode != desire.Unmanaged {
+		result.Objects, result.RequeueAfter = p.seen.Record.Objects, c.pace.next(outcome.Status, p.due(), time.Now())
+	}
+	return result, nil
+}
+
+func (c *Controller) fail(ctx context.Context, err error) (Result, error) {
+	r := c.reconciler
+	r.afterFailure(err)
+	result := Result{Steps: r.steps}
+	if lostRace(err) {
+		result.RequeueAfter = raceDelay
+		return result, nil
+	}
+	// One request that gets no answer is no news yet.
+	c.failures++
+	if !away(err) || c.failures >= maxFailures {
+		r.reportFailure(ctx, err)
+		result.Addon = judge.Failure(r.def.Name).Addon
+	}
+	return result, err
+}
+
+// enableProviders creates the Addons that this one needs. A provider that has an Addon has its own Controller.
+func (r *Reconciler) enableProviders(ctx context.Context, p pass, deadline time.Time) error {
+	providers, err := r.providers(ctx, p)
+	for _, job := range providers {
+		if job.Request.Change != nil && err == nil {
+			_, err = r.engine.NewReconciler(job.Def, Policy{Caller: Manager, NoProof: true}).Once(ctx, job.Request, deadline)
+		}
+	}
+	return err
+}
+
+// due says how soon a pass has work even if nothing else happens, or is zero.
+func (p pass) due() time.Duration {
+	var waits []time.Duration
+	if renewal := p.want.Certificate.Due; !renewal.IsZero() {
+		waits = append(waits, max(renewal.Sub(p.seen.Now), time.Second))
+	}
+	if postponed := p.seen.Record.Postponed; postponed != nil {
+		waits = append(waits, postponed.RetryAt.Sub(p.seen.Now))
+	}
+	for _, found := range p.seen.Drifts {
+		waits = append(waits, found.Delay)
+	}
+	waits = slices.DeleteFunc(waits, func(d time.Duration) bool { return d <= 0 })
+	if len(waits) == 0 {
+		return 0
+	}
+	return slices.Min(waits)
+}

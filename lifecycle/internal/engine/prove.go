@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/lifecycle/internal/collect"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// checksLife spares the cluster a snapshot, with its logs, in every poll.
+const checksLife = 2 * time.Second
+
+// checks are the last results of the add-on's own checks.
+type checks struct {
+	report addon.Report
+	at     time.Time
+}
+
+// prove runs the proofs of what is installed, and plans what follows from them. The health is nil when none ran.
+func (r *Reconciler) prove(ctx context.Context, p pass, deadline time.Time) (*prove.Health, plan.Plan, error) {
+	refused := p.state == plan.Blocked && p.want.Request.Change != nil
+	stopping := slices.ContainsFunc(p.plan.Steps, func(s plan.Step) bool { return s.Action == report.Wait })
+	switch {
+	case r.policy.NoProof, p.want.Installed == nil, p.want.Set == nil, refused, stopping:
+		return nil, plan.Plan{}, nil
+	case p.want.Mode == desire.Unmanaged && r.policy.Caller == Manager:
+		return nil, plan.Plan{}, nil
+	case p.want.Mode == desire.Unmanaged:
+		health, err := r.glance(ctx, p)
+		return health, plan.Plan{}, err
+	}
+	if r.policy.Caller == Command && p.want.Mode == desire.Managed && len(r.steps) > 0 && p.state != plan.Blocked && p.plan.Waiting == "" {
+		r.did(plan.Proof(r.def))
+	}
+	evidence, err := r.gather(ctx, p, time.Now().After(deadline))
+	if err != nil {
+		return nil, plan.Plan{}, err
+	}
+	state := p.state
+	if p.plan.Waiting != "" {
+		state = plan.Changing
+	}
+	return &evidence.Health, plan.Conclude(state, p.want, p.seen, evidence), nil
+}
+
+func (r *Reconciler) gather(ctx context.Context, p pass, timeIsUp bool) (e plan.Evidence, err error) {
+	began := r.engine.Cluster.Now()
+	if e.Health, err = r.examine(ctx, p); err != nil {
+		return e, err
+	}
+	for _, skipped := range e.Skipped {
+		skipped.Code, skipped.Severity = addon.PermissionDenied, addon.Error
+		e.Faults = append(e.Faults, prove.Fault{Finding: skipped, Verdict: addon.NotPermitted, Since: began})
+	}
+	e.Health, e.Sightings = e.Aged(prove.Timeline{
+		Earlier: p.seen.Record.Faults, Began: began, Now: r.engine.Cluster.Now(), PatientFrom: r.patientFrom, TimeIsUp: timeIsUp,
+	})
+	if !slices.ContainsFunc(e.Faults, prove.Fault.Broken) {
+		return e, nil
+	}
+	for _, target := range p.seen.Record.Fallbacks(p.seen.Now) {
+		// What no longer renders is nothing to go back to.
+		if set, _ := r.reader.Renderer.Render(ctx, target); set != nil {
+			e.Fallbacks = append(e.Fallbacks, plan.Fallback{Target: target, Set: set})
+		}
+	}
+	return e, nil
+}
+
+// glance proves once, and records nothing.
+func (r *Reconciler) glance(ctx context.Context, p pass) (*prove.Health, error) {
+	if p.want.Installed == nil || p.seen.Record.Accepted.Off() {
+		return nil, nil
+	}
+	health, err := r.examine(ctx, p)
+	return new(health.AtAGlance()), err
+}
+
+func (r *Reconciler) examine(ctx context.Context, p pass) (prove.Health, error) {
+	stored := p.seen.Record
+	return prove.Examine(ctx, r.engine.Cluster, p.want.Installed, prove.Options{
+		Live:      p.seen.Live,
+		Probation: !stored.Proven.Same(stored.Installed()) || len(stored.Fallbacks(p.seen.Now)) > 1,
+		Explain: func(ctx context.Context, proofs []report.Proof) addon.Report {
+			return r.explain(ctx, p.want.Installed.Namespace(), proofs)
+		},
+	})
+}
+
+// explain runs the add-on's checks. Without a snapshot the proofs' own findings stand.
+func (r *Reconciler) explain(ctx context.Context, namespace string, proofs []report.Proof) addon.Report {
+	if r.def.Check == nil || time.Since(r.checks.at) < checksLife {
+		return r.checks.report
+	}
+	r.checks = checks{}
+	if s, err := collect.Install(ctx, r.engine.Cluster, namespace); err == nil {
+		s.Probes = map[string]snapshot.Probe{}
+		for _, proof := range proofs {
+			if proof.Verdict == addon.Passed || proof.Verdict == addon.Failed {
+				s.Probes[proof.Name] = snapshot.Probe{Passed: proof.Verdict == addon.Passed, Detail: proof.Detail}
+			}
+		}
+		r.checks = checks{r.def.Check(s), time.Now()}
+	}
+	return r.checks.report
+}

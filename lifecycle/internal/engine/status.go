@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/internal/suggest"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/judge"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// isNews reports whether a result belongs in the Addon's status.
+func (r *Reconciler) isNews(p pass, health *prove.Health, wrote bool, s judge.Status) bool {
+	a := p.seen.Addon
+	if a == nil {
+		return false
+	}
+	upToDate := a.Status.ObservedGeneration == a.Generation
+	switch {
+	case r.policy.Caller == Manager:
+		// One lost probe is no news yet.
+		return health == nil || !health.Blip() || !upToDate || a.Status.Phase != v1alpha1.PhaseReady
+	case p.state == plan.Blocked:
+		// A command that is refused says nothing about the add-on as it stands.
+		return p.want.Request.Change == nil && !p.seen.Record.FromNewerBuild()
+	}
+	return !r.policy.NoProof || wrote || !upToDate || s.Failed()
+}
+
+func (r *Reconciler) writeStatus(ctx context.Context, p pass, s judge.Status) (pass, error) {
+	written, err := r.engine.setStatus(ctx, p.seen.Addon, s.ForAddon(p.seen))
+	p.seen = p.seen.WithAddon(written)
+	return p, err
+}
+
+// setStatus is the one writer of an Addon's status. It writes only a change, and only onto the Addon that was seen.
+func (e *Engine) setStatus(ctx context.Context, seen *v1alpha1.Addon, status v1alpha1.AddonStatus) (*v1alpha1.Addon, error) {
+	if kube.Digest(status) == kube.Digest(seen.Status) {
+		return seen, nil
+	}
+	next := seen.DeepCopy()
+	next.Status = status
+	if err := e.Cluster.Status().Update(ctx, next); client.IgnoreNotFound(err) != nil {
+		return seen, fmt.Errorf("write the status of the Addon %s: %w", seen.Name, err)
+	}
+	return next, nil
+}
+
+// reportFailure keeps a pass that fails from leaving Ready standing. It needs nothing but the Addon.
+func (r *Reconciler) reportFailure(ctx context.Context, cause error) {
+	finding := addon.Finding{
+		Code: addon.ReconcileFailed, Severity: addon.Error, Object: desire.AddonRef(r.def), Message: cause.Error(),
+		Remedy: "cure what the message names, then: addonctl reconcile " + shell.Quote(r.def.Name),
+	}
+	var explained *report.FindingError
+	switch {
+	case ctx.Err() != nil, errors.As(cause, new(*report.InputError)), errors.As(cause, new(*kube.BusyError)):
+		return
+	case errors.As(cause, &explained):
+		finding = explained.Finding
+	case apierrors.IsForbidden(cause) && r.policy.Caller != Manager:
+		return // One user's lack of rights says nothing of the add-on.
+	case apierrors.IsForbidden(cause):
+		finding = managerLacksRights(r.def, cause.Error())
+	case apierrors.IsInvalid(cause), apierrors.IsBadRequest(cause):
+		finding.Code = addon.ChangeRejected
+	}
+	// The pass has failed already, and its own error is the one to return.
+	if found, _ := observe.Addon(ctx, r.engine.Cluster, r.def.Name); found != nil {
+		_, _ = r.engine.setStatus(ctx, found, judge.Failure(r.def.Name, finding).ForUnobserved(found))
+	}
+}
+
+// UnknownAddons reports the Addons whose names the catalogue lacks. With mark, it says so in their status.
+func (e *Engine) UnknownAddons(ctx context.Context, mark bool) ([]report.Addon, error) {
+	var all v1alpha1.AddonList
+	if err := e.Cluster.List(ctx, &all); err != nil && !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
+		return nil, err
+	}
+	var unknown []report.Addon
+	for _, a := range all.Items {
+		if e.Catalog.Find(a.Name) != nil {
+			continue
+		}
+		s := judge.Failure(a.Name, addon.Finding{
+			Code: addon.UnknownAddon, Severity: addon.Error, Object: addon.ObjectRef{Kind: v1alpha1.Kind, Name: a.Name},
+			Message: fmt.Sprintf("this addonctl has no add-on of that name; did you mean %q?", suggest.Nearest(a.Name, e.Catalog.Names())),
+			Remedy:  "use a newer addonctl, or create it under the right name and: kubectl delete addon " + shell.Quote(a.Name),
+		})
+		s.Addon.Managed = true
+		unknown = append(unknown, s.Addon)
+		// One with a version is a newer addonctl's, and its status is that one's to write.
+		if mark && a.Status.Version == "" {
+			if _, err := e.setStatus(ctx, &a, s.ForUnobserved(&a)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return unknown, nil
+}

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/act"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/desire/certs"
+	"addonctl.dev/addonctl/lifecycle/internal/judge"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+// task is a job of a command, with the pass that was prepared for it before any job wrote.
+type task struct {
+	Job
+	reconciler *Reconciler
+	first      pass
+}
+
+// prepareAll plans and checks every job, and those of the add-ons that they need, before any of them writes.
+func (e *Engine) prepareAll(ctx context.Context, run Run, deadline time.Time) ([]*task, error) {
+	var mutex sync.Mutex
+	var running sync.WaitGroup
+	var errs []error
+	byAddon := map[*addon.Definition]*task{}
+	var begin func([]Job)
+	begin = func(jobs []Job) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, job := range jobs {
+			// A plain pass over a provider gives way to the one that enables it.
+			if earlier := byAddon[job.Def]; earlier != nil && (job.Request.Change == nil || earlier.Request.Change != nil) {
+				continue
+			}
+			t := &task{Job: job, reconciler: e.NewReconciler(job.Def, run.Policy)}
+			byAddon[job.Def] = t
+			running.Go(func() {
+				err := retry(ctx, deadline, func() error { return t.prepare(ctx, deadline, begin) })
+				if err != nil && !run.DryRun {
+					t.reconciler.reportFailure(ctx, err)
+				}
+				mutex.Lock()
+				defer mutex.Unlock()
+				errs = append(errs, err)
+			})
+		}
+	}
+	begin(run.Jobs)
+	running.Wait()
+	if i := slices.IndexFunc(errs, apierrors.IsForbidden); i >= 0 {
+		return nil, e.allMissingRights(ctx, run.Jobs, errs[i])
+	}
+	tasks := slices.SortedFunc(maps.Values(byAddon), func(a, b *task) int { return slices.Index(e.Catalog, a.Def) - slices.Index(e.Catalog, b.Def) })
+	return tasks, errors.Join(errs...)
+}
+
+// prepare starts the providers' jobs as soon as they are known.
+func (t *task) prepare(ctx context.Context, deadline time.Time, begin func([]Job)) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	r := t.reconciler
+	// Planning for a version that is about to change would make two revisions where one does.
+	var tell sync.Once
+	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (done bool, err error) {
+		if t.first, err = r.observe(ctx, t.Request, nil); err != nil {
+			return false, err
+		}
+		kubernetes := t.first.seen.Kubernetes
+		if !kubernetes.Settling() || t.first.want.Mode != desire.Managed || r.policy.OnePass || time.Now().After(deadline) {
+			return true, nil
+		}
+		tell.Do(func() {
+			r.engine.tell(report.Progress{Addon: t.Def.Name, Waiting: "the control plane is settling on Kubernetes " + kubernetes.Seen.String()})
+		})
+		return false, nil
+	})
+	if err != nil {
+		return err
+	}
+	providers, err := r.providers(ctx, t.first)
+	if err != nil {
+		return err
+	}
+	begin(providers)
+	t.first, err = r.preflight(ctx, t.first)
+	return err
+}
+
+// predict adds the steps that the real run takes if every proof passes. It proves nothing, so it claims no health.
+func (t *task) predict(result *report.Result) {
+	p, left := t.first, t.first.plan
+	addSteps(result, shown(p.plan.Steps))
+	state, want, after := p.state, *p.want, *p.seen
+	left.Steps, want.Certificate = nil, certs.Decision{}
+	if state != plan.Blocked {
+		after.Record, after.PodsRemain = p.plan.Record, false
+	}
+	if state == plan.Removing {
+		state = plan.Absent
+	}
+	if then := plan.Predict(p.want, p.seen, p.plan); then.Record.Proven != nil && !t.reconciler.policy.NoProof {
+		if len(shown(p.plan.Steps)) > 0 {
+			result.Steps = append(result.Steps, plan.Proof(t.Def))
+		}
+		addSteps(result, shown(then.Steps))
+		after.Record.GateOpen = then.Record.GateOpen
+	}
+	s := judge.Judge(state, &want, &after, left, nil)
+	result.Addons = append(result.Addons, s.Addon)
+	result.Succeeded = result.Succeeded && !s.Failed()
+	if want.Mode != desire.Unmanaged && s.Addon.Phase != v1alpha1.PhaseBlocked {
+		result.Documents = append(result.Documents, plan.Document(t.Def, record.Spec{}.Over(want.Accepted)))
+	}
+}
+
+// allMissingRights names every verb at once for a caller who may not even look.
+func (e *Engine) allMissingRights(ctx context.Context, jobs []Job, cause error) error {
+	kubernetes, err := observe.ServerVersion(ctx, e.Cluster)
+	if err != nil {
+		return cause
+	}
+	var needs act.Needs
+	for _, job := range jobs {
+		spec := record.Spec{}
+		if change := job.Request.Change; change != nil {
+			spec = change.Apply(spec, spec)
+		}
+		spec = spec.Over(record.Spec{})
+		choice, err := upgrade.Choose(job.Def, addon.AutoVersion, kubernetes, "")
+		if err != nil {
+			return cause
+		}
+		set, err := desire.Render(job.Def, record.Target{Spec: spec, Version: choice.Version.Number, Kubernetes: kubernetes.String()})
+		if err != nil {
+			return cause
+		}
+		needs.AddInstall(set)
+	}
+	if denied, _ := needs.Missing(ctx, e.Cluster); len(denied) > 0 {
+		return &report.FindingError{Finding: denied.Finding(desire.AddonRef(jobs[0].Def)), Cause: cause}
+	}
+	return cause
+}

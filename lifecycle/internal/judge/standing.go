@@ -1,0 +1,121 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/desire/certs"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+)
+
+// lossShown is how long a deleted CRD stays in the findings: over a long weekend.
+const lossShown = 7 * 24 * time.Hour
+
+// standing lists what the record says a user should know, unless it is said already.
+func standing(seen *observe.Observed, said []addon.Finding) []addon.Finding {
+	var findings []addon.Finding
+	name, ref, r := shell.Quote(seen.Def.Name), desire.AddonRef(seen.Def), seen.Record
+	add := func(code addon.Code, severity addon.Severity, message, remedy string) {
+		if !slices.ContainsFunc(said, func(f addon.Finding) bool { return f.Code == code }) {
+			findings = append(findings, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
+		}
+	}
+	if r.Rejected != nil && r.Applied == nil {
+		cause := r.Rejected.Cause
+		add(addon.TakeOverUndone, addon.Error,
+			fmt.Sprintf("the take-over failed, and the old install was put back (%s, %s): %s", cause.Code, cause.Object, cause.Message),
+			"cure that, and add --unset KEY for a setting that caused it, since the Addon keeps it: addonctl enable "+name+" --take-over")
+	}
+	switch {
+	case r.Held == nil:
+	case r.Held.Code == addon.DuplicateInstall:
+		add(addon.EvictionsHeld, addon.Warning, "evictions are held, since "+r.Held.Message,
+			"remove that install or take it over, then: addonctl reconcile "+name)
+	default:
+		add(addon.EvictionsHeld, addon.Warning, "evictions are held, since evicted pods would come back unchanged: "+r.Held.Message,
+			"any pass that proves the webhook ends this: addonctl reconcile "+name)
+	}
+	if pause := r.Pause; pause != nil {
+		by := fmt.Sprintf("by %s since %s", pause.By, pause.Since.UTC().Format(time.RFC3339))
+		if pause.Repair {
+			add(addon.Paused, addon.Warning, "all repair is paused, "+by, "addonctl resume "+name)
+		}
+		if pause.Evictions {
+			add(addon.EvictionsPaused, addon.Warning, "evictions are paused, "+by, "addonctl resume "+name)
+		}
+	}
+	if applied := r.Applied; applied != nil {
+		pins := values.ImagePins(applied.Spec.Values)
+		for _, key := range slices.Sorted(maps.Keys(pins)) {
+			if !strings.Contains(pins[key], applied.Version) {
+				add(addon.ImagePinned, addon.Info,
+					fmt.Sprintf("%s is %s, so what runs may not be %s %s", key, pins[key], seen.Def.Title, applied.Version),
+					"addonctl update "+name+" --unset "+shell.Quote(key))
+			}
+		}
+	}
+	if pin := r.Accepted.Version; r.Applied != nil && pin != "" && pin != addon.AutoVersion {
+		add(addon.VersionPinned, addon.Info, fmt.Sprintf("its version is pinned to %q, so it follows no cluster upgrade beyond that", pin),
+			"addonctl update "+name+" --version "+addon.AutoVersion)
+	}
+	if seen.Kubernetes.Mixed {
+		add(addon.ControlPlaneMixed, addon.Info,
+			"the API servers answer with different versions, so the add-on stays fitted to Kubernetes "+seen.Kubernetes.Settled.String(),
+			"finish the control plane's upgrade; the next pass then follows it")
+	}
+	for _, crd := range slices.Sorted(maps.Keys(r.LostCRDs)) {
+		if at := r.LostCRDs[crd]; seen.Now.Sub(at) < lossShown {
+			ref = addon.ObjectRef{Kind: kube.CRD.Kind, Name: crd}
+			add(addon.CRDRecreated, addon.Warning,
+				"someone deleted this CRD, and every object of it went too; that was noticed at "+at.UTC().Format(time.RFC3339),
+				"apply those objects again from your own copies")
+		}
+	}
+	return findings
+}
+
+// certificate reports one that is of no use, or that nothing has renewed in time.
+func certificate(want *desire.Desired, seen *observe.Observed) []addon.Finding {
+	c, name := want.Certificate, shell.Quote(seen.Def.Name)
+	if seen.Record.Applied == nil || c.Reason == "" || !slices.Contains(seen.Record.Objects, want.Set.SecretID()) {
+		return nil
+	}
+	finding := addon.Finding{Object: want.Set.SecretID().ObjectRef, Remedy: "addonctl reconcile " + name}
+	switch {
+	case c.Problem != nil:
+		finding.Code, finding.Severity = addon.CertificateInvalid, addon.Error
+		finding.Message = "the certificate is of no use: " + c.Problem.Error()
+	case seen.Now.Sub(c.Due) > c.Expires.Sub(seen.Now)/10 && c.Rotating:
+		finding.Code, finding.Severity = addon.CertificateExpiring, addon.Warning
+		finding.Message = "no pass has renewed the certificate, which expires at " + c.Expires.UTC().Format(time.RFC3339)
+	default:
+		return nil
+	}
+	if want.Mode == desire.Unmanaged {
+		finding.Remedy = "addonctl enable " + name
+	} else if seen.Record.RepairPaused() && c.Problem != nil && !errors.Is(c.Problem, certs.ErrExpired) {
+		finding.Remedy = "nothing is repaired during the pause: addonctl resume " + name
+	}
+	return []addon.Finding{finding}
+}
+
+// closedGate says that evictions wait for a first proof.
+func closedGate(want *desire.Desired, seen *observe.Observed) []addon.Finding {
+	r := seen.Record
+	if want.Set == nil || len(want.Set.Gated) == 0 || r.Applied == nil || r.GateOpen || r.Held != nil || r.EvictionsPaused() {
+		return nil
+	}
+	return []addon.Finding{{
+		Code: addon.ChangePending, Severity: addon.Warning, Object: desire.AddonRef(seen.Def),
+		Message: "no pass has seen the webhook work yet, so nothing may be evicted", Remedy: "addonctl reconcile " + shell.Quote(seen.Def.Name),
+	}}
+}

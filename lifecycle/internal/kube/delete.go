@@ -1,0 +1,84 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Delete removes exactly the object that was read, and not a newer one of the same name.
+// A finalizer may hold it for ever, so one that has any is disarmed first.
+func Delete(ctx context.Context, c client.Client, live *Object) error {
+	if len(live.GetFinalizers()) > 0 {
+		if err := disarm(ctx, c, live); err != nil || Terminating(live) {
+			return err
+		}
+	}
+	options := []client.DeleteOption{client.PropagationPolicy(metav1.DeletePropagationBackground)}
+	if uid := live.GetUID(); uid != "" {
+		options = append(options, client.Preconditions{UID: &uid})
+	}
+	if err := c.Delete(ctx, live.DeepCopy(), options...); err != nil || !Armed(live) {
+		return client.IgnoreNotFound(err)
+	}
+	// A finalizer may have been added since the object was read.
+	held, err := Get(ctx, c, Identify(live))
+	if held == nil || held.GetUID() != live.GetUID() {
+		return err
+	}
+	return disarm(ctx, c, held)
+}
+
+// Terminating reports whether an object is deleted, and still there.
+func Terminating(o *Object) bool { return o != nil && o.GetDeletionTimestamp() != nil }
+
+// Armed reports whether an object routes requests, grants rights or runs pods.
+func Armed(o *Object) bool { return disarmingPatch(o) != "" }
+
+func disarmingPatch(o *Object) string {
+	service, _, _ := unstructured.NestedFieldNoCopy(o.Object, "spec", "service")
+	replicas, _, _ := unstructured.NestedInt64(o.Object, "spec", "replicas")
+	switch group := o.GroupVersionKind().Group; {
+	case group == MutatingWebhook.Group && len(Maps(o.Object, "webhooks")) > 0:
+		return `"webhooks": null`
+	case group == RoleBinding.Group && len(Maps(o.Object, "subjects")) > 0:
+		return `"subjects": null`
+	case Is(o, APIService) && service != nil:
+		return `"spec": {"service": null, "caBundle": null, "insecureSkipTLSVerify": null}`
+	case Is(o, Deployment) && replicas > 0:
+		return `"spec": {"replicas": 0}`
+	}
+	return ""
+}
+
+func disarm(ctx context.Context, c client.Client, live *Object) error {
+	if !Armed(live) {
+		return nil
+	}
+	patch := fmt.Appendf(nil, `{"metadata": {"uid": %q}, %s}`, live.GetUID(), disarmingPatch(live))
+	patched := live.DeepCopy()
+	err := c.Patch(ctx, patched, client.RawPatch(types.MergePatchType, patch))
+	if err != nil || !Is(live, Deployment) || Terminating(live) {
+		return client.IgnoreNotFound(err)
+	}
+	// The Deployment controller scales nothing that is being deleted, so it must see the zero first.
+	return Await(ctx, c, Identify(live), "scaled to zero", func(o *Object) bool {
+		return o == nil || As[appsv1.Deployment](o).Status.ObservedGeneration >= patched.GetGeneration()
+	})
+}
+
+// Remains reports whether any of the deleted objects is still there.
+func Remains(ctx context.Context, c client.Reader, deleted []*Object) (bool, error) {
+	for _, o := range deleted {
+		live, err := Get(ctx, c, Identify(o))
+		if err != nil || live != nil && live.GetUID() == o.GetUID() {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

@@ -1,0 +1,191 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// ErrLeaseLost is the error of a write after the Lease was lost or freed.
+var ErrLeaseLost = errors.New("this writer no longer holds the add-on's Lease")
+
+// LeaseName is the name of an add-on's Lease.
+func LeaseName(addon string) string { return "addonctl-" + addon }
+
+// Lock is one writer's claim on one Lease. The Lease exists only while it is held, so taking it is one request.
+type Lock struct {
+	Cluster *Cluster
+	Name    string
+	// Holder is unique to this writer, and tells a person who it is.
+	Holder   string
+	Duration time.Duration
+
+	// Expiry is judged by how long we have seen the Lease unchanged, since clocks differ between machines.
+	seenVersion string
+	seenSince   time.Time
+}
+
+// BusyError says who holds the Lease.
+type BusyError struct{ Holder string }
+
+func (e *BusyError) Error() string { return e.Holder + " holds the add-on's Lease" }
+
+// Acquire waits for the Lease until the deadline, and says for whom.
+func (l *Lock) Acquire(ctx context.Context, deadline time.Time, waiting func(holder string)) (*Turn, error) {
+	for {
+		asked := time.Now()
+		lease, err := l.try(ctx)
+		var busy *BusyError
+		switch {
+		case err == nil:
+			return l.hold(ctx, lease, asked)
+		case !errors.As(err, &busy), time.Now().After(deadline):
+			return nil, err
+		case busy.Holder != anotherWriter:
+			waiting(busy.Holder)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(50*time.Millisecond + rand.N(100*time.Millisecond)):
+		}
+	}
+}
+
+const anotherWriter = "another writer"
+
+func (l *Lock) try(ctx context.Context) (*coordinationv1.Lease, error) {
+	now := metav1.NowMicro()
+	mine := &coordinationv1.Lease{
+		ObjectMeta: metav1.ObjectMeta{Namespace: HomeNamespace, Name: l.Name},
+		Spec: coordinationv1.LeaseSpec{
+			HolderIdentity:       &l.Holder,
+			LeaseDurationSeconds: ptr.To(int32(math.Ceil(l.Duration.Seconds()))),
+			AcquireTime:          &now,
+			RenewTime:            &now,
+		},
+	}
+	if l.seenVersion == "" {
+		if err := l.Cluster.Create(ctx, mine); !apierrors.IsAlreadyExists(err) {
+			return mine, describe(err)
+		}
+	}
+	var current coordinationv1.Lease
+	if err := l.Cluster.Get(ctx, client.ObjectKeyFromObject(mine), &current); apierrors.IsNotFound(err) {
+		l.seenVersion = ""
+		return l.try(ctx)
+	} else if err != nil {
+		return nil, describe(err)
+	}
+	if current.ResourceVersion != l.seenVersion {
+		l.seenVersion, l.seenSince = current.ResourceVersion, time.Now()
+	}
+	holder := ptr.Deref(current.Spec.HolderIdentity, "")
+	duration := time.Duration(ptr.Deref(current.Spec.LeaseDurationSeconds, 0)) * time.Second
+	if holder != "" && holder != l.Holder && time.Since(l.seenSince) < duration {
+		return nil, &BusyError{holder}
+	}
+	l.seenVersion = ""
+	mine.ResourceVersion = current.ResourceVersion
+	err := l.Cluster.Update(ctx, mine)
+	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return nil, &BusyError{anotherWriter}
+	}
+	return mine, describe(err)
+}
+
+func describe(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("take the add-on's Lease: %w", err)
+}
+
+// Turn is a turn to write.
+type Turn struct {
+	// Cluster refuses every write once the turn is over.
+	Cluster *Cluster
+
+	lock      *Lock
+	lease     *coordinationv1.Lease
+	turn      context.Context
+	end       context.CancelCauseFunc
+	renewedAt atomic.Pointer[time.Time]
+	stopped   chan struct{}
+}
+
+func (l *Lock) hold(ctx context.Context, lease *coordinationv1.Lease, asked time.Time) (*Turn, error) {
+	h := &Turn{lock: l, lease: lease, stopped: make(chan struct{})}
+	h.turn, h.end = context.WithCancelCause(ctx)
+	h.renewedAt.Store(&asked)
+	go h.renew()
+	var err error
+	if h.Cluster, err = l.Cluster.Through(h.fence); err != nil {
+		h.Release()
+		return nil, err
+	}
+	return h, nil
+}
+
+// remaining is how much longer we may write. It ends a third of the duration before anyone else may begin.
+func (h *Turn) remaining() time.Duration {
+	return h.lock.Duration*2/3 - time.Since(*h.renewedAt.Load())
+}
+
+func (h *Turn) renew() {
+	defer close(h.stopped)
+	ticker := time.NewTicker(h.lock.Duration / 6)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-h.turn.Done():
+			return
+		case <-ticker.C:
+		}
+		asked := time.Now()
+		renewed := h.lease.DeepCopy()
+		renewed.Spec.RenewTime = ptr.To(metav1.NewMicroTime(asked))
+		ctx, cancel := context.WithTimeout(h.turn, h.remaining())
+		err := h.lock.Cluster.Update(ctx, renewed)
+		cancel()
+		switch {
+		case err == nil:
+			h.lease = renewed
+			h.renewedAt.Store(&asked)
+		case apierrors.IsConflict(err), apierrors.IsNotFound(err), h.remaining() <= 0:
+			h.end(ErrLeaseLost)
+		}
+	}
+}
+
+// Release ends the turn and frees the Lease, even after the context was cancelled. If it cannot, the Lease expires.
+func (h *Turn) Release() {
+	h.end(ErrLeaseLost)
+	<-h.stopped
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(h.turn), 3*time.Second)
+	defer cancel()
+	lease := h.lease
+	for range 3 {
+		err := h.lock.Cluster.Delete(ctx, lease, client.Preconditions{UID: &lease.UID, ResourceVersion: &lease.ResourceVersion})
+		if client.IgnoreNotFound(err) == nil {
+			return
+		}
+		// A renewal may have landed without our hearing of it.
+		current := &coordinationv1.Lease{}
+		if h.lock.Cluster.Get(ctx, client.ObjectKeyFromObject(lease), current) != nil ||
+			ptr.Deref(current.Spec.HolderIdentity, "") != h.lock.Holder {
+			return
+		}
+		lease = current
+	}
+}

@@ -1,0 +1,98 @@
+package adopt
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// Version is the newest that a running part tells, or empty.
+func (s *Inventory) Version() string {
+	var newest *version.Version
+	for _, part := range s.tuned() {
+		if v, err := version.ParseGeneric(part.Version); err == nil && (newest == nil || v.GreaterThan(newest)) {
+			newest = v
+		}
+	}
+	if newest == nil {
+		return ""
+	}
+	return newest.String()
+}
+
+// tuned lists the parts whose settings count: those that run, or if none does, those that were scaled down.
+func (s *Inventory) tuned() []Part {
+	running := slices.DeleteFunc(s.replaced(), func(p Part) bool { return !scaled(p.Deployment) })
+	if len(running) > 0 {
+		return running
+	}
+	return s.replaced()
+}
+
+// Carry turns the earlier install's tuning into values.
+func (s *Inventory) Carry(ctx context.Context, c client.Reader) (addon.Carried, error) {
+	earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}, Webhooks: s.workingEntries()}
+	var lost []string
+	for _, part := range s.tuned() {
+		if first := earlier.Workloads[part.Component]; first != nil {
+			lost = append(lost, fmt.Sprintf("all settings of %s, a second %s: ours takes those of %s/%s, with any limit to a namespace",
+				kube.Ref(part.Object()), part.Component, first.Namespace, first.Name))
+			continue
+		}
+		d := part.Deployment.DeepCopy()
+		var account corev1.ServiceAccount
+		id := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName)
+		if err := c.Get(ctx, client.ObjectKey{Namespace: id.Namespace, Name: id.Name}, &account); client.IgnoreNotFound(err) != nil {
+			return addon.Carried{}, fmt.Errorf("read %s: %w", id.ObjectRef, err)
+		}
+		lost, earlier.Workloads[part.Component] = append(lost, inherit(&d.Spec.Template.Spec, &account)...), d
+	}
+	if len(earlier.Workloads) == 0 {
+		return addon.Carried{}, nil
+	}
+	carried := s.Def.Recogniser.Carry(earlier)
+	carried.Lost = append(carried.Lost, slices.Compact(lost)...)
+	return carried, nil
+}
+
+// inherit gives a pod the pull secrets of its account, as admission does, and describes what else the account has.
+func inherit(pod *corev1.PodSpec, account *corev1.ServiceAccount) (lost []string) {
+	if len(pod.ImagePullSecrets) == 0 {
+		// OpenShift makes one for every account, and deletes it with the account.
+		pod.ImagePullSecrets = slices.DeleteFunc(account.ImagePullSecrets, func(secret corev1.LocalObjectReference) bool {
+			return strings.HasPrefix(secret.Name, account.Name+"-dockercfg-")
+		})
+	}
+	for _, key := range slices.Sorted(maps.Keys(account.Annotations)) {
+		if !isInstallers(key) {
+			lost = append(lost, fmt.Sprintf("the annotation %s of the ServiceAccount %s/%s", key, account.Namespace, account.Name))
+		}
+	}
+	return lost
+}
+
+// workingEntries leaves out the webhooks that cannot have answered, since their selectors are what made them stale.
+func (s *Inventory) workingEntries() []admissionv1.MutatingWebhook {
+	var all []admissionv1.MutatingWebhook
+	for _, o := range s.Webhooks {
+		all = append(all, slices.DeleteFunc(entries(o), func(entry admissionv1.MutatingWebhook) bool {
+			return !s.recognises(entry) || s.behind(entry) == Nothing
+		})...)
+	}
+	trusting := slices.DeleteFunc(slices.Clone(all), func(entry admissionv1.MutatingWebhook) bool { return len(entry.ClientConfig.CABundle) == 0 })
+	if len(trusting) > 0 {
+		return trusting
+	}
+	return all
+}

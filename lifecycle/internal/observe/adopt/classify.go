@@ -1,0 +1,281 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+)
+
+// Classification says what becomes of everything in a scene.
+type Classification struct {
+	// Blockers stop the pass whatever the user says.
+	Blockers []addon.Finding
+	// OtherInstalls are live installs, which stop the pass until the user says --take-over.
+	OtherInstalls []addon.Finding
+	// Adopted gives the reason for each namesake that becomes ours.
+	Adopted  map[addon.ObjectRef]string
+	Removals []Removal
+	Notes    []addon.Finding
+	// Contender is a workload of someone else's that does what our gate allows, so ours must not.
+	Contender *addon.Finding
+}
+
+// Removal is a leftover that goes, whole or in part.
+type Removal struct {
+	Live *kube.Object
+	// Rest is what stays of an object that also serves something else.
+	Rest   *kube.Object
+	Reason string
+}
+
+// Clean reports whether nothing needs doing or saying.
+func (v Classification) Clean() bool {
+	return len(v.Blockers)+len(v.OtherInstalls)+len(v.Adopted)+len(v.Removals)+len(v.Notes) == 0
+}
+
+type classifier struct {
+	*Inventory
+	Classification
+	consent *record.TakeOver
+	rivals  []*kube.Object
+}
+
+// Classify is pure. consent is nil unless a take-over is under way.
+func (s *Inventory) Classify(consent *record.TakeOver) Classification {
+	c := &classifier{Inventory: s, consent: consent}
+	c.Adopted = map[addon.ObjectRef]string{}
+	for _, part := range s.Parts {
+		c.part(part)
+	}
+	for _, o := range s.Webhooks {
+		if !c.hasOurName(kube.Ref(o)) {
+			c.webhook(o)
+		}
+	}
+	for _, o := range s.SameNames {
+		c.namesake(o)
+	}
+	for _, o := range s.CRDs {
+		c.crd(o)
+	}
+	for _, b := range s.Bypasses {
+		c.bypass(b)
+	}
+	c.OtherInstalls = c.describeOtherInstalls()
+	return c.Classification
+}
+
+func (s *Inventory) hasOurName(ref addon.ObjectRef) bool {
+	return slices.ContainsFunc(s.SameNames, func(o *kube.Object) bool { return kube.Ref(o) == ref })
+}
+
+func (c *classifier) part(part Part) {
+	o := part.Object()
+	_, released := helm.Owner(o)
+	// A release that is gone cannot fight back, and its workload has nothing to lose unless it still serves.
+	abandoned := released && !c.installed(o) && c.idleNamesake(part)
+	_, tracked := TrackerOf(o)
+	if part.Acts && scaled(part.Deployment) {
+		c.Contender = &addon.Finding{
+			Code: addon.DuplicateInstall, Severity: addon.Error, Object: kube.Ref(o),
+			Message: fmt.Sprintf("%s runs another %s", kube.Ref(o), part.Component),
+		}
+	}
+	switch provider, provided := c.provider(o); {
+	case part.Extra:
+		if c.consent != nil {
+			c.Notes = append(c.Notes, addon.Finding{
+				Code: addon.LeftRunning, Severity: addon.Info, Object: kube.Ref(o),
+				Message: "it serves other objects than ours, so it is left running",
+			})
+		}
+	case provided:
+		c.providerManaged(o, provider)
+	case scaled(part.Deployment) && (!abandoned || tracked):
+		c.rival(o)
+	}
+}
+
+func (c *classifier) webhook(o *kube.Object) {
+	var rest []admissionv1.MutatingWebhook
+	strongest := Nothing
+	for _, entry := range entries(o) {
+		if c.recognises(entry) {
+			strongest = max(strongest, c.behind(entry))
+		} else {
+			rest = append(rest, entry)
+		}
+	}
+	removal := Removal{Live: o, Reason: "a leftover " + c.Def.Title + " webhook with nothing behind it"}
+	switch provider, provided := c.provider(o); {
+	case provided && strongest != Nothing:
+		if strongest == Outside {
+			// Nothing in the cluster tells whether its address still answers.
+			provider.Remedy += "\nif it is off already, this is a leftover: kubectl delete mutatingwebhookconfiguration " + shell.Quote(o.GetName())
+		}
+		c.providerManaged(o, provider)
+		return
+	case c.consent != nil:
+		removal.Reason = "the webhook of the install that is taken over"
+	case strongest == Outside && len(c.CRDs) == 0:
+	case strongest != Nothing, c.runsOurSoftware(c.manifest(o)):
+		c.rival(o)
+		return
+	}
+	if len(rest) > 0 {
+		configuration := kube.As[admissionv1.MutatingWebhookConfiguration](o)
+		configuration.Webhooks = rest
+		removal.Rest = kube.From(configuration, kube.MutatingWebhook)
+	}
+	c.Removals = append(c.Removals, removal)
+}
+
+func (c *classifier) namesake(o *kube.Object) {
+	ref, backend := kube.Ref(o), c.backendOf(o)
+	owner, released := helm.Owner(o)
+	provider, provided := c.provider(o)
+	why := c.unrelated(o)
+	switch {
+	case c.consent.Covers(o):
+		c.Adopted[ref] = "part of the install that is taken over"
+	case provided && kube.Routes(o) && backend != Nothing:
+		c.providerManaged(o, provider)
+	case why != "":
+		c.Blockers = append(c.Blockers, addon.Finding{
+			Code: addon.NameTaken, Severity: addon.Error, Object: ref,
+			Message: fmt.Sprintf("%s needs this name, but %s", c.Def.Title, why),
+			Remedy:  "rename or remove that object; addonctl never changes another product's objects",
+		})
+	case c.installed(o), kube.Is(o, kube.APIService) && backend != Nothing,
+		kube.Is(o, kube.MutatingWebhook) && (backend == EarlierInstall || backend == Foreign):
+		c.rival(o)
+	case released:
+		c.Adopted[ref] = fmt.Sprintf("a leftover of the Helm release %s/%s, which is gone", owner.Namespace, owner.Name)
+	default:
+		c.Adopted[ref] = "a leftover with our name and no owner"
+	}
+}
+
+// crd finds the release whose uninstall would delete a CRD with every object of it, whatever marks the CRD has by then.
+func (c *classifier) crd(o *kube.Object) {
+	owner, _ := helm.Owner(o)
+	taken := c.consent != nil && slices.ContainsFunc(c.consent.Releases, func(r record.OldRelease) bool {
+		return r.Namespace == owner.Namespace && r.Name == owner.Name
+	})
+	listed := slices.ContainsFunc(c.manifest(o), func(listed *kube.Object) bool { return kube.Ref(listed) == kube.Ref(o) })
+	unreadable := c.installed(o) && c.manifest(o) == nil
+	if !taken && (listed || unreadable) {
+		c.rival(o)
+	}
+}
+
+// unrelated says why a namesake belongs to another product, if it does.
+func (c *classifier) unrelated(o *kube.Object) string {
+	switch {
+	case c.Def.Recogniser == nil:
+	case kube.Is(o, kube.Deployment) && !c.isOurSoftware(o):
+		containers := kube.As[appsv1.Deployment](o).Spec.Template.Spec.Containers
+		return "this one runs " + containers[0].Image
+	case kube.Is(o, kube.MutatingWebhook):
+		all := entries(o)
+		for _, entry := range all {
+			if !c.recognises(entry) && (c.behind(entry) == Foreign || !slices.ContainsFunc(all, c.recognises)) {
+				return "this one holds the webhook " + entry.Name + " of another product"
+			}
+		}
+	case kube.Is(o, kube.Service) && c.backendOf(o) == Foreign:
+		return "this one leads to another product's pods"
+	}
+	manifest := c.manifest(o)
+	if manifest != nil && !kube.Is(o, kube.APIService) && !c.runsOurSoftware(manifest) && !c.isOurSoftware(o) {
+		owner, _ := helm.Owner(o)
+		return fmt.Sprintf("it belongs to the Helm release %s/%s, which runs no %s", owner.Namespace, owner.Name, c.Def.Title)
+	}
+	return ""
+}
+
+func (s *Inventory) backendOf(o *kube.Object) Backend {
+	strongest := s.Backends[kube.Ref(o)]
+	if kube.Is(o, kube.APIService) {
+		service, _ := ServiceOf(o)
+		return s.Backends[service]
+	}
+	if kube.Is(o, kube.MutatingWebhook) {
+		for _, entry := range entries(o) {
+			strongest = max(strongest, s.behind(entry))
+		}
+	}
+	return strongest
+}
+
+func (s *Inventory) runsOurSoftware(manifest []*kube.Object) bool {
+	return slices.ContainsFunc(manifest, s.isOurSoftware)
+}
+
+func (s *Inventory) isOurSoftware(o *kube.Object) bool {
+	if kube.Is(o, kube.Deployment) && s.Def.Recogniser != nil {
+		part, recognised := s.Def.Recogniser.Workload(kube.As[appsv1.Deployment](o))
+		return recognised && !part.Extra
+	}
+	return kube.Is(o, kube.MutatingWebhook) && slices.ContainsFunc(entries(o), s.recognises)
+}
+
+func (c *classifier) providerManaged(o *kube.Object, provider addon.Provider) {
+	message := fmt.Sprintf("%s runs its own %s here, and would undo any change", provider.Name, c.Def.Title)
+	// One finding for each provider: the cure is the same for all of its objects.
+	if !slices.ContainsFunc(c.Blockers, func(f addon.Finding) bool { return f.Message == message }) {
+		c.Blockers = append(c.Blockers, addon.Finding{
+			Code: addon.ProviderManaged, Severity: addon.Error, Object: kube.Ref(o), Message: message, Remedy: provider.Remedy,
+		})
+	}
+}
+
+func (c *classifier) rival(o *kube.Object) {
+	if !c.consent.Covers(o) && !slices.ContainsFunc(c.rivals, func(r *kube.Object) bool { return kube.Ref(r) == kube.Ref(o) }) {
+		c.rivals = append(c.rivals, o)
+	}
+}
+
+// describeOtherInstalls gives one finding for each installer, with all of its objects.
+func (c *classifier) describeOtherInstalls() []addon.Finding {
+	var findings []addon.Finding
+	index := map[string]int{}
+	for _, o := range c.rivals {
+		installer, remedy := "", "addonctl enable "+shell.Quote(c.Def.Name)+" --take-over"
+		if owner, _ := helm.Owner(o); c.installed(o) {
+			installer = fmt.Sprintf("the Helm release %s/%s", owner.Namespace, owner.Name)
+		}
+		if tracker, tracked := TrackerOf(o); tracked {
+			installer = strings.TrimPrefix(installer+" of the ", " of ") + tracker.Name
+			remedy = fmt.Sprintf("stop it from fighting back (%s), then: %s", tracker.Suspend, remedy)
+		} else if controller := metav1.GetControllerOf(o); controller != nil {
+			installer = fmt.Sprintf("the %s %s", controller.Kind, controller.Name)
+			remedy = "stop the operator behind it from fighting back, then: " + remedy
+		}
+		if i, seen := index[installer]; seen {
+			findings[i].Detail += "\n" + kube.Ref(o).String()
+			continue
+		}
+		index[installer] = len(findings)
+		does := "already runs " + c.Def.Title + " here"
+		if kube.Is(o, kube.CRD) {
+			does = "owns the CRDs of " + c.Def.Title + ", and its uninstall could delete every object of them"
+		}
+		findings = append(findings, addon.Finding{
+			Code: addon.TakeOverNeeded, Severity: addon.Error, Object: kube.Ref(o), Remedy: remedy, Detail: kube.Ref(o).String(),
+			Message: cmp.Or(installer, "an install without a Helm release") + " " + does,
+		})
+	}
+	return findings
+}

@@ -1,0 +1,185 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+)
+
+// Closure is all of an earlier install that ours replaces.
+type Closure struct {
+	Objects  []record.OldObject
+	Releases []record.OldRelease
+	// Saved are those objects as they are now, for the backup.
+	Saved []*kube.Object
+	// Lost describes what they have and ours lack.
+	Lost []string
+	// Notes name what stays.
+	Notes []addon.Finding
+	// Endangered are the CRDs that a release which we cannot retire may still delete.
+	Endangered []*kube.Object
+}
+
+func (c *Closure) has(o *kube.Object) bool {
+	return slices.ContainsFunc(c.Objects, func(old record.OldObject) bool { return old.UID == o.GetUID() })
+}
+
+// gatherer builds a Closure.
+type gatherer struct {
+	*Inventory
+	reader  client.Reader
+	set     *desire.Set
+	used    usage
+	closure Closure
+}
+
+// Close gathers the earlier install: its workloads and webhooks, what only they use, and their releases.
+func (s *Inventory) Close(ctx context.Context, c client.Reader, set *desire.Set) (Closure, error) {
+	used, err := s.usedBy(ctx, c, set)
+	if err != nil {
+		return Closure{}, err
+	}
+	g := &gatherer{Inventory: s, reader: c, set: set, used: used}
+	for _, part := range s.replaced() {
+		pods := metav1.FormatLabelSelector(part.Deployment.Spec.Selector)
+		g.add(part.Object(), record.OldObject{Retire: true, StopOrder: part.StopOrder, Pods: pods})
+	}
+	// The verdict removes webhooks and bypasses, perhaps only in part.
+	for _, o := range slices.Concat(s.Webhooks, s.SameNames) {
+		g.add(o, record.OldObject{})
+	}
+	for _, bypass := range s.Bypasses {
+		if bypass.group() == "" {
+			g.add(bypass.Binding, record.OldObject{})
+		}
+	}
+	for _, o := range used.byOld {
+		g.add(o, record.OldObject{Retire: true})
+	}
+	byName := func(a, b helm.Name) int { return cmp.Compare(a.Ref().String(), b.Ref().String()) }
+	for _, name := range slices.SortedFunc(maps.Keys(s.Releases), byName) {
+		if err := g.addRelease(ctx, s.Releases[name]); err != nil {
+			return Closure{}, err
+		}
+	}
+	rights, err := s.lostRights(ctx, c, &g.closure, set)
+	if err != nil {
+		return Closure{}, err
+	}
+	g.closure.Lost = slices.Concat(lostMarks(g.closure.Saved, set), rights)
+	err = s.noteSelectors(ctx, c, &g.closure, set)
+	return g.closure, err
+}
+
+func (g *gatherer) add(o *kube.Object, old record.OldObject) {
+	if desire.Ours(g.Def, o) || g.closure.has(o) {
+		return
+	}
+	old.ID, old.UID = kube.Identify(o), o.GetUID()
+	old.Retire = old.Retire && !slices.Contains(g.set.IDs(), old.ID)
+	g.closure.Objects = append(g.closure.Objects, old)
+	g.closure.Saved = append(g.closure.Saved, o)
+}
+
+func (g *gatherer) addRelease(ctx context.Context, release helm.Release) error {
+	name := release.Name
+	if why := g.unreadable(name); why != "" {
+		g.keepUnreadable(name, why)
+	}
+	if release.Manifest == nil {
+		return nil
+	}
+	for _, stored := range release.Records() {
+		g.add(stored, record.OldObject{})
+	}
+	shared := slices.ContainsFunc(release.Manifest, func(o *kube.Object) bool { return !g.belongsToInstall(o) })
+	g.closure.Releases = append(g.closure.Releases, record.OldRelease{Namespace: name.Namespace, Name: name.Name, Shared: shared})
+	if shared {
+		g.closure.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release also runs something else, so it stays",
+			"turn "+g.Def.Title+" off in its values before its next upgrade, or that brings the old one back")
+		return nil
+	}
+	for _, listed := range release.Manifest {
+		if err := g.addListed(ctx, name, listed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addListed retires an object of a release only if ours does its job. Any other stays, and is named.
+func (g *gatherer) addListed(ctx context.Context, release helm.Name, listed *kube.Object) error {
+	if g.outlives(listed) {
+		return nil
+	}
+	live, err := kube.Get(ctx, g.reader, kube.Identify(listed))
+	if live == nil {
+		return err
+	}
+	switch owner, _ := helm.Owner(live); {
+	case owner != release, g.closure.has(live):
+	case slices.Contains(replacedKinds, live.GetKind()) && !g.used.byOthers[kube.Ref(live)]:
+		g.add(live, record.OldObject{Retire: true})
+	default:
+		g.closure.note(addon.LeftRunning, addon.Info, kube.Ref(live),
+			"nothing of ours replaces it, so it stays, though its release goes", "delete it once nothing needs it")
+	}
+	return nil
+}
+
+func (g *gatherer) keepUnreadable(name helm.Name, why string) {
+	deleted := "what is now ours"
+	for _, crd := range g.CRDs {
+		if owner, _ := helm.Owner(crd); owner == name {
+			g.closure.Endangered = append(g.closure.Endangered, crd)
+			deleted = "the CRDs with every object of them"
+		}
+	}
+	g.closure.Releases = append(g.closure.Releases, record.OldRelease{Namespace: name.Namespace, Name: name.Name, Shared: true})
+	g.closure.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release cannot be retired: "+why,
+		"if it still exists, delete its records, and never uninstall it: that would delete "+deleted)
+}
+
+// replacedKinds only serve a controller's own pods, so our chart and our certificate do their job.
+var replacedKinds = []string{"PodDisruptionBudget", "APIService", "PodSecurityPolicy", "Certificate", "Issuer"}
+
+// companionKinds are what else a chart of a controller holds beside its workloads.
+var companionKinds = []string{
+	"ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "Service", "Secret", "NetworkPolicy",
+	"ServiceMonitor", "PodMonitor", "PrometheusRule", "FlowSchema", "PriorityLevelConfiguration", "ConfigMap",
+}
+
+// belongsToInstall is false for what shows that a release also runs something else.
+func (s *Inventory) belongsToInstall(o *kube.Object) bool {
+	return s.isOurSoftware(o) || s.outlives(o) || slices.Contains(replacedKinds, o.GetKind()) || slices.Contains(companionKinds, o.GetKind())
+}
+
+// outlives reports whether an object stays when its install goes: a Namespace, our CRDs, and users' objects of them.
+func (s *Inventory) outlives(o *kube.Object) bool {
+	return kube.Is(o, kube.Namespace) || slices.ContainsFunc(s.CRDs, func(crd *kube.Object) bool {
+		_, group, _ := strings.Cut(crd.GetName(), ".")
+		return kube.Ref(o) == kube.Ref(crd) || o.GroupVersionKind().Group == group
+	})
+}
+
+// Taken reports whether a release that stays must forget an object of its manifest: one of the old install, or a CRD.
+func Taken(consent *record.TakeOver, crds []desire.CRD, release helm.Name, listed *kube.Object) bool {
+	if kube.Is(listed, kube.CRD) {
+		return slices.ContainsFunc(crds, func(crd desire.CRD) bool { return crd.Name == listed.GetName() })
+	}
+	namespace := cmp.Or(listed.GetNamespace(), release.Namespace)
+	return slices.ContainsFunc(consent.Objects, func(old record.OldObject) bool {
+		return old.Kind == listed.GetKind() && old.Name == listed.GetName() && (old.Namespace == "" || old.Namespace == namespace)
+	})
+}

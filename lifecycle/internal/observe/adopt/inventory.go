@@ -1,0 +1,159 @@
+// Package adopt finds what else of an add-on is in a cluster, and decides what becomes of it.
+package adopt
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+)
+
+// Inventory is all that is not ours and may matter to an add-on.
+type Inventory struct {
+	Def *addon.Definition
+	// Parts are the workloads that run the add-on's software.
+	Parts []Part
+	// Webhooks are the configurations with an entry of the add-on's software.
+	Webhooks []*kube.Object
+	// OtherWorkloads are all other Deployments.
+	OtherWorkloads []OtherWorkload
+
+	// SameNames have the name of an object that we would create.
+	SameNames []*kube.Object
+	// CRDs are the add-on's that exist. Without them no install can work.
+	CRDs []*kube.Object
+	// Backends says what is behind the Services that those objects name.
+	Backends map[addon.ObjectRef]Backend
+	// Releases holds what is found of each Helm release that any of the above names as its owner.
+	Releases map[helm.Name]helm.Release
+	// Bypasses grant our pods what must wait for a proof.
+	Bypasses []Bypass
+}
+
+// Part is a foreign workload of the add-on's software.
+type Part struct {
+	addon.Part
+	Deployment *appsv1.Deployment
+}
+
+// Object returns the Deployment in the form that steps take.
+func (p Part) Object() *kube.Object { return kube.From(p.Deployment, kube.Deployment) }
+
+// OtherWorkload is as much of an unrelated Deployment as tells what it uses.
+type OtherWorkload struct {
+	Namespace, Account string
+	PodLabels          map[string]string
+	Secrets            []string
+	Scaled             bool
+	Release            helm.Name
+}
+
+// Discover finds the add-on's software by content, under any name and in any namespace.
+func Discover(parent context.Context, c client.Reader, def *addon.Definition) (*Inventory, error) {
+	scene := &Inventory{Def: def}
+	if def.Recogniser == nil {
+		return scene, nil
+	}
+	reads, ctx := errgroup.WithContext(parent)
+	reads.Go(func() error { return scene.listDeployments(ctx, c, metav1.NamespaceAll) })
+	reads.Go(func() error { return scene.listWebhooks(ctx, c) })
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	return scene, scene.lookBehind(parent, c, scene.Webhooks)
+}
+
+func (s *Inventory) listDeployments(ctx context.Context, c client.Reader, namespace string) error {
+	for next := ""; ; {
+		var page appsv1.DeploymentList
+		if err := c.List(ctx, &page, client.InNamespace(namespace), client.Limit(500), client.Continue(next)); err != nil {
+			return fmt.Errorf("look for other installs of %s: %w", s.Def.Title, err)
+		}
+		for i := range page.Items {
+			s.addDeployment(&page.Items[i])
+		}
+		if next = page.Continue; next == "" {
+			return nil
+		}
+	}
+}
+
+func (s *Inventory) addDeployment(d *appsv1.Deployment) {
+	var part addon.Part
+	recognised := false
+	if s.Def.Recogniser != nil {
+		part, recognised = s.Def.Recogniser.Workload(d)
+	}
+	if recognised {
+		if desire.Ours(s.Def, kube.From(d, kube.Deployment)) || d.DeletionTimestamp != nil {
+			return
+		}
+		s.Parts = append(s.Parts, Part{part, d.DeepCopy()})
+	}
+	if !recognised || part.Extra {
+		release, _ := helm.Owner(d)
+		s.OtherWorkloads = append(s.OtherWorkloads, OtherWorkload{
+			Release: release, Namespace: d.Namespace, Account: d.Spec.Template.Spec.ServiceAccountName,
+			PodLabels: d.Spec.Template.Labels, Secrets: mountedSecrets(d.Spec.Template.Spec), Scaled: scaled(d),
+		})
+	}
+}
+
+func (s *Inventory) listWebhooks(ctx context.Context, c client.Reader) error {
+	var all admissionv1.MutatingWebhookConfigurationList
+	if err := c.List(ctx, &all); err != nil {
+		return fmt.Errorf("look for other webhooks of %s: %w", s.Def.Title, err)
+	}
+	for i := range all.Items {
+		if slices.ContainsFunc(all.Items[i].Webhooks, s.recognises) {
+			if o := kube.From(&all.Items[i], kube.MutatingWebhook); !desire.Ours(s.Def, o) {
+				s.Webhooks = append(s.Webhooks, o)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Inventory) recognises(entry admissionv1.MutatingWebhook) bool {
+	return s.Def.Recogniser != nil && s.Def.Recogniser.Webhook(&entry)
+}
+
+func (s *Inventory) provider(o metav1.Object) (addon.Provider, bool) {
+	if s.Def.Recogniser == nil {
+		return addon.Provider{}, false
+	}
+	return s.Def.Recogniser.Provider(o)
+}
+
+// replaced lists the parts that ours would replace.
+func (s *Inventory) replaced() []Part {
+	return slices.DeleteFunc(slices.Clone(s.Parts), func(p Part) bool { return p.Extra })
+}
+
+func entries(configuration *kube.Object) []admissionv1.MutatingWebhook {
+	return kube.As[admissionv1.MutatingWebhookConfiguration](configuration).Webhooks
+}
+
+func scaled(d *appsv1.Deployment) bool { return ptr.Deref(d.Spec.Replicas, 1) > 0 }
+
+func mountedSecrets(pod corev1.PodSpec) []string {
+	var names []string
+	for _, volume := range pod.Volumes {
+		if volume.Secret != nil {
+			names = append(names, volume.Secret.SecretName)
+		}
+	}
+	return names
+}

@@ -1,0 +1,160 @@
+package adopt
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// usage follows references, since an install from a script has no list of its objects.
+type usage struct {
+	// byOld are the objects that only the old workloads use.
+	byOld []*kube.Object
+	// byOthers are those that something else needs too.
+	byOthers map[addon.ObjectRef]bool
+}
+
+func (s *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.Set) (usage, error) {
+	u := usage{byOthers: map[addon.ObjectRef]bool{}}
+	for _, b := range s.OtherWorkloads {
+		u.keep(b.Namespace, b.Account, b.Secrets)
+	}
+	var named []kube.ID
+	for _, part := range s.replaced() {
+		d := part.Deployment
+		if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
+			named = append(named, account)
+		}
+		for _, name := range mountedSecrets(d.Spec.Template.Spec) {
+			// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
+			stem, _, _ := strings.Cut(d.Name, "-")
+			if (strings.Contains(name, "tls") || strings.Contains(name, "cert")) && (strings.Contains(name, s.Def.Name) || strings.HasPrefix(name, stem+"-")) {
+				named = append(named, kube.Named(kube.Secret, d.Namespace, name))
+			}
+		}
+		if err := cmp.Or(s.addSelecting(ctx, c, &u, part, set), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
+			return u, err
+		}
+	}
+	named = slices.DeleteFunc(named, func(id kube.ID) bool { return u.byOthers[id.ObjectRef] })
+	roles, err := u.addBindings(ctx, c, named)
+	if err != nil {
+		return u, err
+	}
+	for _, id := range slices.Concat(named, roles) {
+		o, err := kube.Get(ctx, c, id)
+		if err != nil {
+			return u, err
+		}
+		if o != nil && !u.byOthers[id.ObjectRef] && !sharedRole(o) {
+			u.byOld = append(u.byOld, o)
+		}
+	}
+	return u, nil
+}
+
+// noteOtherWorkloads keeps what any pod uses that is no Deployment's, and what a CronJob will use.
+func (u *usage) noteOtherWorkloads(ctx context.Context, c client.Reader, namespace string) error {
+	workloads, err := otherWorkloads(ctx, c, namespace)
+	for _, w := range workloads {
+		u.keep(namespace, w.pod.ServiceAccountName, mountedSecrets(w.pod))
+	}
+	return err
+}
+
+func (u *usage) keep(namespace, account string, secrets []string) {
+	u.byOthers[accountID(namespace, account).ObjectRef] = true
+	for _, name := range secrets {
+		u.byOthers[kube.Named(kube.Secret, namespace, name).ObjectRef] = true
+	}
+}
+
+func accountID(namespace, name string) kube.ID {
+	return kube.Named(kube.ServiceAccount, namespace, cmp.Or(name, "default"))
+}
+
+// sharedRole reports whether a role is Kubernetes' own, or feeds one that is.
+func sharedRole(o *kube.Object) bool {
+	for key := range o.GetLabels() {
+		if key == "kubernetes.io/bootstrapping" || strings.Contains(key, "/aggregate-to-") {
+			return true
+		}
+	}
+	return false
+}
+
+// called reports whether the API server calls a Service, or would. Any other, such as one for metrics, is the user's.
+func (s *Inventory) called(service addon.ObjectRef, set *desire.Set) bool {
+	_, behindRoute := s.Backends[service]
+	return behindRoute || set.Find(addon.ObjectRef{Kind: service.Kind, Namespace: set.Namespace(), Name: service.Name}) != nil
+}
+
+// addSelecting adds the called Services and the budgets that select a part's pods and no bystander's.
+func (s *Inventory) addSelecting(ctx context.Context, c client.Reader, u *usage, part Part, set *desire.Set) error {
+	namespace := part.Deployment.Namespace
+	only := func(selector labels.Selector) bool {
+		return !selector.Empty() && selector.Matches(labels.Set(part.Deployment.Spec.Template.Labels)) &&
+			!slices.ContainsFunc(s.OtherWorkloads, func(b OtherWorkload) bool {
+				return b.Namespace == namespace && selector.Matches(labels.Set(b.PodLabels))
+			})
+	}
+	var services corev1.ServiceList
+	var budgets policyv1.PodDisruptionBudgetList
+	if err := cmp.Or(c.List(ctx, &services, client.InNamespace(namespace)), c.List(ctx, &budgets, client.InNamespace(namespace))); err != nil {
+		return err
+	}
+	for _, service := range services.Items {
+		o := kube.From(&service, kube.Service)
+		if s.called(kube.Ref(o), set) && only(labels.SelectorFromSet(service.Spec.Selector)) {
+			u.byOld = append(u.byOld, o)
+		}
+	}
+	for _, budget := range budgets.Items {
+		if selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector); err == nil && only(selector) {
+			u.byOld = append(u.byOld, kube.From(&budget, kube.PodDisruptionBudget))
+		}
+	}
+	return nil
+}
+
+// addBindings adds the bindings of only those accounts, and returns their roles.
+func (u *usage) addBindings(ctx context.Context, c client.Reader, accounts []kube.ID) ([]kube.ID, error) {
+	var roles []kube.ID
+	for _, kind := range []kube.Kind{kube.ClusterRoleBinding, kube.RoleBinding} {
+		all, err := list(ctx, c, kind.GroupVersionKind, "")
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range all {
+			binding, role := kube.As[rbacv1.RoleBinding](o), roleOf(o)
+			isAccount := func(subject rbacv1.Subject, is func(kube.ID) bool) bool {
+				return subject.Kind == rbacv1.ServiceAccountKind && is(accountID(cmp.Or(subject.Namespace, binding.Namespace), subject.Name))
+			}
+			old := func(subject rbacv1.Subject) bool {
+				return isAccount(subject, func(id kube.ID) bool { return slices.Contains(accounts, id) })
+			}
+			inUse := func(subject rbacv1.Subject) bool {
+				return isAccount(subject, func(id kube.ID) bool { return u.byOthers[id.ObjectRef] })
+			}
+			if len(binding.Subjects) > 0 && !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return !old(s) }) {
+				u.byOld, roles = append(u.byOld, o), append(roles, role)
+				continue
+			}
+			u.byOthers[role.ObjectRef] = true
+			u.byOthers[kube.Ref(o)] = slices.ContainsFunc(binding.Subjects, inUse)
+		}
+	}
+	return roles, nil
+}

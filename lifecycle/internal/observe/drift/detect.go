@@ -1,0 +1,100 @@
+package drift
+
+import (
+	"context"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+)
+
+// Drift is how a live object of ours differs from the desired one.
+type Drift struct {
+	// Repaired is the object to write.
+	Repaired *kube.Object
+	// Preview is Repaired with the API server's defaults, for a diff.
+	Preview *kube.Object
+	Fields  []string
+	// Author is the other field manager, when it can be told.
+	Author string
+}
+
+// Detector asks the API server only about objects that someone else has touched, and remembers its answers.
+type Detector struct {
+	mutex    sync.Mutex
+	harmless map[addon.ObjectRef]string
+}
+
+// Owner is the field manager under which an object is written.
+func Owner(o *kube.Object) client.FieldOwner {
+	if _, released := helm.Owner(o); released {
+		return helm.FieldManager
+	}
+	return kube.FieldManager
+}
+
+// Detect returns nil when the object needs no repair. With suspect set, what Helm wrote is not trusted either.
+// Where the object changes under the dry run, as a workload does in a rollout, the drift is that of its newer state.
+func (d *Detector) Detect(ctx context.Context, c client.Client, desired, live *kube.Object, suspect bool) (*Drift, error) {
+	const tries = 10
+	for try, uid := 1, live.GetUID(); ; try++ {
+		found, err := d.detect(ctx, c, desired, live, suspect)
+		if !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) || try == tries {
+			return found, err
+		}
+		// What was deleted meanwhile is for the next look.
+		if live, err = kube.Get(ctx, c, kube.Identify(live)); live == nil || live.GetUID() != uid {
+			return nil, err
+		}
+	}
+}
+
+func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *kube.Object, suspect bool) (*Drift, error) {
+	merged := Merge(desired, live)
+	want, have := kube.Content(merged), kube.Content(live)
+	paths := differences("", want.Object, have.Object, false)
+	if len(paths) == 0 && !suspect && untouched(live) {
+		return nil, nil
+	}
+	pair := kube.Digest(want, have)
+	if d.known(kube.Ref(live), pair) {
+		return nil, nil
+	}
+	// A dry run fills in the defaults and whatever admission adds, so what is left is real.
+	preview := merged.DeepCopy()
+	err := c.Update(ctx, preview, client.DryRunAll, Owner(desired))
+	switch {
+	case err == nil:
+		paths = differences("", kube.Content(preview).Object, have.Object, true)
+	case apierrors.IsForbidden(err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err):
+		preview = merged
+	default:
+		return nil, err
+	}
+	if len(paths) > 0 {
+		return &Drift{Repaired: merged, Preview: preview, Fields: paths, Author: author(live, paths)}, nil
+	}
+	if err == nil {
+		d.remember(kube.Ref(live), pair)
+	}
+	return nil, nil
+}
+
+func (d *Detector) known(ref addon.ObjectRef, pair string) bool {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return d.harmless[ref] == pair
+}
+
+func (d *Detector) remember(ref addon.ObjectRef, pair string) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.harmless == nil {
+		d.harmless = map[addon.ObjectRef]string{}
+	}
+	d.harmless[ref] = pair
+}

@@ -1,0 +1,119 @@
+// Package drift tells a change that must be repaired from one that someone else rightly made.
+package drift
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// Merge returns what should replace a live object of ours: the desired one, with all that others rightly added.
+func Merge(desired, live *kube.Object) *kube.Object {
+	merged, live := desired.DeepCopy(), live.DeepCopy()
+	merged.SetResourceVersion(live.GetResourceVersion())
+	merged.SetFinalizers(live.GetFinalizers())
+	merged.SetOwnerReferences(live.GetOwnerReferences())
+	ours := ourFields(live)
+	keepKeys(merged, live, ours, "metadata", "labels")
+	keepKeys(merged, live, ours, "metadata", "annotations")
+	switch {
+	case kube.Is(desired, kube.Deployment):
+		keepKeys(merged, live, ours, "spec", "template", "metadata", "labels")
+		keepKeys(merged, live, ours, "spec", "template", "metadata", "annotations")
+		keepInjected(merged, live, ours)
+	case kube.Is(desired, kube.ServiceAccount):
+		keepNamed(merged.Object, live.Object, ours, "secrets")
+		keepNamed(merged.Object, live.Object, ours, "imagePullSecrets")
+	case kube.Is(desired, kube.MutatingWebhook):
+		keepEnforcedSelectors(merged, live)
+	}
+	return merged
+}
+
+func keepKeys(merged, live *kube.Object, ours fields, path ...string) {
+	theirs, _, _ := unstructured.NestedStringMap(live.Object, path...)
+	wanted, _, _ := unstructured.NestedStringMap(merged.Object, path...)
+	for key, value := range theirs {
+		if _, set := wanted[key]; !set && ours.at(path...).at(key) == nil {
+			_ = unstructured.SetNestedField(merged.Object, value, append(slices.Clone(path), key)...) // The path holds maps.
+		}
+	}
+}
+
+// keepInjected keeps sidecars, with the volumes and the environment that injectors add for them.
+func keepInjected(merged, live *kube.Object, ours fields) {
+	podSpec := func(o *kube.Object) map[string]any {
+		field, _, _ := unstructured.NestedFieldNoCopy(o.Object, "spec", "template", "spec")
+		spec, _ := field.(map[string]any)
+		return spec
+	}
+	want, have := podSpec(merged), podSpec(live)
+	if want == nil {
+		return
+	}
+	ours = ours.at("spec", "template", "spec")
+	for _, container := range kube.Maps(want, "containers") {
+		if theirs := named(have, "containers", container["name"]); theirs != nil {
+			owned := ours.at("containers").item(container["name"])
+			keepNamed(container, theirs, owned, "env")
+			keepMounts(container, theirs, want)
+		}
+	}
+	for _, list := range []string{"containers", "initContainers", "volumes", "imagePullSecrets"} {
+		keepNamed(want, have, ours, list)
+	}
+}
+
+// keepMounts keeps mounts of others' volumes, unless they hide one of ours.
+func keepMounts(container, theirs, podSpec map[string]any) {
+	for _, mount := range kube.Maps(theirs, "volumeMounts") {
+		hides := slices.ContainsFunc(kube.Maps(container, "volumeMounts"), func(m map[string]any) bool {
+			return m["mountPath"] == mount["mountPath"]
+		})
+		if !hides && named(podSpec, "volumes", mount["name"]) == nil {
+			mounts, _ := container["volumeMounts"].([]any)
+			container["volumeMounts"] = append(mounts, mount)
+		}
+	}
+}
+
+// keepNamed keeps others' items of a list where they stand, so that the order alone is no drift.
+func keepNamed(merged, live map[string]any, ours fields, list string) {
+	items, _ := merged[list].([]any)
+	for position, item := range kube.Maps(live, list) {
+		if named(merged, list, item["name"]) == nil && ours.at(list).item(item["name"]) == nil {
+			items = slices.Insert(items, min(position, len(items)), any(item))
+			merged[list] = items
+		}
+	}
+}
+
+func named(parent map[string]any, list string, name any) map[string]any {
+	for _, item := range kube.Maps(parent, list) {
+		if item["name"] == name {
+			return item
+		}
+	}
+	return nil
+}
+
+// enforcedKeys are those by which AKS's admissionsenforcer keeps every webhook out of its own namespaces.
+var enforcedKeys = []any{"control-plane", "kubernetes.azure.com/managedby"}
+
+func keepEnforcedSelectors(merged, live *kube.Object) {
+	for _, webhook := range kube.Maps(merged.Object, "webhooks") {
+		terms, _, _ := unstructured.NestedSlice(webhook, "namespaceSelector", "matchExpressions")
+		wanted := len(terms)
+		for _, term := range kube.Maps(named(live.Object, "webhooks", webhook["name"]), "namespaceSelector", "matchExpressions") {
+			enforced := slices.Contains(enforcedKeys, term["key"]) && (term["operator"] == "NotIn" || term["operator"] == "DoesNotExist")
+			if enforced && !slices.ContainsFunc(terms, func(t any) bool { return kube.Digest(t) == kube.Digest(term) }) {
+				terms = append(terms, term)
+			}
+		}
+		if len(terms) > wanted {
+			_ = unstructured.SetNestedSlice(webhook, terms, "namespaceSelector", "matchExpressions") // The path holds maps.
+		}
+	}
+}

@@ -1,0 +1,146 @@
+// Package observe reads all that a plan depends on. It writes nothing.
+//
+// It reads in two rounds. ReadOwn reads what addonctl has stored and made, from which the desired state follows.
+// Observe then reads how the cluster stands to that state.
+package observe
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+)
+
+// Own is what addonctl has stored and made for one add-on.
+type Own struct {
+	Def *addon.Definition
+	// Now is the API server's time.
+	Now        time.Time
+	Kubernetes Kubernetes
+	// Addon is nil when there is none.
+	Addon *v1alpha1.Addon
+	// Stored is the record as it is in the cluster. Record is the same, or else what was rebuilt in its place.
+	Stored record.Stored
+	Record record.Record
+	// Rebuilt says why the stored record is not trusted.
+	Rebuilt string
+	// Revisions are those of our release, oldest first.
+	Revisions []helm.Head
+	// Live holds every object that we made or want, if it exists.
+	Live desire.Objects
+	// Unread lists what the caller may not read.
+	Unread []string
+
+	// inventory and carried are set for a take-over.
+	inventory *adopt.Inventory
+	carried   addon.Carried
+}
+
+// Observed is one add-on in one cluster at one time. It does not change once it is built.
+type Observed struct {
+	Own
+	// Namespace is the add-on's. It is read only for one that is not kube-system.
+	Namespace Namespace
+	Release   Release
+	// Missing are the objects that should exist and do not.
+	Missing []kube.ID
+	// Drifts are the objects of ours that differ.
+	Drifts map[addon.ObjectRef]Drift
+	// Instances are users' objects by CRD. They are read only before they are rewritten or purged.
+	Instances map[string][]*kube.Object
+	// Failing names the components that did not work before a change.
+	Failing []string
+	// PodsRemain says that an add-on that should not run still has pods.
+	PodsRemain bool
+
+	// Others is all that is not ours and is in the way.
+	Others   adopt.Classification
+	TakeOver *TakeOver
+	// Unmet are the add-on's needs that nothing but its own provider can meet.
+	Unmet []addon.Need
+	// Dependents would stop working without the add-on.
+	Dependents []addon.ObjectRef
+	// AccountUsers names others' workloads by their ServiceAccount. It is read only before an account of ours goes.
+	AccountUsers map[string]addon.ObjectRef
+}
+
+// Namespace is the state of the namespace that an add-on runs in. The zero Namespace is there.
+type Namespace struct {
+	Missing bool
+	// Terminating is the namespace, if it is being deleted.
+	Terminating *kube.Object
+}
+
+// Release is what our Helm release holds.
+type Release struct {
+	// Head is the newest revision.
+	Head helm.Head
+	// Current says that it holds the desired render.
+	Current bool
+	// Damaged are the Secrets of the revisions that cannot be read.
+	Damaged []*kube.Object
+	// Unrecorded are live objects that a stored manifest names, and neither the record nor the desired render.
+	Unrecorded []*kube.Object
+	// Unserved maps each stored kind that the cluster no longer serves to its new apiVersion, or to "".
+	Unserved map[schema.GroupVersionKind]string
+	// Secrets are read only before the stored manifests are rewritten.
+	Secrets []*kube.Object
+}
+
+// Drift is how an object of ours differs.
+type Drift struct {
+	*drift.Drift
+	// Delay is how long its repair must wait, since another writer keeps changing it back.
+	Delay time.Duration
+}
+
+// TakeOver is what is left of an install that is taken over.
+type TakeOver struct {
+	Consent *record.TakeOver
+	// Backup is set while the consent is not recorded yet.
+	Backup *backup.Backup
+	// Endangered are users' objects that an old release may still delete. They are set with Backup.
+	Endangered []*kube.Object
+	// Old holds the objects of the old install that are still there, and not ours.
+	Old desire.Objects
+	// Running names the old workloads that still have pods.
+	Running map[addon.ObjectRef]bool
+	// Records holds each old release's records that are still to be deleted, or, if it stays, to be written.
+	Records map[record.OldRelease][]*kube.Object
+	// Undo is set when the old install must be put back.
+	Undo *Undo
+}
+
+// Undo is what it takes to put an old install back.
+type Undo struct {
+	// Saved is all that the backup holds, and Missing the part that the cluster lacks.
+	Saved   []*kube.Object
+	Missing []backup.Item
+}
+
+// Ours returns the live object of that name, if it is ours.
+func (o *Own) Ours(ref addon.ObjectRef) *kube.Object { return o.Live.Ours(o.Def, ref) }
+
+// Undoing reports whether a take-over is being undone.
+func (o *Observed) Undoing() bool { return o.TakeOver != nil && o.TakeOver.Undo != nil }
+
+// WithRecord is the same observation after the record was saved.
+func (o Observed) WithRecord(saved record.Stored) *Observed {
+	o.Stored, o.Record, o.Rebuilt = saved, saved.Record, ""
+	return &o
+}
+
+// WithAddon is the same observation after the Addon was written.
+func (o Observed) WithAddon(written *v1alpha1.Addon) *Observed {
+	o.Addon = written
+	return &o
+}

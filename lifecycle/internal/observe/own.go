@@ -1,0 +1,166 @@
+package observe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+// ReadOwn reads the Addon, the record, the release and the objects that the record names.
+func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own, error) {
+	r := &reading{Reader: reader}
+	r.Def, r.Live = reader.Renderer.Def, desire.Objects{}
+	if err := r.readNotes(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.all(ctx, r.recall); err != nil {
+		return nil, err
+	}
+	fitted := ""
+	if r.Record.Applied != nil {
+		fitted = r.Record.Applied.Kubernetes
+	}
+	var err error
+	if r.Kubernetes, err = r.settler.settle(ctx, r.Cluster, r.Kubernetes.Seen, fitted, r.SettleTime); err != nil {
+		return nil, err
+	}
+	if r.Stored.State == record.Withheld {
+		return &r.Own, r.readWorkloads(ctx)
+	}
+	return &r.Own, r.readRecorded(ctx, request)
+}
+
+func (r *reading) readNotes(ctx context.Context) error {
+	var reads errgroup.Group
+	reads.Go(func() (err error) {
+		r.Kubernetes.Seen, err = ServerVersion(ctx, r.Cluster)
+		return err
+	})
+	reads.Go(func() error {
+		stored, err := record.Load(ctx, r.Cluster, r.Def.Name)
+		if err == nil {
+			r.Stored = *stored
+		}
+		return err
+	})
+	addonErr := r.all(ctx, func(ctx context.Context) (err error) {
+		r.Addon, err = Addon(ctx, r.Cluster, r.Def.Name)
+		return err
+	})
+	err := cmp.Or(reads.Wait(), addonErr)
+	r.Now = r.Cluster.Now()
+	return err
+}
+
+func (r *reading) readRecorded(ctx context.Context, request desire.Request) error {
+	var reads []read
+	for _, id := range r.Record.Objects {
+		reads = append(reads, r.object(id))
+	}
+	if r.Addon != nil || r.Record.Applied != nil || request.Change != nil {
+		for _, name := range crdNames(r.Def) {
+			reads = append(reads, r.object(kube.Named(kube.CRD, "", name)))
+		}
+	}
+	if err := r.all(ctx, reads...); err != nil || !request.TakeOver && r.Record.TakeOver == nil {
+		return err
+	}
+	err := r.discover(ctx)
+	if err == nil && request.TakeOver {
+		r.carried, err = r.inventory.Carry(ctx, r.Cluster)
+	}
+	return err
+}
+
+func crdNames(def *addon.Definition) []string {
+	var names []string
+	for _, version := range def.Versions {
+		names = merged(names, upgrade.CRDNames(version))
+	}
+	return names
+}
+
+// readWorkloads is for a caller who may not read the record, and so does not know what it names.
+func (r *reading) readWorkloads(ctx context.Context) error {
+	if !r.Lenient {
+		return r.Stored.Err
+	}
+	r.Unread = append(r.Unread, r.Stored.Err.Error())
+	if r.Record.Applied == nil {
+		return nil
+	}
+	return r.all(ctx, func(ctx context.Context) error {
+		var workloads appsv1.DeploymentList
+		ours := client.MatchingLabels{addon.AddonLabel: r.Def.Name}
+		err := r.Cluster.List(ctx, &workloads, client.InNamespace(r.Record.Applied.Spec.Namespace), ours)
+		for _, d := range workloads.Items {
+			live := kube.From(&d, kube.Deployment)
+			r.Live[kube.Ref(live)] = live
+		}
+		return err
+	})
+}
+
+// Input is what the desired state is worked out from.
+func (o *Own) Input(request desire.Request) (desire.Input, error) {
+	in := desire.Input{Request: request, Record: o.Record, Kubernetes: o.Kubernetes.Settled, Now: o.Now, Live: o.Live}
+	if o.Stored.State == record.Withheld {
+		in.Access = desire.Public
+	} else if len(o.Unread) > 0 {
+		// An Addon that may not be read must not pass for one that is gone.
+		in.Access, in.Spec = desire.Partial, &o.Record.Accepted
+	}
+	if o.inventory != nil {
+		in.Earlier, in.Carried = o.inventory.Version(), o.carried.Values
+	}
+	if o.Record.TakeOver != nil {
+		in.Carried = o.Record.TakeOver.Carried
+	}
+	if o.Addon == nil {
+		return in, nil
+	}
+	spec, err := record.SpecOf(o.Addon.Spec)
+	if err != nil {
+		return in, fmt.Errorf("%s: %w", desire.AddonRef(o.Def), err)
+	}
+	in.Spec = &spec
+	return in, nil
+}
+
+// Addon reads an Addon. It returns nil when the Addon, or its CRD, is not there.
+func Addon(ctx context.Context, c client.Reader, name string) (*v1alpha1.Addon, error) {
+	found := &v1alpha1.Addon{}
+	err := c.Get(ctx, client.ObjectKey{Name: name}, found)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the Addon %s: %w", name, err)
+	}
+	return found, nil
+}
+
+// Intent reads what is wanted of any add-on, and whether it has an Addon.
+func Intent(ctx context.Context, c client.Reader, def *addon.Definition) (spec record.Spec, managed bool, err error) {
+	stored, err := record.Load(ctx, c, def.Name)
+	if err != nil {
+		return spec, false, err
+	}
+	found, err := Addon(ctx, c, def.Name)
+	if found != nil {
+		spec, err = record.SpecOf(found.Spec)
+	}
+	return spec.Over(stored.Accepted), found != nil, err
+}

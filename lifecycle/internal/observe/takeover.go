@@ -1,0 +1,132 @@
+package observe
+
+import (
+	"context"
+	"slices"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+)
+
+func (r *reading) consent(ctx context.Context) error {
+	def := r.Def
+	closure, err := r.inventory.Close(ctx, r.Cluster, r.want.Set)
+	if err != nil {
+		return err
+	}
+	consent := &record.TakeOver{Carried: r.carried.Values, Objects: closure.Objects, Releases: closure.Releases}
+	if earlier := r.Record.TakeOver; earlier != nil {
+		// A second install showed up meanwhile. The first backup has the first one as it was before we touched it.
+		saved, err := backup.Load(ctx, r.Cluster, earlier.Backup)
+		if err != nil {
+			return err
+		}
+		closure.Saved = slices.Concat(saved.Objects, closure.Saved)
+		consent.Carried, consent.Objects = earlier.Carried, merged(earlier.Objects, consent.Objects)
+		consent.Releases = merged(earlier.Releases, consent.Releases)
+	}
+	saved := backup.New(def.Name, backup.TakeOver, "the install that was taken over", closure.Saved)
+	consent.Backup = saved.ID
+	r.TakeOver = &TakeOver{Consent: consent, Backup: &saved}
+	r.Others = r.inventory.Classify(consent)
+	if r.Record.Applied != nil {
+		r.carried.Lost = []string{"its settings, since ours already runs with its own"}
+	}
+	r.carried.Lost = append(r.carried.Lost, closure.Lost...)
+	r.noteLost("the old install is in the backup: addonctl backup show " + saved.ID)
+	r.Others.Notes = append(r.Others.Notes, closure.Notes...)
+	for _, crd := range closure.Endangered {
+		instances, err := kube.Instances(ctx, r.Cluster, crd)
+		if err != nil {
+			return err
+		}
+		r.TakeOver.Endangered = append(r.TakeOver.Endangered, instances...)
+	}
+	return nil
+}
+
+func (r *reading) noteLost(remedy string) {
+	for _, lost := range r.carried.Lost {
+		r.Others.Notes = append(r.Others.Notes, addon.Finding{
+			Code: addon.SettingNotCarried, Severity: addon.Warning, Object: desire.AddonRef(r.Def), Message: "not carried over: " + lost, Remedy: remedy,
+		})
+	}
+}
+
+func (r *reading) readTakeOver(ctx context.Context) error {
+	if r.TakeOver == nil && r.Record.TakeOver == nil {
+		return nil
+	}
+	if r.TakeOver == nil {
+		r.TakeOver = &TakeOver{Consent: r.Record.TakeOver}
+	}
+	t := r.TakeOver
+	t.Old, t.Running = map[addon.ObjectRef]*kube.Object{}, map[addon.ObjectRef]bool{}
+	for _, old := range t.Consent.Objects {
+		live, err := kube.Get(ctx, r.Cluster, old.ID)
+		if err != nil {
+			return err
+		}
+		if live == nil || live.GetUID() != old.UID || desire.Ours(r.Def, live) {
+			continue
+		}
+		t.Old[old.ObjectRef] = live
+		if old.StopOrder > 0 {
+			if t.Running[old.ObjectRef], err = PodsRun(ctx, r.Cluster, old.Namespace, OldPods(old)); err != nil {
+				return err
+			}
+		}
+	}
+	t.Records = map[record.OldRelease][]*kube.Object{}
+	for _, release := range t.Consent.Releases {
+		records, err := r.readRecords(ctx, release)
+		if err != nil {
+			return err
+		}
+		t.Records[release] = records
+	}
+	return r.readUndo(ctx)
+}
+
+// readRecords returns the records of an old release that are still to be deleted, or, if it stays, to be written.
+func (r *reading) readRecords(ctx context.Context, old record.OldRelease) ([]*kube.Object, error) {
+	release, err := helm.Find(ctx, r.Cluster, helm.Name{Namespace: old.Namespace, Name: old.Name})
+	if err != nil || !old.Shared {
+		return release.Records(), err
+	}
+	unserved := unservedIn(r.Cluster, release.Manifest, r.Kubernetes)
+	return release.Rewritten(func(o *kube.Object) *kube.Object {
+		if adopt.Taken(r.TakeOver.Consent, r.want.CRDs, release.Name, o) {
+			return nil
+		}
+		return helm.Served(o, unserved)
+	})
+}
+
+// OldPods selects the pods of a workload that is taken over, and none of ours.
+func OldPods(old record.OldObject) string { return old.Pods + ",!" + addon.AddonLabel }
+
+func (r *reading) readUndo(ctx context.Context) error {
+	t := r.TakeOver
+	// With a proven install of ours, putting the other back would run two.
+	if t.Backup != nil || r.Record.Proven != nil || t.Consent.Failure == nil && !r.want.Accepted.Off() {
+		return nil
+	}
+	saved, err := backup.Load(ctx, r.Cluster, t.Consent.Backup)
+	if err != nil {
+		return err
+	}
+	if r.want.Set != nil {
+		if err := r.readPods(ctx); err != nil {
+			return err
+		}
+	}
+	t.Undo = &Undo{Saved: saved.Objects}
+	t.Undo.Missing, err = backup.Missing(ctx, r.Cluster, saved)
+	return err
+}

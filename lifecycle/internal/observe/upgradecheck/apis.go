@@ -1,0 +1,106 @@
+package upgradecheck
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+const deprecatedMetric = "apiserver_requested_deprecated_apis"
+
+func (s *survey) readReleases(ctx context.Context) error {
+	for _, read := range []func(*kube.Cluster) ([]helm.Stored, error){helm.Current, helm.CurrentInConfigMaps} {
+		// Helm's storage takes no context.
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		revisions, err := read(s.cluster)
+		if err := s.tolerate(err, addon.RemovedAPIInRelease); err != nil {
+			return err
+		}
+		for _, stored := range revisions {
+			s.addRelease(stored)
+		}
+	}
+	return nil
+}
+
+func (s *survey) addRelease(stored helm.Stored) {
+	objects, err := stored.Objects()
+	hooks, hooksErr := stored.Hooks()
+	if err != nil || hooksErr != nil {
+		// The parser's words may quote the manifest, which holds Secrets.
+		s.skip(fmt.Sprintf("the manifest of %s is not valid YAML", stored.Release.Ref()), addon.RemovedAPIInRelease)
+		return
+	}
+	release := upgrade.Release{
+		Namespace: stored.Release.Namespace, Name: stored.Release.Name, Revision: stored.Revision,
+		Ours: slices.ContainsFunc(s.input.Addons, func(a upgrade.Enabled) bool {
+			return a.Definition.Release() == stored.Release.Name && !a.Unmanaged
+		}),
+	}
+	for i, o := range slices.Concat(objects, hooks) {
+		release.Objects = append(release.Objects, upgrade.ReleaseObject{
+			APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Name: o.GetName(), Hook: i >= len(objects),
+		})
+	}
+	s.input.Releases = append(s.input.Releases, release)
+}
+
+func (s *survey) readRequests(ctx context.Context) error {
+	result := s.cluster.Clientset().RESTClient().Get().AbsPath("/metrics").SetHeader("Accept", "text/plain, */*").Do(ctx)
+	text, err := result.Raw()
+	switch {
+	case apierrors.IsForbidden(err):
+		s.skip("you may not get the API server's /metrics", addon.RemovedAPIRequested)
+	case apierrors.IsNotFound(err):
+		s.skip("the API server does not serve /metrics", addon.RemovedAPIRequested)
+	case err != nil:
+		return fmt.Errorf("read the API server's metrics: %w", err)
+	default:
+		if s.input.Requests, err = parseRequests(text); err != nil {
+			s.skip("the API server's metrics cannot be parsed: "+err.Error(), addon.RemovedAPIRequested)
+		}
+	}
+	return nil
+}
+
+func parseRequests(metrics []byte) ([]upgrade.Request, error) {
+	// The other metrics take megabytes.
+	var wanted bytes.Buffer
+	for line := range bytes.Lines(metrics) {
+		if bytes.HasPrefix(line, []byte(deprecatedMetric+"{")) {
+			wanted.Write(line)
+		}
+	}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(&wanted)
+	if err != nil {
+		return nil, err
+	}
+	var requests []upgrade.Request
+	for _, metric := range families[deprecatedMetric].GetMetric() {
+		labels := map[string]string{}
+		for _, label := range metric.GetLabel() {
+			labels[label.GetName()] = label.GetValue()
+		}
+		if metric.GetUntyped().GetValue() > 0 {
+			requests = append(requests, upgrade.Request{
+				APIVersion: schema.GroupVersion{Group: labels["group"], Version: labels["version"]}.String(),
+				Resource:   labels["resource"], RemovedIn: labels["removed_release"],
+			})
+		}
+	}
+	return requests, nil
+}

@@ -1,0 +1,88 @@
+package upgradecheck
+
+import (
+	"context"
+	"fmt"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/upgrade"
+)
+
+func (s *survey) readWebhooks(ctx context.Context) error {
+	api := s.cluster.Clientset().AdmissionregistrationV1()
+	mutating, err := api.MutatingWebhookConfigurations().List(ctx, metav1.ListOptions{})
+	if err := s.tolerate(err, addon.WebhookBlocksRequests); err != nil {
+		return fmt.Errorf("list the mutating webhooks: %w", err)
+	}
+	validating, err := api.ValidatingWebhookConfigurations().List(ctx, metav1.ListOptions{})
+	if err := s.tolerate(err, addon.WebhookBlocksRequests); err != nil {
+		return fmt.Errorf("list the validating webhooks: %w", err)
+	}
+	backends := map[addon.ObjectRef]upgrade.Backend{}
+	for _, webhook := range failingClosed(mutating.Items, validating.Items) {
+		if _, read := backends[webhook.Service]; !read {
+			backends[webhook.Service], err = s.backend(ctx, webhook.Service)
+			if err := s.tolerate(err, addon.WebhookBlocksRequests); err != nil {
+				return fmt.Errorf("read what is behind %s: %w", webhook.Service, err)
+			}
+		}
+		webhook.Backend = backends[webhook.Service]
+		s.input.Webhooks = append(s.input.Webhooks, webhook)
+	}
+	return nil
+}
+
+// failingClosed leaves out an entry without rules, which is never called, and one with a URL, which we never call.
+func failingClosed(mutating []admissionv1.MutatingWebhookConfiguration, validating []admissionv1.ValidatingWebhookConfiguration) []upgrade.Webhook {
+	var webhooks []upgrade.Webhook
+	add := func(configuration addon.ObjectRef, name string, policy *admissionv1.FailurePolicyType, service *admissionv1.ServiceReference, rules int) {
+		if service != nil && rules > 0 && ptr.Deref(policy, admissionv1.Fail) == admissionv1.Fail {
+			webhooks = append(webhooks, upgrade.Webhook{
+				Configuration: configuration, Name: name,
+				Service: addon.ObjectRef{Kind: "Service", Namespace: service.Namespace, Name: service.Name},
+			})
+		}
+	}
+	for _, c := range mutating {
+		for _, w := range c.Webhooks {
+			add(addon.ObjectRef{Kind: "MutatingWebhookConfiguration", Name: c.Name}, w.Name, w.FailurePolicy, w.ClientConfig.Service, len(w.Rules))
+		}
+	}
+	for _, c := range validating {
+		for _, w := range c.Webhooks {
+			add(addon.ObjectRef{Kind: "ValidatingWebhookConfiguration", Name: c.Name}, w.Name, w.FailurePolicy, w.ClientConfig.Service, len(w.Rules))
+		}
+	}
+	return webhooks
+}
+
+// backend counts what it cannot read as serving, so that it raises no finding.
+func (s *survey) backend(ctx context.Context, ref addon.ObjectRef) (upgrade.Backend, error) {
+	var service corev1.Service
+	switch err := s.cluster.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &service); {
+	case apierrors.IsNotFound(err):
+		return upgrade.NoService, nil
+	case err != nil, service.Spec.Type == corev1.ServiceTypeExternalName:
+		return upgrade.Serving, err
+	}
+	var list discoveryv1.EndpointSliceList
+	if err := s.cluster.List(ctx, &list, client.InNamespace(ref.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: ref.Name}); err != nil {
+		return upgrade.Serving, err
+	}
+	for _, slice := range list.Items {
+		for _, endpoint := range slice.Endpoints {
+			if ptr.Deref(endpoint.Conditions.Ready, true) {
+				return upgrade.Serving, nil
+			}
+		}
+	}
+	return upgrade.NoReadyPod, nil
+}

@@ -1,0 +1,209 @@
+package backup
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// State says how the cluster's object compares with the saved one.
+type State int
+
+// The states of a saved object.
+const (
+	// Absent means that the cluster has no object of that name.
+	Absent State = iota
+	// Different means that restoring would overwrite an object.
+	Different
+	// StatusLost means that the object is as it was saved, but has no status. A restore that was stopped leaves it so.
+	StatusLost
+	// Present means that there is nothing to restore.
+	Present
+)
+
+// Item is a saved object that is not in the cluster as it was.
+type Item struct {
+	// Saved has a version that the cluster serves, if its CRD allows that.
+	Saved *kube.Object
+	// Live is nil when the object is absent.
+	Live  *kube.Object
+	State State
+	// Needs are its namespace and its CRD, where the same restore must bring them back first.
+	Needs []addon.ObjectRef
+	// Obstacle says why it cannot be restored, where reading tells that.
+	Obstacle *addon.Finding
+
+	// statusApart says that the API server takes the status only through its subresource.
+	statusApart bool
+}
+
+// Refusal is the finding for an object that is not restored.
+func (item Item) Refusal(cause, cure string) *addon.Finding {
+	return &addon.Finding{
+		Code: addon.RestoreIncomplete, Severity: addon.Error, Object: kube.Ref(item.Saved),
+		Message: "it cannot be restored: " + cause, Remedy: "do this, and restore again: " + cure,
+	}
+}
+
+// comparison holds what the objects of one backup depend on.
+type comparison struct {
+	client client.Client
+	addon  string
+	saved  map[addon.ObjectRef]bool
+	kinds  customKinds
+	// namespaces holds nil for one that is gone, and no entry for one that the caller may not read.
+	namespaces map[string]*kube.Object
+}
+
+// Missing compares a backup with the cluster. A CRD that exists is left out: putting an old one back could lose data.
+func Missing(ctx context.Context, c client.Client, b Backup) ([]Item, error) {
+	kinds, err := readCustomKinds(ctx, c, b)
+	if err != nil {
+		return nil, err
+	}
+	namespaces, err := readNamespaces(ctx, c, b)
+	if err != nil {
+		return nil, err
+	}
+	compared := comparison{client: c, addon: b.Addon, saved: map[addon.ObjectRef]bool{}, kinds: kinds, namespaces: namespaces}
+	for _, saved := range b.Objects {
+		compared.saved[kube.Ref(saved)] = true
+	}
+	items := make([]Item, len(b.Objects))
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(16)
+	for i, saved := range b.Objects {
+		reads.Go(func() (err error) {
+			items[i], err = compared.item(ctx, saved)
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(items, func(item Item) bool { return item.State == Present }), nil
+}
+
+func readNamespaces(ctx context.Context, c client.Reader, b Backup) (map[string]*kube.Object, error) {
+	namespaces, asked := map[string]*kube.Object{}, map[string]bool{"": true}
+	for _, saved := range b.Objects {
+		name := saved.GetNamespace()
+		if asked[name] {
+			continue
+		}
+		asked[name] = true
+		namespace, err := kube.Get(ctx, c, kube.Named(kube.Namespace, "", name))
+		if err == nil {
+			namespaces[name] = namespace
+		} else if !apierrors.IsForbidden(err) {
+			return nil, err
+		}
+	}
+	return namespaces, nil
+}
+
+func (c comparison) item(ctx context.Context, saved *kube.Object) (item Item, err error) {
+	item.Saved = saved
+	kind, custom := c.kinds[saved.GroupVersionKind().GroupKind()]
+	if custom {
+		item.Saved, item.statusApart = kind.served(saved)
+	}
+	if custom && kind.onlyInBackup {
+		item.Needs = append(item.Needs, kind.ref())
+		c.checkNamespace(&item)
+		return item, nil
+	}
+	item.Obstacle = c.checkKind(item, kind)
+	if item.Obstacle != nil {
+		return item, nil
+	}
+	item.Live, err = kube.Get(ctx, c.client, kube.Identify(item.Saved))
+	switch {
+	case apierrors.IsForbidden(err):
+		item.Obstacle = item.Refusal(err.Error(), "use a cluster administrator's credentials")
+	case err != nil:
+		return item, err
+	case item.Live == nil:
+		c.checkNamespace(&item)
+	case item.Live.GetDeletionTimestamp() != nil:
+		item.State = Different
+		item.Obstacle = item.Refusal("it is being deleted, and waits for its finalizers: "+strings.Join(item.Live.GetFinalizers(), ", "),
+			"let the deletion finish, or remove a finalizer that nothing serves")
+	case kube.Is(saved, kube.CRD):
+		item.State = Present
+	case !sameContent(item.Live, item.Saved) && (!custom || c.wouldChange(ctx, item)):
+		item.State = Different
+	case custom && hasStatus(saved) && !hasStatus(item.Live):
+		item.State = StatusLost
+	default:
+		item.State = Present
+	}
+	return item, nil
+}
+
+// checkKind says why the cluster takes no object of the item's kind. A built-in kind has no CRD.
+func (c comparison) checkKind(item Item, kind customKind) *addon.Finding {
+	if kind.crd != nil && kind.crd.DeletionTimestamp != nil {
+		return item.Refusal("its CRD is being deleted, with all of its objects",
+			"wait until it is gone: kubectl get crd "+kind.crd.Name)
+	}
+	if _, err := c.client.IsObjectNamespaced(item.Saved); meta.IsNoMatchError(err) {
+		return item.Refusal("the cluster does not serve "+item.Saved.GetKind()+" in "+item.Saved.GetAPIVersion(),
+			"install its CRD; for one of the add-on's own, addonctl enable "+shell.Quote(c.addon))
+	}
+	return nil
+}
+
+func (c comparison) checkNamespace(item *Item) {
+	name := item.Saved.GetNamespace()
+	ref := kube.Named(kube.Namespace, "", name).ObjectRef
+	create := "kubectl create namespace " + shell.Quote(name)
+	namespace, known := c.namespaces[name]
+	switch {
+	case !known:
+	case namespace == nil && c.saved[ref]:
+		item.Needs = append(item.Needs, ref)
+	case namespace == nil:
+		item.Obstacle = item.Refusal("its namespace "+name+" is gone", create)
+	case namespace.GetDeletionTimestamp() != nil:
+		item.Obstacle = item.Refusal("its namespace "+name+" is being deleted", "wait until it is gone, then "+create)
+	}
+}
+
+func sameContent(a, b *kube.Object) bool {
+	return kube.Digest(essence(a)) == kube.Digest(essence(b))
+}
+
+// wouldChange asks the API server, since a CRD that has changed may drop saved fields or add defaults.
+func (c comparison) wouldChange(ctx context.Context, item Item) bool {
+	result := item.Saved.DeepCopy()
+	result.SetResourceVersion(item.Live.GetResourceVersion())
+	err := c.client.Update(ctx, result, client.DryRunAll)
+	return err != nil || !sameContent(result, item.Live)
+}
+
+func hasStatus(o *kube.Object) bool {
+	status, _ := o.Object["status"].(map[string]any)
+	return len(status) > 0
+}
+
+// essence leaves out what the cluster assigns anew.
+func essence(o *kube.Object) *kube.Object {
+	out := kube.Content(o)
+	unstructured.RemoveNestedField(out.Object, "metadata", "annotations", "deployment.kubernetes.io/revision")
+	if len(out.GetAnnotations()) == 0 {
+		out.SetAnnotations(nil)
+	}
+	freeAddress(out)
+	return out
+}

@@ -1,0 +1,145 @@
+package helm
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"helm.sh/helm/v3/pkg/release"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// stampLabel includes the revision, because Helm copies labels to revisions that someone else makes.
+const stampLabel = "addonctl.dev/stamp"
+
+// serialLabel holds the record's serial number at the time of the revision.
+const serialLabel = "addonctl.dev/serial"
+
+func stamp(digest string, revision int) string { return digest + "-" + strconv.Itoa(revision) }
+
+// Ref names a release in a finding or a step.
+func (n Name) Ref() addon.ObjectRef {
+	return addon.ObjectRef{Kind: "Release", Namespace: n.Namespace, Name: n.Name}
+}
+
+// Owner returns the release that an object's annotations name.
+func Owner(o metav1.Object) (Name, bool) {
+	annotations := o.GetAnnotations()
+	name := Name{annotations[ReleaseNamespaceAnnotation], annotations[ReleaseNameAnnotation]}
+	return name, name.Name != "" && name.Namespace != ""
+}
+
+// Head is what the labels of a revision's Secret tell, without its body. The zero Head is no release.
+type Head struct {
+	Release  Name
+	Revision int
+	Status   string
+	Modified time.Time
+	Stamp    string
+	Serial   int
+	// ResourceVersion is the Secret's.
+	ResourceVersion string
+	// Metadata is the Secret, without its data.
+	Metadata *kube.Object
+}
+
+// Installed reports whether the release exists and was not uninstalled.
+func (h Head) Installed() bool {
+	return h.Revision > 0 && h.Status != release.StatusUninstalled.String()
+}
+
+// InFlight reports whether a run is under way, or died.
+func (h Head) InFlight() bool {
+	status := release.Status(h.Status)
+	return status.IsPending() || status == release.StatusUninstalling
+}
+
+// Grace is how long a revision in flight that is not ours may be someone's live helm run.
+const Grace = 5 * time.Minute
+
+// Stamped reports whether addonctl made this revision.
+func (h Head) Stamped() bool { return strings.HasSuffix(h.Stamp, stamp("", h.Revision)) }
+
+// Digest identifies the render of a revision that addonctl made. It is empty for any other.
+func (h Head) Digest() string {
+	if digest, stamped := strings.CutSuffix(h.Stamp, stamp("", h.Revision)); stamped {
+		return digest
+	}
+	return ""
+}
+
+// Secret names the Secret that holds the revision.
+func (h Head) Secret() kube.ID { return kube.Identify(h.Metadata) }
+
+// Deployed reports whether the last run finished.
+func (h Head) Deployed() bool { return h.Status == release.StatusDeployed.String() }
+
+// Holds reports whether we deployed this revision, from objects with that digest.
+func (h Head) Holds(digest string) bool { return h.Deployed() && h.Stamp == stamp(digest, h.Revision) }
+
+// Latest reads the head of a release's newest revision. With no namespace it looks in all of them.
+func Latest(ctx context.Context, c client.Reader, name Name) (Head, error) {
+	heads, err := Heads(ctx, c, name)
+	if len(heads) == 0 {
+		return Head{Release: name}, err
+	}
+	return heads[len(heads)-1], nil
+}
+
+// Secrets reads the Secrets that hold a release, for a backup.
+func Secrets(ctx context.Context, c client.Reader, name Name) ([]*kube.Object, error) {
+	heads, err := Heads(ctx, c, name)
+	if err != nil {
+		return nil, err
+	}
+	var secrets []*kube.Object
+	for _, head := range heads {
+		secret, err := kube.Get(ctx, c, head.Secret())
+		if err != nil {
+			return nil, err
+		}
+		if secret != nil {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets, nil
+}
+
+// Heads lists the revisions of a release, oldest first. With no namespace it looks in all of them.
+func Heads(ctx context.Context, c client.Reader, name Name) ([]Head, error) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kube.Secret.GroupVersion().WithKind("SecretList"))
+	err := c.List(ctx, list, client.InNamespace(name.Namespace), client.MatchingLabels{"owner": "helm", "name": name.Name})
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", name.Ref(), err)
+	}
+	var heads []Head
+	for _, secret := range list.Items {
+		revision, err := strconv.Atoi(strings.TrimPrefix(path.Ext(secret.Name), ".v"))
+		if err != nil {
+			continue
+		}
+		modified := secret.CreationTimestamp.Time
+		for _, label := range []string{"createdAt", "modifiedAt"} {
+			if seconds, err := strconv.ParseInt(secret.Labels[label], 10, 64); err == nil {
+				modified = time.Unix(seconds, 0)
+			}
+		}
+		head := Head{
+			Release: Name{secret.Namespace, name.Name}, Revision: revision, Status: secret.Labels["status"],
+			Modified: modified, Stamp: secret.Labels[stampLabel], ResourceVersion: secret.ResourceVersion, Metadata: kube.From(&secret, kube.Secret),
+		}
+		head.Serial, _ = strconv.Atoi(secret.Labels[serialLabel]) // Revisions of format 1 have none.
+		heads = append(heads, head)
+	}
+	slices.SortFunc(heads, func(a, b Head) int { return a.Revision - b.Revision })
+	return heads, nil
+}

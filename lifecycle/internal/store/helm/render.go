@@ -1,0 +1,159 @@
+// Package helm is the only package that touches Helm. It exports none of Helm's types.
+package helm
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+	"helm.sh/helm/v3/pkg/releaseutil"
+	"k8s.io/apimachinery/pkg/util/version"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/yaml"
+
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// The marks by which Helm knows its own objects.
+const (
+	ManagedByLabel             = "app.kubernetes.io/managed-by"
+	ReleaseNameAnnotation      = "meta.helm.sh/release-name"
+	ReleaseNamespaceAnnotation = "meta.helm.sh/release-namespace"
+	// FieldManager is Helm's own, so that Helm 4 can take the fields over.
+	FieldManager = "helm"
+)
+
+// Name identifies a release.
+type Name struct{ Namespace, Name string }
+
+// Chart is a chart with all that it is rendered from.
+type Chart struct {
+	Files      fs.FS
+	Release    Name
+	AppVersion string
+	Kubernetes string
+	Values     map[string]any
+
+	// stored replaces Files for a revision that is deployed again.
+	stored *chart.Chart
+}
+
+// Render returns the chart's objects, with Helm's marks, and its values with the defaults filled in.
+func Render(c Chart) ([]*kube.Object, map[string]any, error) {
+	loaded, capabilities, err := c.load()
+	if err != nil {
+		return nil, nil, err
+	}
+	options := chartutil.ReleaseOptions{Name: c.Release.Name, Namespace: c.Release.Namespace, Revision: 1, IsInstall: true}
+	scope, err := chartutil.ToRenderValuesWithSchemaValidation(loaded, c.Values, options, capabilities, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := engine.Render(loaded, scope)
+	if err != nil {
+		return nil, nil, errors.New(templatePosition.ReplaceAllString(err.Error(), ""))
+	}
+	var objects []*kube.Object
+	for name, text := range files {
+		if path.Base(name) == "NOTES.txt" {
+			continue
+		}
+		parsed, err := parse(text)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", name, err)
+		}
+		objects = append(objects, parsed...)
+	}
+	for _, o := range objects {
+		kube.Label(o, ManagedByLabel, "Helm")
+		kube.Annotate(o, ReleaseNameAnnotation, c.Release.Name)
+		kube.Annotate(o, ReleaseNamespaceAnnotation, c.Release.Namespace)
+	}
+	kube.Sort(objects)
+	coalesced, err := scope.Table("Values")
+	return objects, coalesced, err
+}
+
+// templatePosition is what Helm puts before the message of a chart's `fail`. It means nothing to the user.
+var templatePosition = regexp.MustCompile(`^execution error at \([^)]*\): `)
+
+func (c Chart) load() (*chart.Chart, *chartutil.Capabilities, error) {
+	var files []*loader.BufferedFile
+	err := fs.WalkDir(c.Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(c.Files, name)
+		files = append(files, &loader.BufferedFile{Name: name, Data: data})
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	loaded, err := loader.LoadFiles(files)
+	if err != nil {
+		return nil, nil, err
+	}
+	loaded.Metadata.AppVersion = c.AppVersion
+	kubernetes, err := version.ParseGeneric(c.Kubernetes)
+	if err != nil {
+		return nil, nil, err
+	}
+	// Presetting these spares Helm a full discovery.
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	capabilities.KubeVersion = chartutil.KubeVersion{
+		Version: "v" + kubernetes.String(),
+		Major:   strconv.Itoa(int(kubernetes.Major())),
+		Minor:   strconv.Itoa(int(kubernetes.Minor())),
+	}
+	return loaded, capabilities, nil
+}
+
+func parse(manifest string) ([]*kube.Object, error) {
+	documents := releaseutil.SplitManifests(manifest)
+	names := slices.Collect(maps.Keys(documents))
+	slices.SortFunc(names, func(a, b string) int {
+		return (len(a)-len(b))*1000 + strings.Compare(a, b) // manifest-2 comes before manifest-10.
+	})
+	var objects []*kube.Object
+	for _, name := range names {
+		var content map[string]any
+		// A document that ends in a block scalar would lose that scalar's last newline.
+		if err := utilyaml.Unmarshal([]byte(documents[name]+"\n"), &content); err != nil {
+			return nil, err
+		}
+		o := &kube.Object{Object: content}
+		switch {
+		case o.IsList():
+			for _, item := range kube.Maps(content, "items") {
+				objects = append(objects, &kube.Object{Object: item})
+			}
+		case len(content) > 0:
+			objects = append(objects, o)
+		}
+	}
+	return objects, nil
+}
+
+func format(objects []*kube.Object) (string, error) {
+	var manifest strings.Builder
+	for _, o := range objects {
+		text, err := yaml.Marshal(o.Object)
+		if err != nil {
+			return "", err
+		}
+		manifest.WriteString("---\n")
+		manifest.Write(text)
+	}
+	return manifest.String(), nil
+}

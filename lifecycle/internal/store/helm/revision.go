@@ -1,0 +1,86 @@
+package helm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"helm.sh/helm/v3/pkg/release"
+	"helm.sh/helm/v3/pkg/storage/driver"
+
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+// ErrDamaged says that the Secret of a revision holds no release that can be read.
+var ErrDamaged = errors.New("its content is damaged")
+
+// Revision is the body of a revision: all that is needed to deploy it again.
+type Revision struct {
+	Chart Chart
+	Note  Note
+	// Objects are those of the manifest, and Gated those of the note.
+	Objects, Gated []*kube.Object
+}
+
+// Read reads the body of one revision.
+func Read(c *kube.Cluster, head Head) (Revision, error) {
+	stored, err := read(c, head)
+	if err != nil {
+		return Revision{}, err
+	}
+	note := describe([]*release.Release{stored})[0].Note
+	objects, objectsErr := parse(stored.Manifest)
+	gated, gatedErr := parse(note.Gated)
+	if objectsErr != nil || gatedErr != nil {
+		return Revision{}, ErrDamaged
+	}
+	chart := Chart{
+		Release: head.Release, AppVersion: stored.Chart.AppVersion(), Kubernetes: note.Kubernetes, Values: stored.Config, stored: stored.Chart,
+	}
+	return Revision{Chart: chart, Note: note, Objects: objects, Gated: gated}, nil
+}
+
+func read(c *kube.Cluster, head Head) (*release.Release, error) {
+	// Helm's Get returns damage and a failed request as the same type of error. Its Query passes over damage.
+	found, err := store(c, head.Release.Namespace).Query(map[string]string{
+		"owner": "helm", "name": head.Release.Name, "version": strconv.Itoa(head.Revision),
+	})
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, fmt.Errorf("read %s: %w", head.Release.Ref(), err)
+	}
+	if len(found) == 0 {
+		return nil, ErrDamaged
+	}
+	if r := found[0]; r.Info == nil || r.Chart == nil || r.Chart.Metadata == nil || r.Version != head.Revision || r.Name != head.Release.Name {
+		return nil, ErrDamaged
+	}
+	return found[0], nil
+}
+
+// MarkFailed ends a revision whose run died, so that Helm accepts the next one.
+func MarkFailed(ctx context.Context, c *kube.Cluster, head Head) error {
+	return setStatus(ctx, c, head, release.StatusFailed)
+}
+
+// setStatus keeps the fields that only a later Helm knows. Of a damaged revision it changes only the label.
+func setStatus(ctx context.Context, c *kube.Cluster, head Head, status release.Status) error {
+	secret, err := kube.Get(ctx, c, head.Secret())
+	if secret == nil {
+		return err
+	}
+	if decoded, err := decodeRecord(secret); err == nil && decoded.fields != nil {
+		if changed, err := decoded.with(status.String(), "info", "status"); err == nil {
+			secret = changed
+		}
+	}
+	kube.Label(secret, "status", status.String())
+	kube.Label(secret, "modifiedAt", strconv.FormatInt(c.Now().Unix(), 10))
+	return c.Update(ctx, secret)
+}
+
+func update(c *kube.Cluster, stored *release.Release, status release.Status) error {
+	stored.Info.Status = status
+	stored.Labels["modifiedAt"] = strconv.FormatInt(c.Now().Unix(), 10)
+	return store(c, stored.Namespace).Update(stored)
+}

@@ -1,0 +1,177 @@
+package helm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"helm.sh/helm/v3/pkg/release"
+	"helm.sh/helm/v3/pkg/storage/driver"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+const (
+	noteAnnotation = "addonctl.dev/revision"
+	noteFormat     = 2
+)
+
+// Note is what we store with a revision, in its chart's annotations, for the history.
+type Note struct {
+	Format     int    `json:"format"`
+	By         string `json:"by"`
+	Reason     string `json:"reason"`
+	Constraint string `json:"constraint"`
+	Kubernetes string `json:"kubernetes"`
+	// TakesBack marks the rollback of the revision before, which failed its proof.
+	TakesBack bool `json:"takesBack,omitempty"`
+	// Gated is the manifest of the objects that wait for a proof, which the release's own manifest lacks.
+	Gated string `json:"gated,omitempty"`
+	// CertificateLifetime is zero for a render that needs no certificate.
+	CertificateLifetime time.Duration `json:"certificateLifetime,omitempty"`
+}
+
+// Stored is one revision of a release, anyone's.
+type Stored struct {
+	Release    Name
+	Revision   int
+	Status     string
+	Time       time.Time
+	AppVersion string
+	Values     map[string]any
+	// Note holds only Helm's description for a revision that someone else made.
+	Note Note
+
+	manifest, hooks string
+}
+
+// Objects parses the revision's manifest. An object may lack its namespace.
+func (s Stored) Objects() ([]*kube.Object, error) { return s.parse(s.manifest) }
+
+// Hooks parses the objects that Helm makes around an operation, which the manifest lacks.
+func (s Stored) Hooks() ([]*kube.Object, error) { return s.parse(s.hooks) }
+
+func (s Stored) parse(manifest string) ([]*kube.Object, error) {
+	objects, err := parse(manifest)
+	if err != nil {
+		return nil, fmt.Errorf("parse revision %d of %s: %w", s.Revision, s.Release.Ref(), err)
+	}
+	return objects, nil
+}
+
+// History reads the revisions of a release, oldest first.
+func History(c *kube.Cluster, name Name) ([]Stored, error) {
+	releases, err := history(c, name)
+	return describe(releases), err
+}
+
+// Deployed reads the deployed revision of every release in the cluster.
+func Deployed(c *kube.Cluster) ([]Stored, error) {
+	releases, err := store(c, "").Query(map[string]string{"owner": "helm", "status": release.StatusDeployed.String()})
+	if errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, nil
+	}
+	return describe(releases), err
+}
+
+func history(c *kube.Cluster, name Name) ([]*release.Release, error) {
+	releases, err := store(c, name.Namespace).History(name.Name)
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, fmt.Errorf("read %s: %w", name.Ref(), err)
+	}
+	slices.SortFunc(releases, func(a, b *release.Release) int { return a.Version - b.Version })
+	return releases, nil
+}
+
+func describe(releases []*release.Release) []Stored {
+	var all []Stored
+	for _, r := range releases {
+		if r.Info == nil {
+			continue
+		}
+		stored := Stored{
+			Release: Name{r.Namespace, r.Name}, Revision: r.Version, Status: r.Info.Status.String(),
+			Time: r.Info.LastDeployed.Time, Values: r.Config, manifest: r.Manifest,
+		}
+		for _, hook := range r.Hooks {
+			stored.hooks += "\n---\n" + hook.Manifest
+		}
+		if r.Chart != nil && r.Chart.Metadata != nil {
+			stored.AppVersion = r.Chart.Metadata.AppVersion
+			// Without a readable note the revision is simply not one of ours.
+			_ = json.Unmarshal([]byte(r.Chart.Metadata.Annotations[noteAnnotation]), &stored.Note)
+		}
+		if stored.Note.Format == 0 {
+			stored.Note.Reason = r.Info.Description
+		}
+		all = append(all, stored)
+	}
+	return all
+}
+
+// Rewrite edits the manifest of every stored revision. edit returns the object to keep, or nil to drop it.
+func Rewrite(c *kube.Cluster, name Name, edit func(*kube.Object) *kube.Object) error {
+	ctx := context.Background()
+	records, err := listRecords(ctx, c, kube.Secret, name.Namespace, name.Name)
+	if err != nil {
+		return fmt.Errorf("read %s: %w", name.Ref(), err)
+	}
+	changed, err := Release{Name: name, records: records}.Rewritten(edit)
+	if err != nil {
+		return err
+	}
+	for _, stored := range changed {
+		if err := c.Update(ctx, stored); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Served is the edit that moves an object to the apiVersion that replaces its own, or drops it where that is "".
+func Served(o *kube.Object, unserved map[schema.GroupVersionKind]string) *kube.Object {
+	replacement, gone := unserved[o.GroupVersionKind()]
+	switch {
+	case gone && replacement == "":
+		return nil
+	case gone:
+		o.SetAPIVersion(replacement)
+	}
+	return o
+}
+
+// Manifest returns the objects that a release's newest and deployed revisions name.
+func Manifest(c *kube.Cluster, name Name) ([]*kube.Object, error) {
+	revisions, err := History(c, name)
+	if err != nil {
+		return nil, err
+	}
+	all := []*kube.Object{}
+	for i, revision := range revisions {
+		if i < len(revisions)-1 && revision.Status != release.StatusDeployed.String() {
+			continue
+		}
+		objects, err := revision.Objects()
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	setNamespaces(all, name.Namespace)
+	return all, nil
+}
+
+// setNamespaces places a manifest's objects as Helm does. One of an unknown kind gets a namespace, needed or not.
+func setNamespaces(manifest []*kube.Object, namespace string) {
+	for _, o := range manifest {
+		if kind, known := kube.KnownKind(o.GroupVersionKind()); known && !kind.Namespaced {
+			o.SetNamespace("")
+		} else if o.GetNamespace() == "" {
+			o.SetNamespace(namespace)
+		}
+	}
+}

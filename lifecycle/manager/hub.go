@@ -1,0 +1,121 @@
+package manager
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coreinformers "k8s.io/client-go/informers/core/v1"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+)
+
+type hub struct {
+	settings
+	secrets []cache.Store
+	members map[string]*member
+	running sync.WaitGroup
+}
+
+// runHub shares the members with the other replicas, until the context ends. An empty namespace means all.
+func runHub(ctx context.Context, home *kube.Cluster, namespace string, s settings) error {
+	if err := home.List(ctx, &corev1.SecretList{}, client.InNamespace(namespace), client.HasLabels{memberLabel}, client.Limit(1)); err != nil {
+		return fmt.Errorf("look for the members' Secrets: %w", err)
+	}
+	h := &hub{settings: s, members: map[string]*member{}}
+	changed := make(chan struct{}, 1)
+	for _, label := range []string{memberLabel, clusterAPILabel} {
+		if err := h.watch(ctx, home, namespace, label, changed); err != nil {
+			return err
+		}
+	}
+	log := logr.FromContextOrDiscard(ctx)
+	others := &peers{client: home, namespace: cmp.Or(namespace, kube.HomeNamespace), self: s.Identity}
+	h.running.Go(func() {
+		if err := s.Hold(ctx, home, others.lease(), func(ctx context.Context) { <-ctx.Done() }); err != nil {
+			log.Error(err, "cannot tell the other replicas of this one")
+		}
+	})
+	defer h.running.Wait()
+	replicas := []string{s.Identity}
+	for {
+		bounded, cancel := context.WithTimeout(ctx, s.Duration())
+		// While the hub's own cluster is away, the members stay where they are.
+		if alive, err := others.alive(bounded); err == nil {
+			replicas = alive
+		} else if ctx.Err() == nil {
+			log.Error(err, "cannot see the other replicas")
+		}
+		cancel()
+		h.assign(ctx, replicas)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-changed:
+		case <-time.After(s.Duration() / 7):
+		}
+	}
+}
+
+func (h *hub) watch(ctx context.Context, home *kube.Cluster, namespace, label string, changed chan<- struct{}) error {
+	informer := coreinformers.NewFilteredSecretInformer(home.Clientset(), namespace, 0, nil, func(o *metav1.ListOptions) { o.LabelSelector = label })
+	err := informer.SetTransform(func(o any) (any, error) {
+		if secret, ok := o.(*corev1.Secret); ok {
+			secret.ManagedFields, secret.Annotations = nil, nil
+			// Cluster API gives its CA keys the same label.
+			if _, _, isMember := kubeconfigIn(secret); !isMember {
+				secret.Data = nil
+			}
+		}
+		return o, nil
+	})
+	if err != nil {
+		return err
+	}
+	poke := func(any) {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+	_, err = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: poke, UpdateFunc: func(_, o any) { poke(o) }, DeleteFunc: poke})
+	h.secrets = append(h.secrets, informer.GetStore())
+	go informer.RunWithContext(ctx)
+	return err
+}
+
+// assign starts and stops controllers. Stopping one uninstalls nothing.
+func (h *hub) assign(ctx context.Context, replicas []string) {
+	mine, from := map[string][]byte{}, map[string]string{}
+	for _, store := range h.secrets {
+		for _, o := range store.List() {
+			secret, _ := o.(*corev1.Secret)
+			name, kubeconfig, isMember := kubeconfigIn(secret)
+			// Of NAME and NAME-kubeconfig the same one must win each time.
+			if isMember && ownerOf(name, replicas) == h.Identity && secret.Name > from[name] {
+				mine[name], from[name] = kubeconfig, secret.Name
+			}
+		}
+	}
+	for name, m := range h.members {
+		if kubeconfig, managedAddon := mine[name]; !managedAddon || !bytes.Equal(kubeconfig, m.kubeconfig) {
+			m.stop()
+			if m.stopped.Load() {
+				delete(h.members, name)
+			}
+		}
+	}
+	for name, kubeconfig := range mine {
+		if h.members[name] == nil {
+			h.members[name] = h.join(ctx, name, kubeconfig)
+		}
+	}
+}

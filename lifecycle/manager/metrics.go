@@ -1,0 +1,114 @@
+package manager
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/engine"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// metrics are those of all controllers of one process. The label cluster is empty but on a hub.
+type metrics struct {
+	registry                     *prometheus.Registry
+	ready, info, held, expiry    *prometheus.GaugeVec
+	reachable                    *prometheus.GaugeVec
+	repairs, rollbacks, failures *prometheus.CounterVec
+	duration                     *prometheus.HistogramVec
+}
+
+// newMetrics registers the metrics.
+func newMetrics() *metrics {
+	labels := []string{"cluster", "addon"}
+	gauge := func(name, help string, more ...string) *prometheus.GaugeVec {
+		return prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, slices.Concat(labels, more))
+	}
+	counter := func(name, help string) *prometheus.CounterVec {
+		return prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	m := &metrics{
+		registry:  prometheus.NewRegistry(),
+		ready:     gauge("addonctl_addon_ready", "1 while an enabled add-on is proven, else 0."),
+		info:      gauge("addonctl_addon_info", "The version and the phase of an enabled add-on.", "version", "phase"),
+		held:      gauge("addonctl_evictions_held", "1 while evictions are held because the webhook fails."),
+		expiry:    gauge("addonctl_certificate_expiry_timestamp_seconds", "When the add-on's serving certificate expires."),
+		repairs:   counter("addonctl_repairs_total", "Objects that were repaired, adopted or replaced."),
+		rollbacks: counter("addonctl_rollbacks_total", "Changes that failed their proof and were rolled back."),
+		failures:  counter("addonctl_pass_failures_total", "Passes that ended in an error."),
+		reachable: prometheus.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "addonctl_member_reachable", Help: "1 while a member that falls to this hub replica answers, else 0.",
+		}, labels[:1]),
+		duration: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "addonctl_pass_duration_seconds", Help: "How long passes take.", Buckets: []float64{.025, .1, .25, 1, 2.5, 10, 30},
+		}, labels),
+	}
+	m.registry.MustRegister(m.ready, m.info, m.held, m.expiry, m.reachable, m.repairs, m.rollbacks, m.failures, m.duration,
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return m
+}
+
+// Handler serves the metrics.
+func (m *metrics) Handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+// Reachable says whether a member answers.
+func (m *metrics) Reachable(cluster string, answers bool) {
+	m.reachable.WithLabelValues(cluster).Set(number(answers))
+}
+
+// Leave drops all that was said of a member.
+func (m *metrics) Leave(cluster string) {
+	for _, vector := range []*prometheus.MetricVec{m.reachable.MetricVec, m.repairs.MetricVec, m.rollbacks.MetricVec, m.failures.MetricVec, m.duration.MetricVec} {
+		vector.DeletePartialMatch(prometheus.Labels{"cluster": cluster})
+	}
+}
+
+// forget drops the gauges of a cluster, which only its leader knows.
+func (m *metrics) forget(cluster string) { m.dropGauges(prometheus.Labels{"cluster": cluster}) }
+
+func (m *metrics) dropGauges(labels prometheus.Labels) {
+	for _, gauge := range []*prometheus.GaugeVec{m.ready, m.info, m.held, m.expiry} {
+		gauge.DeletePartialMatch(labels)
+	}
+}
+
+func (m *metrics) observe(cluster, name string, result engine.Result, err error, took time.Duration) {
+	labels := prometheus.Labels{"cluster": cluster, "addon": name}
+	m.duration.With(labels).Observe(took.Seconds())
+	m.failures.With(labels).Add(number(err != nil))
+	repairs, rollbacks := m.repairs.With(labels), m.rollbacks.With(labels)
+	for _, step := range result.Steps {
+		repairs.Add(number(step.Action == report.Repair || step.Action == report.Adopt || step.Action == report.Replace))
+		rollbacks.Add(number(step.Action == report.RollBack))
+	}
+	a := result.Addon
+	switch {
+	case a.Phase == "":
+	case err != nil:
+		m.ready.With(labels).Set(0)
+	case !a.Enabled || !a.Managed:
+		m.dropGauges(labels)
+	default:
+		m.info.DeletePartialMatch(labels)
+		m.info.WithLabelValues(cluster, name, a.Version, string(a.Phase)).Set(1)
+		m.ready.With(labels).Set(number(a.Phase == v1alpha1.PhaseReady))
+		m.held.With(labels).Set(number(a.EvictionsHeld))
+		if a.CertificateExpires != nil {
+			m.expiry.With(labels).Set(float64(a.CertificateExpires.Unix()))
+		}
+	}
+}
+
+func number(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
