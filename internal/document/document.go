@@ -23,8 +23,8 @@ type Document struct {
 	// JSON is the object. The visitor may keep it.
 	JSON []byte
 	// Node is the same object with its lines and the source text of its scalars. It has no aliases or merge keys, and
-	// each scalar's Tag is its YAML 1.2 type. It is nil for JSON input of over 1 MiB, and for the items of so large a
-	// List that names their kind only after them.
+	// each scalar's Tag is its YAML 1.2 type. It lacks a kind that only the object's List names.
+	// In a file of over 1 MiB it may be nil.
 	Node *yaml.Node
 }
 

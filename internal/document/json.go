@@ -3,7 +3,9 @@ package document
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
+	"errors"
+	"io"
+	"slices"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -11,165 +13,208 @@ import (
 
 const jsonSpace = " \t\r\n"
 
-// jsonText walks text that encoding/json has found valid, for what that package does not tell: lines and duplicate keys.
-type jsonText struct {
+var errValueTooLarge = errors.New("value too large")
+
+// jsonStream is the source of its own decoder, so that it can count lines and bound the size of a value.
+type jsonStream struct {
 	*reader
-	text []byte
-	at   int
-	line int
+	source  io.Reader
+	decoder *json.Decoder
+	// pending is what the decoder has been given from offset on. It starts on that line.
+	pending bytes.Buffer
+	offset  int64
+	line    int
 }
 
-func (r *reader) readWholeJSON(text []byte) error {
-	if err := r.checkUTF8(text, 1); err != nil {
+func (r *reader) newJSONStream(source io.Reader, line int) *jsonStream {
+	s := &jsonStream{reader: r, source: source, line: line}
+	s.decoder = json.NewDecoder(s)
+	s.decoder.UseNumber()
+	return s
+}
+
+func (s *jsonStream) Read(buffer []byte) (int, error) {
+	if s.pending.Len() > s.limits.Document {
+		return 0, errValueTooLarge
+	}
+	n, err := s.source.Read(buffer[:min(len(buffer), 64<<10)])
+	s.pending.Write(buffer[:n])
+	return n, err
+}
+
+// take returns the text that the decoder has used since the last call, and the line on which its first value starts.
+func (s *jsonStream) take() (text []byte, line int) {
+	used := s.pending.Next(int(s.decoder.InputOffset() - s.offset))
+	s.offset += int64(len(used))
+	s.line += bytes.Count(used, []byte("\n"))
+	text = bytes.TrimLeft(used, jsonSpace+",:")
+	return text, s.line - bytes.Count(text, []byte("\n"))
+}
+
+// failure explains an error of the decoder, and leaves any other as it is.
+func (s *jsonStream) failure(err error) error {
+	_, syntax := errors.AsType[*json.SyntaxError](err)
+	_, line := s.take()
+	switch {
+	case errors.Is(err, errValueTooLarge):
+		return s.tooLarge(line)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return s.errorAt(s.line, "the JSON is cut short; save the file again")
+	case syntax:
+		return s.errorAt(s.line, "not valid JSON, in the value that starts here: %v", err)
+	}
+	return s.readError(err)
+}
+
+func (r *reader) readJSON(source io.Reader) error {
+	s := r.newJSONStream(source, 1)
+	for {
+		token, err := s.decoder.Token()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return s.failure(err)
+		case token == json.Delim('{'):
+			err = s.object()
+		case token == json.Delim('['):
+			err = s.items(&list{})
+		default:
+			err = s.emitText(&list{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// object reads an object whose brace has been read. In a large file, the items of a List are read one by one.
+func (s *jsonStream) object() error {
+	var own list
+	for s.decoder.More() {
+		key, err := s.decoder.Token()
+		if err != nil {
+			return s.failure(err)
+		}
+		if key == "items" && s.large && (own.kind == "" || own.isList()) {
+			own.open = true
+			err = s.openItems(&own)
+		} else {
+			err = s.member(key, &own.typeMeta)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if _, err := s.decoder.Token(); err != nil {
+		return s.failure(err)
+	}
+	if own.open {
+		s.take()
+		return s.closeList(&own)
+	}
+	return s.emitText(&list{})
+}
+
+// member passes over a value, and notes it if it gives the object's type.
+func (s *jsonStream) member(key json.Token, own *typeMeta) error {
+	var value json.RawMessage
+	if err := s.decoder.Decode(&value); err != nil {
+		return s.failure(err)
+	}
+	// What is not text names no type.
+	switch key {
+	case "kind":
+		_ = json.Unmarshal(value, &own.kind)
+	case "apiVersion":
+		_ = json.Unmarshal(value, &own.apiVersion)
+	}
+	return nil
+}
+
+func (s *jsonStream) openItems(of *list) error {
+	token, err := s.decoder.Token()
+	switch {
+	case err != nil:
+		return s.failure(err)
+	case token == nil:
+		return nil
+	case token != json.Delim('['):
+		s.take()
+		return s.errorAt(s.line, "the items of a List must be a list")
+	}
+	return s.items(of)
+}
+
+// items reads a list whose bracket has been read.
+func (s *jsonStream) items(of *list) error {
+	s.take()
+	var item json.RawMessage
+	for s.decoder.More() {
+		if err := s.decoder.Decode(&item); err != nil {
+			return s.failure(err)
+		}
+		if err := s.emitText(of); err != nil {
+			return err
+		}
+	}
+	if _, err := s.decoder.Token(); err != nil {
+		return s.failure(err)
+	}
+	s.take()
+	return nil
+}
+
+// emitText visits the value that the decoder has just passed.
+func (s *jsonStream) emitText(in *list) error {
+	text, line := s.take()
+	if len(text) > s.limits.Document {
+		return s.tooLarge(line)
+	}
+	if !utf8.Valid(text) {
+		return s.notUTF8(line + slices.IndexFunc(bytes.Split(text, []byte("\n")), isNotText))
+	}
+	if keys, ok := topKeys(text, s.limits.Depth); s.large && ok && !slices.Contains(keys, "items") {
+		item := Document{File: s.file, Line: line, JSON: bytes.Clone(text)}
+		if slices.Contains(keys, "kind") {
+			return s.visit(item)
+		}
+		return s.emitUntyped(item, in)
+	}
+	s.allowance += expansion * len(text)
+	node, err := s.newJSONStream(bytes.NewReader(text), line).node()
+	if err != nil {
 		return err
 	}
-	r.allowance += expansion * len(text)
-	for j := (jsonText{reader: r, text: text, line: 1}); j.peek() != 0; {
-		if err := r.emitUnresolved(j.node()); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.emitUnresolved(node, in)
 }
 
-func (r *reader) checkUTF8(text []byte, line int) error {
-	if utf8.Valid(text) {
-		return nil
+// node reads a value, which is known to be valid, with its lines.
+func (s *jsonStream) node() (*yaml.Node, error) {
+	token, err := s.decoder.Token()
+	if err != nil {
+		return nil, s.failure(err)
 	}
-	for part := range bytes.Lines(text) {
-		if !utf8.Valid(part) {
-			break
-		}
-		line++
+	text, line := s.take()
+	node := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Value: string(text)}
+	if unquoted, ok := token.(string); ok {
+		node.Style, node.Value = yaml.DoubleQuotedStyle, unquoted
 	}
-	return r.notUTF8(line)
-}
-
-// peek skips to the next value or closing bracket and returns its first byte, or 0 at the end.
-func (j *jsonText) peek() byte {
-	for ; j.at < len(j.text); j.at++ {
-		switch c := j.text[j.at]; c {
-		case '\n':
-			j.line++
-		case ' ', '\t', '\r', ',', ':':
-		default:
-			return c
-		}
+	if _, nests := token.(json.Delim); !nests {
+		return node, nil
 	}
-	return 0
-}
-
-// scalar passes over a string, a number or a word, and returns its source.
-func (j *jsonText) scalar() []byte {
-	start := j.at
-	if j.text[j.at] == '"' {
-		for j.at++; j.text[j.at] != '"'; j.at++ {
-			if j.text[j.at] == '\\' {
-				j.at++
-			}
-		}
-		j.at++
-		return j.text[start:j.at]
-	}
-	for j.at < len(j.text) && strings.IndexByte(jsonSpace+`,]}[{"`, j.text[j.at]) < 0 {
-		j.at++
-	}
-	return j.text[start:j.at]
-}
-
-func unquote(source []byte) []byte {
-	if source[0] != '"' {
-		return source
-	}
-	var text string
-	if bytes.IndexByte(source, '\\') >= 0 && json.Unmarshal(source, &text) == nil {
-		return []byte(text)
-	}
-	return source[1 : len(source)-1]
-}
-
-// more reports whether the open map or list has another member, and closes it if not.
-func (j *jsonText) more() bool {
-	if c := j.peek(); c != '}' && c != ']' {
-		return true
-	}
-	j.at++
-	return false
-}
-
-func (j *jsonText) node() *yaml.Node {
-	first := j.peek()
-	node := &yaml.Node{Kind: yaml.ScalarNode, Line: j.line}
-	switch first {
-	case '{':
+	node.Kind, node.Value = yaml.SequenceNode, ""
+	if token == json.Delim('{') {
 		node.Kind = yaml.MappingNode
-	case '[':
-		node.Kind = yaml.SequenceNode
-	case '"':
-		node.Style = yaml.DoubleQuotedStyle
 	}
-	if node.Kind == yaml.ScalarNode {
-		node.Value = string(unquote(j.scalar()))
-		return node
-	}
-	for j.at++; j.more(); {
-		node.Content = append(node.Content, j.node())
-	}
-	return node
-}
-
-// check passes over a value without building it. If it is a map, top gets each of its keys.
-func (j *jsonText) check(depth int, top func(key []byte)) error {
-	first := j.peek()
-	if depth > j.limits.Depth {
-		return j.tooDeep(j.line)
-	}
-	if first != '{' && first != '[' {
-		j.scalar()
-		return nil
-	}
-	var keys keySet
-	for j.at++; j.more(); {
-		if first == '{' {
-			key := unquote(j.scalar())
-			if line := keys.add(key, j.line); line != 0 {
-				return j.duplicate(string(key), j.line, line)
-			}
-			if top != nil {
-				top(key)
-			}
+	for s.decoder.More() {
+		child, err := s.node()
+		if err != nil {
+			return nil, err
 		}
-		if err := j.check(depth+1, nil); err != nil {
-			return err
-		}
+		node.Content = append(node.Content, child)
 	}
-	return nil
-}
-
-// keySet holds the first keys of a map without allocating, since nearly all maps are small.
-type keySet struct {
-	few   [16][]byte
-	lines [16]int
-	count int
-	many  map[string]int
-}
-
-// add returns the line on which the key was seen before, or 0.
-func (s *keySet) add(key []byte, line int) int {
-	for i := range s.count {
-		if bytes.Equal(s.few[i], key) {
-			return s.lines[i]
-		}
-	}
-	if s.count < len(s.few) {
-		s.few[s.count], s.lines[s.count] = key, line
-		s.count++
-		return 0
-	}
-	if s.many == nil {
-		s.many = map[string]int{}
-	}
-	earlier := s.many[string(key)]
-	s.many[string(key)] = line
-	return earlier
+	_, err = s.decoder.Token()
+	s.take()
+	return node, err
 }

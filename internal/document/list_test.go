@@ -1,6 +1,7 @@
 package document
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -93,7 +94,10 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		documents, _ := readAll(text, AddonLimits)
 		for _, d := range documents {
-			require.JSONEq(t, string(d.JSON), string(JSON(d.Node)))
+			require.True(t, json.Valid(d.JSON))
+			if Text(d.Node, "kind") != "" {
+				require.JSONEq(t, string(d.JSON), string(JSON(d.Node)))
+			}
 		}
 	})
 }

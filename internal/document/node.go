@@ -42,21 +42,6 @@ func Text(node *yaml.Node, key string) string {
 	return ""
 }
 
-// withField returns a copy of a map in which the key has that text. Aliases may share the original.
-func withField(node *yaml.Node, key, text string) *yaml.Node {
-	copied := *node
-	copied.Content = []*yaml.Node{
-		{Kind: yaml.ScalarNode, Tag: StringTag, Value: key, Line: node.Line},
-		{Kind: yaml.ScalarNode, Tag: StringTag, Value: text, Line: node.Line},
-	}
-	for i := 0; i < len(node.Content); i += 2 {
-		if node.Content[i].Value != key {
-			copied.Content = append(copied.Content, node.Content[i:i+2]...)
-		}
-	}
-	return &copied
-}
-
 var (
 	integerPattern = regexp.MustCompile(`^([-+]?[0-9]+|0o[0-7]+|0x[0-9a-fA-F]+)$`)
 	floatPattern   = regexp.MustCompile(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -10,22 +11,19 @@ import (
 const nodeCost = 8
 
 // resolve replaces aliases and merge keys, types the scalars, and refuses duplicate keys, in place.
+// The library does this only while it decodes into Go values, which have no lines and no source text.
 // alias is the outermost alias that led here, if any.
 func (r *reader) resolve(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.Node, error) {
 	if node.Kind == yaml.AliasNode {
-		if alias == nil {
-			alias = node
-		}
+		alias = cmp.Or(alias, node)
 		node = node.Alias
 	}
 	if depth > r.limits.Depth {
 		return nil, r.tooDeep(node.Line)
 	}
-	if r.allowance -= nodeCost + len(node.Value); r.allowance < 0 {
-		if alias == nil {
-			alias = node
-		}
-		return nil, r.errorAt(alias.Line, "aliases expand to far more than the file holds; write the values out")
+	r.allowance -= nodeCost + len(node.Value)
+	if r.allowance < 0 {
+		return nil, r.errorAt(cmp.Or(alias, node).Line, "aliases expand to far more than the file holds; write the values out")
 	}
 	if node.Kind == yaml.ScalarNode {
 		node.Tag = scalarTag(node)
