@@ -17,7 +17,8 @@ func ParsePath(text string) ([]string, error) {
 			name.Reset()
 			continue
 		case '\\':
-			if i++; i == len(text) {
+			i++
+			if i == len(text) {
 				return nil, fmt.Errorf(`key %q ends in a backslash; write \\ for a backslash in a name`, text)
 			}
 		}

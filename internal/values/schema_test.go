@@ -67,7 +67,7 @@ func TestAt(t *testing.T) {
 func TestBrokenSchemas(t *testing.T) {
 	for _, text := range []string{
 		`{"$ref":"#/definitions/none"}`,
-		`{"$ref":"#/definitions/a","definitions":{"a":{"items":{"$ref":"#/definitions/a"}}}}`,
+		`{"type":"word"}`,
 		`{"pattern":"("}`,
 	} {
 		_, err := ParseSchema([]byte(text))

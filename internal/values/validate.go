@@ -1,13 +1,18 @@
 package values
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/suggest"
@@ -30,111 +35,162 @@ func (p Problem) Error() string {
 	return phrase.Short(strings.ReplaceAll(FormatPath(p.Path), "\n", `\n`), longestPath) + ": " + p.Message
 }
 
-// Validate returns every problem, in the order of the keys. A nil is no value, and so no problem.
-func (s *Schema) Validate(values map[string]any) []Problem {
-	return s.validate(nil, Normalize(values))
-}
+// Validate returns every problem of a user's values, in the order of the keys.
+// The values are laid over others, so a nil is no problem, and nor is a required key that is missing outside a list.
+func (s *Schema) Validate(values map[string]any) []Problem { return s.Check(nil, Normalize(values)) }
 
-func (s *Schema) validate(path []string, value any) []Problem {
-	if message := s.Check(value); message != "" {
-		return []Problem{{slices.Clone(path), message}}
-	}
+// Check is Validate for one value of any type, which stands at path.
+func (s *Schema) Check(path []string, value any) []Problem {
 	var problems []Problem
-	switch value := value.(type) {
+	top := place{path: path, schema: s, value: value}
+	top.value = top.withoutBadKeys(&problems)
+	for _, part := range s.parts {
+		if failure, ok := errors.AsType[*jsonschema.ValidationError](part.Validate(top.value)); ok {
+			problems = append(problems, top.explain(failure)...)
+		}
+	}
+	slices.SortFunc(problems, func(a, b Problem) int {
+		return cmp.Or(slices.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
+	})
+	// One part may include another, and then both report its problems.
+	return slices.CompactFunc(problems, func(a, b Problem) bool { return slices.Equal(a.Path, b.Path) })
+}
+
+// place is a value with its path and its schema.
+type place struct {
+	path   []string
+	schema *Schema
+	value  any
+	// inList is true below a list. A list is replaced whole, so nothing in it comes from other values.
+	inList bool
+}
+
+// below goes down through the keys of maps and the indexes of lists.
+func (at place) below(names ...string) place {
+	for _, name := range names {
+		at.path = append(slices.Clip(at.path), name)
+		switch value := at.value.(type) {
+		case map[string]any:
+			at.schema, at.value = at.schema.Child(name), value[name]
+		case []any:
+			index, _ := strconv.Atoi(name)
+			at.schema, at.value, at.inList = at.schema.Items(), value[index], true
+		}
+	}
+	return at
+}
+
+// withoutBadKeys reports the keys that cannot be, and copies the rest but for the nils.
+// The library's own errors for propertyNames share the memory of their location, and so may name the wrong map.
+func (at place) withoutBadKeys(problems *[]Problem) any {
+	switch value := at.value.(type) {
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if child, problem := s.Key(path, key); problem != nil {
-				problems = append(problems, *problem)
-			} else {
-				problems = append(problems, child.validate(append(path, key), value[key])...)
+		kept := make(map[string]any, len(value))
+		for key, child := range value {
+			if problem := at.schema.CheckKey(at.path, key); problem != nil && at.schema.Allows(Object) {
+				*problems = append(*problems, *problem)
+			} else if child != nil {
+				kept[key] = at.below(key).withoutBadKeys(problems)
 			}
 		}
+		return kept
 	case []any:
-		for i, item := range value {
-			problems = append(problems, s.items.validate(append(path, strconv.Itoa(i)), item)...)
+		kept := make([]any, len(value))
+		for i := range value {
+			kept[i] = at.below(strconv.Itoa(i)).withoutBadKeys(problems)
 		}
+		return kept
 	}
-	return problems
+	return at.value
 }
 
-// Check says what is wrong with a value itself, leaving aside what it holds. It returns "" for a good value.
-func (s *Schema) Check(value any) string {
-	if t := typeOf(value); !s.Allows(t) {
-		if s.Allows(String) && (t == Boolean || t == Integer || t == Number) {
-			return fmt.Sprintf("must be text, not %s; put it in quotes", describe(value))
-		}
-		return fmt.Sprintf("must be %s, not %s", s.wanted(), describe(value))
-	}
-	if len(s.Enum) > 0 && !slices.ContainsFunc(s.Enum, func(e any) bool { return reflect.DeepEqual(e, value) }) {
-		choices := s.Choices()
-		return fmt.Sprintf("must be one of %s, not %s; did you mean %s?",
-			strings.Join(choices, ", "), describe(value), suggest.Nearest(fmt.Sprint(value), choices))
-	}
-	switch value := value.(type) {
-	case string:
-		if s.pattern != nil && !s.pattern.MatchString(value) {
-			if s.Description == "" {
-				return fmt.Sprintf("%s does not match %s", describe(value), s.pattern)
-			}
-			return fmt.Sprintf("%s is not valid. %s", describe(value), s.Description)
-		}
-	case float64:
-		if s.minimum != nil && value < *s.minimum {
-			return fmt.Sprintf("must be at least %s, not %s", formatNumber(*s.minimum), formatNumber(value))
-		}
-		if s.maximum != nil && value > *s.maximum {
-			return fmt.Sprintf("must be at most %s, not %s", formatNumber(*s.maximum), formatNumber(value))
+// explain puts an error of the library about this value, or about one below it, into our words.
+func (at place) explain(failure *jsonschema.ValidationError) []Problem {
+	var causes [][]Problem
+	switch cause := failure.ErrorKind.(type) {
+	case *kind.PropertyNames:
+		return []Problem{{at.path, fmt.Sprintf("%.80q is not a valid key", cause.Property)}}
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf, *kind.AnyOf, *kind.OneOf:
+		for _, part := range failure.Causes {
+			causes = append(causes, at.explain(part))
 		}
 	}
-	return ""
+	faulty := at.below(failure.InstanceLocation...)
+	_, isMap := faulty.value.(map[string]any)
+	switch failure.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		return slices.Concat(causes...)
+	case *kind.AnyOf, *kind.OneOf, *kind.Not, *kind.Required, *kind.Dependency, *kind.DependentRequired, *kind.MinProperties:
+		if len(causes) > 0 {
+			return slices.MaxFunc(causes, func(a, b []Problem) int { return closeness(a) - closeness(b) })
+		}
+		if isMap && !faulty.inList {
+			return nil // Other values may still add keys to this map.
+		}
+	}
+	if faulty.value == nil {
+		return nil
+	}
+	return []Problem{{faulty.path, faulty.describe(failure.ErrorKind)}}
 }
 
-// Choices lists the values of an enum or a boolean, as a user would type them.
-func (s *Schema) Choices() []string {
-	if len(s.Enum) == 0 && s.Typed() && s.Allows(Boolean) {
-		return []string{"true", "false"}
+// closeness ranks the alternatives of a schema. The deeper the first problem lies, the more of the value did fit.
+func closeness(problems []Problem) int {
+	if len(problems) == 0 {
+		return math.MaxInt32
 	}
-	choices := make([]string, len(s.Enum))
-	for i, choice := range s.Enum {
-		choices[i] = fmt.Sprint(choice)
-	}
-	return choices
+	return len(problems[0].Path)
 }
 
-func typeOf(value any) Type {
-	switch value := value.(type) {
-	case map[string]any:
-		return Object
-	case []any:
-		return Array
-	case string:
-		return String
-	case bool:
-		return Boolean
-	case float64:
-		if value == math.Trunc(value) && !math.IsInf(value, 0) {
-			return Integer
+func (at place) describe(cause jsonschema.ErrorKind) string {
+	got := valueWords(at.value)
+	switch cause := cause.(type) {
+	case *kind.Type:
+		if slices.Contains(cause.Want, string(String)) && (cause.Got == string(Boolean) || cause.Got == string(Number)) {
+			return fmt.Sprintf("must be text, not %s; put it in quotes", got)
 		}
-		return Number
+		return fmt.Sprintf("must be %s, not %s", typeWords(cause.Want), got)
+	case *kind.Enum:
+		choices := asTyped(cause.Want)
+		if empty := slices.Index(choices, ""); empty >= 0 {
+			choices[empty] = `""`
+		}
+		nearest := suggest.Nearest(fmt.Sprint(at.value), choices)
+		return fmt.Sprintf("must be one of %s, not %s; did you mean %s?", strings.Join(choices, ", "), got, nearest)
+	case *kind.Pattern:
+		if description := at.schema.Description(); description != "" {
+			return fmt.Sprintf("%s is not valid. %s", got, description)
+		}
+		return fmt.Sprintf("%s does not match %s", got, cause.Want)
+	case *kind.Minimum:
+		limit, _ := cause.Want.Float64()
+		return fmt.Sprintf("must be at least %s, not %s", formatNumber(limit), strings.TrimPrefix(got, "the number "))
+	case *kind.Maximum:
+		limit, _ := cause.Want.Float64()
+		return fmt.Sprintf("must be at most %s, not %s", formatNumber(limit), strings.TrimPrefix(got, "the number "))
+	case *kind.AdditionalProperties:
+		key := slices.Min(cause.Properties)
+		return fmt.Sprintf("unknown key %.80q%s", key, at.schema.nearestKey(at.path, key))
+	case *kind.FalseSchema:
+		return "the chart allows nothing here; leave it out"
 	}
-	return ""
+	return cause.LocalizedString(message.NewPrinter(language.English))
 }
 
 var typeNames = map[Type]string{
-	Object: "a map", Array: "a list", String: "text", Number: "a number", Integer: "a whole number", Boolean: "true or false",
+	Object: "a map", Array: "a list", String: "text",
+	Number: "a number", Integer: "a whole number", Boolean: "true or false", "null": "null",
 }
 
-func (s *Schema) wanted() string {
-	var names []string
-	for _, t := range s.types {
-		if name, ok := typeNames[t]; ok {
-			names = append(names, name)
-		}
+func typeWords(types []string) string {
+	names := make([]string, len(types))
+	for i, name := range types {
+		names[i] = typeNames[Type(name)]
 	}
 	return strings.Join(names, " or ")
 }
 
-func describe(value any) string {
+func valueWords(value any) string {
 	switch value := value.(type) {
 	case string:
 		return fmt.Sprintf("the text %.80q", value)
@@ -142,10 +198,18 @@ func describe(value any) string {
 		return fmt.Sprintf("the boolean %t", value)
 	case float64:
 		return "the number " + formatNumber(value)
-	case map[string]any, []any:
-		return typeNames[typeOf(value)]
+	case []any:
+		return typeNames[Array]
 	}
-	return fmt.Sprintf("a %T", value)
+	return typeNames[Object]
+}
+
+func asTyped(choices []any) []string {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = fmt.Sprint(choice)
+	}
+	return words
 }
 
 func formatNumber(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }

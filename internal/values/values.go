@@ -15,16 +15,17 @@ func Merge(base, patch map[string]any) map[string]any {
 	for key, value := range base {
 		merged[key] = clone(value)
 	}
-	overlay(merged, patch)
+	Overlay(merged, patch)
 	return merged
 }
 
-func overlay(target, patch map[string]any) {
+// Overlay is Merge in place. The target must not be nil.
+func Overlay(target, patch map[string]any) {
 	for key, value := range patch {
 		from, patchIsMap := value.(map[string]any)
 		onto, targetIsMap := target[key].(map[string]any)
 		if patchIsMap && targetIsMap {
-			overlay(onto, from)
+			Overlay(onto, from)
 		} else if value, says := withoutNils(value); says {
 			target[key] = value
 		}
@@ -50,7 +51,7 @@ func withoutNils(value any) (copied any, says bool) {
 	switch value := value.(type) {
 	case map[string]any:
 		kept := make(map[string]any, len(value))
-		overlay(kept, value)
+		Overlay(kept, value)
 		return kept, len(kept) > 0 || len(value) == 0
 	case []any:
 		kept := make([]any, 0, len(value))
@@ -74,7 +75,8 @@ func remove(values map[string]any, path []string) bool {
 	value, found := values[path[0]]
 	if len(path) > 1 {
 		child, _ := value.(map[string]any)
-		if found = remove(child, path[1:]); !found || len(child) > 0 {
+		found = remove(child, path[1:])
+		if !found || len(child) > 0 {
 			return found
 		}
 	}
@@ -87,10 +89,11 @@ func Get(values map[string]any, path []string) (any, bool) {
 	var value any = values
 	for _, key := range path {
 		parent, _ := value.(map[string]any)
-		var found bool
-		if value, found = parent[key]; !found {
+		child, found := parent[key]
+		if !found {
 			return nil, false
 		}
+		value = child
 	}
 	return value, true
 }
@@ -157,7 +160,8 @@ func Leaves(values map[string]any) map[string]any {
 func ImagePins(values map[string]any) map[string]string {
 	pins := map[string]string{}
 	for key, value := range Leaves(values) {
-		if pin, _ := value.(string); pin != "" && (strings.HasSuffix("."+key, ".image.tag") || strings.HasSuffix("."+key, ".image.digest")) {
+		pin, _ := value.(string)
+		if pin != "" && (strings.HasSuffix("."+key, ".image.tag") || strings.HasSuffix("."+key, ".image.digest")) {
 			pins[key] = pin
 		}
 	}

@@ -153,7 +153,7 @@ func keysBelow(root *values.Schema, typed string, withValue bool) (offers []stri
 			offer += "="
 		}
 		if strings.HasPrefix(offer, typed) {
-			offers = append(offers, cobra.CompletionWithDesc(offer, child.Description))
+			offers = append(offers, cobra.CompletionWithDesc(offer, child.Description()))
 		}
 	}
 	return offers

@@ -40,13 +40,14 @@ func Addons(catalog addon.Catalog, paths []string, stdin io.Reader) ([]Addon, er
 			}
 		}
 		problems = append(problems, file.problems...)
-		return nil
+		return stopAfter(problems)
 	})
-	if err = join(append(problems, err)); err != nil {
+	if err := join(append(problems, err)); err != nil {
 		return nil, err
 	}
 	if len(addons) == 0 {
-		return nil, fmt.Errorf("the input holds no Addon; a document starts with apiVersion: %s and kind: %s", v1alpha1.GroupVersion, v1alpha1.Kind)
+		return nil, fmt.Errorf("the input holds no Addon; a document starts with apiVersion: %s and kind: %s",
+			v1alpha1.GroupVersion, v1alpha1.Kind)
 	}
 	return addons, nil
 }
@@ -58,8 +59,11 @@ func (a *Addon) merge(later Addon) error {
 	a.Enabled = cmp.Or(later.Enabled, a.Enabled)
 	a.Version = cmp.Or(later.Version, a.Version)
 	a.Namespace = cmp.Or(later.Namespace, a.Namespace)
-	a.Values = values.Merge(a.Values, later.Values)
-	return checkSize(a.Values)
+	if a.Values == nil {
+		a.Values = map[string]any{}
+	}
+	values.Overlay(a.Values, later.Values)
+	return nil
 }
 
 var (
@@ -125,8 +129,8 @@ func (s *source) spec(spec *yaml.Node, definition *addon.Definition) Addon {
 			s.fail(node.Line, "spec.values: must be a map")
 			return read
 		}
-		typed, _ := s.value(node, schema, nil).(map[string]any)
-		read.Values = values.Normalize(typed)
+		given, _ := s.value(node, schema, nil).(map[string]any)
+		read.Values = values.Normalize(given)
 	}
 	return read
 }

@@ -93,7 +93,8 @@ func TestEveryWayOfSavingGivesTheSameAddon(t *testing.T) {
 		"JSON List":         `{"apiVersion": "v1", "kind": "List", "items": [` + cleanJSON + `]}`,
 		"kubectl get":       fromKubectl,
 		"two documents":     head + "spec: {version: 1.5.1, values: {updater: {replicas: 3}}}\n---\n" + clean,
-		"nulls come later":  clean + "---\n" + head + "spec: {enabled: null, version: ~, values: {updater: {replicas: null}, recommender: null}}\n",
+		"nulls come later": clean + "---\n" + head +
+			"spec: {enabled: null, version: ~, values: {updater: {replicas: null}, recommender: null}}\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := read(text)

@@ -67,9 +67,9 @@ func (s Settings) Read(chart fs.FS, stdin io.Reader) (patch map[string]any, unse
 	var problems []error
 	err = document.Each(s.Files, stdin, document.AddonLimits, func(d document.Document) error {
 		file := source{file: d.File}
-		patch = values.Merge(patch, file.valuesFile(d, schema))
+		values.Overlay(patch, file.valuesFile(d, schema))
 		problems = append(problems, file.problems...)
-		return nil
+		return stopAfter(problems)
 	})
 	problems = append(problems, err)
 	for _, text := range s.Set {
@@ -93,6 +93,16 @@ func checkSize(patch map[string]any) error {
 // mostProblems keeps the wrong file from filling the screen.
 const mostProblems = 20
 
+var errMoreProblems = errors.New("and more")
+
+// stopAfter ends the reading of input that has more problems than are shown.
+func stopAfter(problems []error) error {
+	if len(problems) > mostProblems {
+		return errMoreProblems
+	}
+	return nil
+}
+
 func join(problems []error) error {
 	var found []error
 	for _, problem := range problems {
@@ -100,8 +110,8 @@ func join(problems []error) error {
 			found = append(found, problem)
 		}
 	}
-	if more := len(found) - mostProblems; more > 0 {
-		found = append(found[:mostProblems], fmt.Errorf("and %d more", more))
+	if len(found) > mostProblems {
+		found = append(found[:mostProblems], errMoreProblems)
 	}
 	return errors.Join(found...)
 }

@@ -26,36 +26,48 @@ func parseKey(text string, schema *values.Schema) (key, error) {
 	}
 	k := key{indexes: map[int]int{}, schema: schema}
 	for i, name := range names {
-		index := indexed.FindStringSubmatch(name)
-		if index != nil {
-			name = index[1]
+		match := indexed.FindStringSubmatch(name)
+		switch {
+		case match != nil:
+			err = k.addItem(match[1], match[2])
+		case holdsPlainValues(k.schema, name):
+			// Below a map of plain values, such as labels, a dot can only be part of the name.
+			err = k.addName(strings.Join(names[i:], "."))
+			return k, err
+		default:
+			err = k.addName(name)
 		}
-		// Below a map of plain values, such as labels, a dot can only be part of the name.
-		last := len(k.schema.Keys()) == 0 && index == nil && holdsPlainValues(k.schema, name)
-		if last {
-			name = strings.Join(names[i:], ".")
-		}
-		child, problem := k.schema.Key(k.path, name)
-		if problem != nil {
-			return key{}, problem
-		}
-		if k.path, k.schema = append(k.path, name), child; last {
-			break
-		}
-		if index != nil {
-			if !child.Allows(values.Array) {
-				return key{}, fmt.Errorf("%s is not a list; leave [%s] out", values.FormatPath(k.path), index[2])
-			}
-			k.indexes[len(k.path)], _ = strconv.Atoi(index[2])
-			k.path, k.schema = append(k.path, index[2]), child.Items()
+		if err != nil {
+			return key{}, err
 		}
 	}
 	return k, nil
 }
 
+func (k *key) addName(name string) error {
+	if problem := k.schema.CheckKey(k.path, name); problem != nil {
+		return problem
+	}
+	k.path, k.schema = append(k.path, name), k.schema.Child(name)
+	return nil
+}
+
+func (k *key) addItem(name, digits string) error {
+	if err := k.addName(name); err != nil {
+		return err
+	}
+	if !k.schema.Allows(values.Array) {
+		return fmt.Errorf("%s is not a list; leave [%s] out", values.FormatPath(k.path), digits)
+	}
+	index, _ := strconv.Atoi(digits) // The pattern lets only digits through.
+	k.indexes[len(k.path)] = index
+	k.path, k.schema = append(k.path, digits), k.schema.Items()
+	return nil
+}
+
 func holdsPlainValues(schema *values.Schema, name string) bool {
-	child, problem := schema.Key(nil, name)
-	return problem == nil && !child.Allows(values.Object) && !child.Allows(values.Array)
+	child := schema.Child(name)
+	return len(schema.Keys()) == 0 && !child.Allows(values.Object) && !child.Allows(values.Array)
 }
 
 // put returns what stands at that depth of the path, with the value put in its place below.

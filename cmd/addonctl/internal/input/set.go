@@ -20,32 +20,38 @@ func applySet(patch map[string]any, text string, schema *values.Schema) error {
 	if !utf8.ValidString(text) {
 		return fmt.Errorf("--set: %.80q is not UTF-8 text", text)
 	}
-	for more := true; more; more = text != "" {
-		name, rest, found := strings.Cut(text, "=")
-		if !found {
-			return fmt.Errorf("--set: %.80q has no value; write KEY=VALUE, or drop a key with --unset", text)
+	for {
+		rest, err := applyPair(patch, text, schema)
+		if err != nil || rest == "" {
+			return err
 		}
-		k, err := parseKey(strings.TrimSpace(name), schema)
-		if err != nil {
-			return fmt.Errorf("--set: %w", err)
-		}
-		var node *yaml.Node
-		if node, text, err = cutValue(rest, k.schema, schema); err != nil {
-			return fmt.Errorf("--set: %s: %w", name, err)
-		}
-		flag := source{file: "--set"}
-		value := flag.value(node, k.schema, k.path)
-		if len(flag.problems) > 0 {
-			return join(flag.problems)
-		}
-		if value == nil {
-			continue
-		}
-		if _, err := k.put(patch, 0, value); err != nil {
-			return fmt.Errorf("--set: %w", err)
-		}
+		text = rest
 	}
-	return nil
+}
+
+// applyPair lays the pair that text starts with over the patch, and returns the pairs after it.
+func applyPair(patch map[string]any, text string, schema *values.Schema) (rest string, err error) {
+	name, rest, found := strings.Cut(text, "=")
+	if !found {
+		return "", fmt.Errorf("--set: %.80q has no value; write KEY=VALUE, or drop a key with --unset", text)
+	}
+	k, err := parseKey(strings.TrimSpace(name), schema)
+	if err != nil {
+		return "", fmt.Errorf("--set: %w", err)
+	}
+	node, rest, err := cutValue(rest, k.schema, schema)
+	if err != nil {
+		return "", fmt.Errorf("--set: %s: %w", name, err)
+	}
+	flag := source{file: "--set"}
+	value := flag.value(node, k.schema, k.path)
+	if len(flag.problems) > 0 || value == nil {
+		return rest, join(flag.problems)
+	}
+	if _, err := k.put(patch, 0, value); err != nil {
+		return "", fmt.Errorf("--set: %w", err)
+	}
+	return rest, nil
 }
 
 // cutValue reads the value that text starts with, and returns the pairs after it.
@@ -94,9 +100,8 @@ func startsPair(value, after string, root *values.Schema) bool {
 		return true
 	}
 	nearest := suggest.Nearest(first, root.Keys())
-	parent, problem := root.Key(nil, nearest)
 	second, _, _ := strings.Cut(below, ".")
-	return dotted && problem == nil && slices.Contains(parent.Keys(), second)
+	return dotted && slices.Contains(root.Child(nearest).Keys(), second)
 }
 
 // nextComma finds the first comma from a place on that has no backslash before it, or else the end.
@@ -132,7 +137,8 @@ func closingBracket(text string) int {
 		case c == '{' || c == '[':
 			depth++
 		case c == '}' || c == ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -144,7 +150,8 @@ func closingBracket(text string) int {
 func parseBrackets(text string, schema *values.Schema) (*yaml.Node, error) {
 	inner := text[1 : len(text)-1]
 	wantsList := schema.Typed() && !schema.Allows(values.Object)
-	if text[0] == '{' && !strings.ContainsAny(inner, `"{`) && (wantsList || !schema.Typed() && inner != "" && !strings.Contains(inner, ": ")) {
+	looksLikeList := !schema.Typed() && inner != "" && !strings.Contains(inner, ": ")
+	if text[0] == '{' && !strings.ContainsAny(inner, `"{`) && (wantsList || looksLikeList) {
 		list := &yaml.Node{Kind: yaml.SequenceNode}
 		if inner != "" {
 			for _, word := range splitAtCommas(inner) {

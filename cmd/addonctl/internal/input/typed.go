@@ -40,66 +40,67 @@ func (s *source) valuesFile(d document.Document, schema *values.Schema) map[stri
 	if len(node.Content) > 0 && node.Content[0].Value == helmHeading {
 		node.Content = node.Content[2:]
 	}
-	typed, _ := s.value(&node, schema, nil).(map[string]any)
-	return typed
+	read, _ := s.value(&node, schema, nil).(map[string]any)
+	return read
 }
 
-// value gives a node the type that its schema asks for. It returns nil for null, and for a node with a problem.
+// value gives a node the types that its schema asks for, and notes its problems by line. It returns nil for null.
 func (s *source) value(node *yaml.Node, schema *values.Schema, path []string) any {
-	var value any
-	switch {
-	case node.Tag == document.NullTag:
-		return nil
-	case node.Kind == yaml.MappingNode:
-		value = map[string]any{}
-	case node.Kind == yaml.SequenceNode:
-		value = []any{}
-	default:
-		value = scalar(node, schema)
-	}
-	if message := schema.Check(value); message != "" {
-		s.fail(node.Line, "%v", values.Problem{Path: path, Message: message})
-		return nil
-	}
-	switch value := value.(type) {
-	case map[string]any:
-		for i := 0; i < len(node.Content); i += 2 {
-			key := node.Content[i]
-			if child, problem := schema.Key(path, key.Value); problem != nil {
-				s.fail(key.Line, "%v", problem)
-			} else {
-				value[key.Value] = s.value(node.Content[i+1], child, append(path, key.Value))
-			}
-		}
-	case []any:
-		for i, item := range node.Content {
-			value = append(value, s.value(item, schema.Items(), append(path, strconv.Itoa(i))))
-		}
-		return value
+	lines := map[string]int{values.FormatPath(path): node.Line}
+	value := typed(node, schema, path, lines)
+	problems := schema.Check(path, value)
+	line := func(problem values.Problem) int { return lines[values.FormatPath(problem.Path)] }
+	slices.SortStableFunc(problems, func(a, b values.Problem) int { return line(a) - line(b) })
+	for _, problem := range problems {
+		s.fail(line(problem), "%v", problem)
 	}
 	return value
 }
 
-// scalar keeps the source text wherever the schema takes text, so that 0.20, 1.60 and Off stay as they were written.
-func scalar(node *yaml.Node, schema *values.Schema) any {
-	var typed any
-	_ = json.Unmarshal(document.JSON(node), &typed) // The reader writes only valid JSON.
+// typed also fills in the line of each value below path, by its dotted key.
+func typed(node *yaml.Node, schema *values.Schema, path []string, lines map[string]int) any {
 	switch {
-	case slices.Contains(schema.Enum, any(node.Value)):
-		return node.Value
-	case !schema.Typed():
-		return typed
-	case schema.Allows(values.String):
-		if schema.Check(node.Value) != "" && schema.Check(typed) == "" {
-			return typed
+	case node.Tag == document.NullTag:
+		return nil
+	case node.Kind == yaml.MappingNode:
+		fields := map[string]any{}
+		for pair := range slices.Chunk(node.Content, 2) {
+			key := pair[0].Value
+			below := append(slices.Clip(path), key)
+			lines[values.FormatPath(below)] = pair[0].Line
+			fields[key] = typed(pair[1], schema.Child(key), below, lines)
 		}
-		return node.Value
-	case schema.Allows(values.Boolean):
-		if truth, ok := boolean(node); ok {
-			return truth
+		return fields
+	case node.Kind == yaml.SequenceNode:
+		items := make([]any, len(node.Content))
+		for i, item := range node.Content {
+			below := append(slices.Clip(path), strconv.Itoa(i))
+			lines[values.FormatPath(below)] = item.Line
+			items[i] = typed(item, schema.Items(), below, lines)
+		}
+		return items
+	}
+	return scalar(node, schema)
+}
+
+// scalar keeps the source text wherever the schema takes text, so that 0.20, 1.60 and Off stay as they were written.
+// Of the ways to read a word it takes the first that the schema accepts.
+func scalar(node *yaml.Node, schema *values.Schema) any {
+	var parsed any
+	_ = json.Unmarshal(document.JSON(node), &parsed) // The reader writes only valid JSON.
+	readings := []any{parsed, node.Value}
+	if schema.Typed() && schema.Allows(values.String) {
+		readings = []any{node.Value, parsed}
+	}
+	if truth, ok := boolean(node); ok {
+		readings = append(readings, truth)
+	}
+	for _, reading := range readings {
+		if len(schema.Check(nil, reading)) == 0 {
+			return reading
 		}
 	}
-	return typed
+	return readings[0]
 }
 
 // boolean also takes the bare words that kubectl takes. Where only a boolean will do, they cannot mean anything else.
