@@ -20,7 +20,8 @@ func Parse(list string) []Setting {
 	var settings []Setting
 	for item := range strings.SplitSeq(list, ",") {
 		name, value, _ := strings.Cut(item, "=")
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			on, err := strconv.ParseBool(strings.TrimSpace(value))
 			settings = append(settings, Setting{name, on && err == nil, strings.TrimSpace(item)})
 		}

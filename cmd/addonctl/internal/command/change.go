@@ -126,11 +126,12 @@ func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[
 	}
 	plan := a.text(a.Err)
 	plan.Result(result)
-	if err = errors.Join(err, plan.Flush()); err != nil {
+	if err := errors.Join(err, plan.Flush()); err != nil {
 		return err
 	}
 	// After a change that was rolled back, the settings in force are still worth having.
-	if !result.Succeeded && !slices.ContainsFunc(output.Findings(result.Addons), func(f addon.Finding) bool { return f.Code == addon.ChangeRolledBack }) {
+	rolledBack := slices.ContainsFunc(output.Findings(result.Addons), func(f addon.Finding) bool { return f.Code == addon.ChangeRolledBack })
+	if !result.Succeeded && !rolledBack {
 		return errReported
 	}
 	var documents []v1alpha1.Addon

@@ -29,7 +29,8 @@ func (a *app) addSettingFlags(cmd *cobra.Command) *settingFlags {
 
 func addValueFlags(cmd *cobra.Command, settings *input.Settings, chart chartFinder) {
 	cmd.Flags().StringArrayVar(&settings.Set, "set", nil, "set a value, as `KEY=VALUE`; may be repeated")
-	cmd.Flags().StringArrayVarP(&settings.Files, "values", "f", nil, "merge the values in a YAML or JSON `FILE`, or - for stdin; may be repeated")
+	cmd.Flags().StringArrayVarP(&settings.Files, "values", "f", nil,
+		"merge the values in a YAML or JSON `FILE`, or - for stdin; may be repeated")
 	complete(cmd, "set", completeKeys(chart, true))
 	complete(cmd, "values", completeDocuments)
 }

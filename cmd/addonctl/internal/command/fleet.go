@@ -37,7 +37,8 @@ func (a *app) addFleetFlags(cmd *cobra.Command) *fleetFlags {
 
 // withWaves adds --waves, for a command that changes clusters.
 func (f *fleetFlags) withWaves() *fleetFlags {
-	f.cmd.Flags().StringVar(&f.waves, "waves", "", "roll out in waves of these running `TOTALS`, such as 1,25%,100%, and stop at the first failure")
+	f.cmd.Flags().StringVar(&f.waves, "waves", "",
+		"roll out in waves of these running `TOTALS`, such as 1,25%,100%, and stop at the first failure")
 	return f
 }
 
@@ -75,7 +76,7 @@ func (f *fleetFlags) contexts(kubeconfig clientcmdapi.Config) ([]string, error) 
 
 func executeOnFleet[T any](ctx context.Context, a *app, flags *fleetFlags, op operation[T]) error {
 	options, err := flags.options()
-	if err = errors.Join(badInput(err), a.connection.checkFleet()); err != nil {
+	if err := errors.Join(badInput(err), a.connection.checkFleet()); err != nil {
 		return err
 	}
 	kubeconfig, err := a.connection.kubeconfig()

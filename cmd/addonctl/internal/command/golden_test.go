@@ -49,8 +49,9 @@ func mixedFleet(c call, _ func(report.Progress)) (any, error) {
 
 func TestGoldenOutput(t *testing.T) {
 	export := adoption(true)
+	settings := &runtime.RawExtension{Raw: []byte(`{"updater":{"extraArgs":{"mode":"Off"}}}`)}
 	export.Documents = []v1alpha1.Addon{{
-		Spec:   v1alpha1.AddonSpec{Enabled: new(true), Version: "1.60", Values: &runtime.RawExtension{Raw: []byte(`{"updater":{"extraArgs":{"mode":"Off"}}}`)}},
+		Spec:   v1alpha1.AddonSpec{Enabled: new(true), Version: "1.60", Values: settings},
 		Status: v1alpha1.AddonStatus{Phase: v1alpha1.PhaseReady},
 	}}
 	export.Documents[0].Name, export.Documents[0].ResourceVersion = "vpa", "7"
@@ -60,14 +61,23 @@ func TestGoldenOutput(t *testing.T) {
 	}}
 	history := []report.Revision{
 		{Revision: 1, Time: noon, By: "admin", Reason: "enable", Status: "superseded", Version: "1.5.1", KubernetesVersion: "1.33.4"},
-		{Revision: 2, Time: noon, By: "ci", Reason: "update", Status: "deployed", Version: "1.6.0", KubernetesVersion: "1.34.3", Changed: []string{"version", "updater.replicas"}},
+		{
+			Revision: 2, Time: noon, By: "ci", Reason: "update", Status: "deployed", Version: "1.6.0", KubernetesVersion: "1.34.3",
+			Changed: []string{"version", "updater.replicas"},
+		},
 	}
 	blocked := &upgrade.Result{
 		From: "1.33.4", To: "1.34", Images: []string{"example.com/a:1.6.0"}, Report: addon.Report{Findings: []addon.Finding{drifted}},
-		Addons: []upgrade.Move{{Name: "metrics-server", Constraint: "auto", Now: "0.8.1", Then: "0.8.1"}, {Name: "vpa", Constraint: "auto", Now: "1.5.1", Then: "1.6.0"}},
+		Addons: []upgrade.Move{
+			{Name: "metrics-server", Constraint: "auto", Now: "0.8.1", Then: "0.8.1"},
+			{Name: "vpa", Constraint: "auto", Now: "1.5.1", Then: "1.6.0"},
+		},
 	}
 	saved := []*unstructured.Unstructured{{Object: tree{"kind": webhook.Kind, "metadata": tree{"name": webhook.Name}}}}
 	partial := &report.Result{Steps: adoption(false).Steps[1:2]}
+	onlyVPA := statusOf(report.Addon{Name: "metrics-server", Phase: v1alpha1.PhaseDisabled}, readyVPA())
+	neverEnabled := always(nil, usagef("vpa was never enabled"))
+	broken := always(statusOf(brokenVPA()), nil)
 
 	for name, c := range map[string]struct {
 		program, line string
@@ -81,11 +91,11 @@ func TestGoldenOutput(t *testing.T) {
 		"enable-failed":      {line: "enable vpa", answer: always(&report.Result{Addons: []report.Addon{brokenVPA()}}, nil), status: ExitFailed},
 		"partial":            {line: "enable vpa", answer: always(partial, errors.New("the Lease was lost")), status: ExitFailed},
 		"partial-json":       {line: "enable vpa -o json", answer: always(partial, unreachable), status: ExitFailed},
-		"refused-json":       {line: "update vpa --version auto -o json", answer: always(nil, usagef("vpa was never enabled")), status: ExitUsage},
+		"refused-json":       {line: "update vpa --version auto -o json", answer: neverEnabled, status: ExitUsage},
 		"unreachable-yaml":   {line: "status -o yaml", answer: always(nil, fmt.Errorf("reading: %w", unreachable)), status: ExitFailed},
-		"status":             {line: "status", answer: always(statusOf(report.Addon{Name: "metrics-server", Phase: v1alpha1.PhaseDisabled}, readyVPA()), nil)},
+		"status":             {line: "status", answer: always(onlyVPA, nil)},
 		"status-json":        {line: "status -o json", answer: always(statusOf(report.Addon{Name: "vpa", Phase: v1alpha1.PhaseDisabled}), nil)},
-		"status-as-plugin":   {program: "bin/kubectl-addon.exe", line: "status vpa --context prod-1", answer: always(statusOf(brokenVPA()), nil), status: ExitFailed},
+		"status-as-plugin":   {program: "bin/kubectl-addon.exe", line: "status vpa --context prod-1", answer: broken, status: ExitFailed},
 		"list":               {line: "list", answer: always(offers, nil)},
 		"list-images":        {line: "list --images", answer: always(offers, nil)},
 		"history":            {line: "history vpa", answer: always(history, nil)},
@@ -102,7 +112,8 @@ func TestGoldenOutput(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newShell(t)
-			if s.answer = c.answer; c.program != "" {
+			s.answer = c.answer
+			if c.program != "" {
 				s.program = c.program
 			}
 			require.Equal(t, c.status, s.run(t.Context(), c.line), s.stderr.String())

@@ -48,7 +48,8 @@ func newShell(t *testing.T) *shell {
 		clusters = append(clusters, fmt.Sprintf("{name: %s, cluster: {server: 'https://%[1]s.invalid'}}", name))
 		contexts = append(contexts, fmt.Sprintf("{name: %s, context: {cluster: %[1]s}}", name))
 	}
-	useKubeconfig(t, fmt.Sprintf("current-context: dev\nclusters: [%s]\ncontexts: [%s]", strings.Join(clusters, ","), strings.Join(contexts, ",")))
+	useKubeconfig(t, fmt.Sprintf("current-context: dev\nclusters: [%s]\ncontexts: [%s]",
+		strings.Join(clusters, ","), strings.Join(contexts, ",")))
 	return &shell{program: "addonctl"}
 }
 
@@ -61,7 +62,9 @@ func useKubeconfig(t *testing.T, text string) {
 }
 
 func (s *shell) run(ctx context.Context, line string) int {
-	a := newApp(s.program, Streams{In: strings.NewReader(s.stdin), Out: output.Stream{Writer: &s.stdout}, Err: output.Stream{Writer: &s.stderr}})
+	a := newApp(s.program, Streams{
+		In: strings.NewReader(s.stdin), Out: output.Stream{Writer: &s.stdout}, Err: output.Stream{Writer: &s.stderr},
+	})
 	a.after = s.after
 	a.newEngine = func(config *rest.Config, o lifecycle.Options) (engine, error) {
 		return scripted{s, strings.TrimSuffix(strings.TrimPrefix(config.Host, "https://"), ".invalid"), o.Progress}, nil
@@ -69,6 +72,9 @@ func (s *shell) run(ctx context.Context, line string) int {
 	a.runManager = func(_ context.Context, _ *rest.Config, o manager.Options) error {
 		o.Logger.Info("started", "fleet", o.Fleet, "namespace", o.FleetNamespace, "metrics", o.MetricsAddress, "health", o.HealthAddress)
 		return nil
+	}
+	if ctx.Err() != nil {
+		return a.runCommand(ctx, strings.Fields(line)) // run would end before the line is read.
 	}
 	return a.run(ctx, strings.Fields(line))
 }

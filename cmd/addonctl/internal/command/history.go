@@ -56,7 +56,8 @@ The Addon is changed as well, so the next pass does not undo it.`,
 		revision := 0
 		if len(args) == 2 {
 			var err error
-			if revision, err = strconv.Atoi(args[1]); err != nil || revision < 1 {
+			revision, err = strconv.Atoi(args[1])
+			if err != nil || revision < 1 {
 				return usagef("%.80q is not a revision; take a number from addonctl history %s", args[1], args[0])
 			}
 		}

@@ -57,7 +57,8 @@ It logs JSON lines to stderr, or key=value lines on a terminal.`,
 			debug.SetGCPercent(40)
 		}
 		options.Logger = startLogging(a.Err, *verbosity)
-		if err = a.runManager(cmd.Context(), config, options); cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
+		err = a.runManager(cmd.Context(), config, options)
+		if cmd.Context().Err() != nil && errors.Is(err, context.Canceled) {
 			return nil
 		}
 		return err
@@ -106,7 +107,7 @@ func (a *app) managerInstallCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var err error
 		install.Values, _, err = settings.Read(charts.Manager(), a.In)
-		if err = errors.Join(err, refuseEmpty(cmd, "namespace"), checkManagerInstall(install)); err != nil {
+		if err := errors.Join(err, refuseEmpty(cmd, "namespace"), checkManagerInstall(install)); err != nil {
 			return badInput(err)
 		}
 		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {

@@ -123,7 +123,8 @@ func show[T any](a *app, op operation[T], result *T, shown func(output.Step) boo
 	default:
 		err = a.format.Encode(a.Out, result)
 	}
-	if err = errors.Join(failure, err); err == nil && !op.passed(result) {
+	err = errors.Join(failure, err)
+	if err == nil && !op.passed(result) {
 		return errReported
 	}
 	return err

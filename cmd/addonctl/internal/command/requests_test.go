@@ -42,7 +42,9 @@ func TestWhatEachCommandAsksFor(t *testing.T) {
 		{line: "disable vpa --purge --yes", want: apply(lifecycle.Change{Enabled: new(false), Purge: true, Force: true})},
 		{line: "reconcile", want: call{"dev", "Reconcile", []any{[]string(nil), usual}}},
 		{line: "--context prod-2 reconcile vpa vpa --retry --dry-run --no-wait --timeout 9s",
-			want: call{"prod-2", "Reconcile", []any{[]string{"vpa"}, runOptions{Retry: true, DryRun: true, NoWait: true, Timeout: 9 * time.Second}}}},
+			want: call{"prod-2", "Reconcile", []any{
+				[]string{"vpa"}, runOptions{Retry: true, DryRun: true, NoWait: true, Timeout: 9 * time.Second},
+			}}},
 		{line: "rollback vpa", want: call{"dev", "Rollback", []any{"vpa", 0, usual}}},
 		{line: "rollback vpa 3", want: call{"dev", "Rollback", []any{"vpa", 3, usual}}},
 		{line: "pause vpa --evictions", want: call{"dev", "Pause", []any{"vpa", true, usual}}},
@@ -178,7 +180,8 @@ func TestEveryExampleParses(t *testing.T) {
 	visit = func(cmd *cobra.Command) {
 		for line := range strings.Lines(cmd.Example) {
 			_, example, found := strings.Cut(strings.NewReplacer("'", "", ")", "").Replace(line), "addonctl ")
-			if example, _, _ = strings.Cut(example, " > "); found {
+			example, _, _ = strings.Cut(example, " > ")
+			if found {
 				s := newShell(t)
 				s.answer, s.stdin = always(nil, unreachable), vpaDocument
 				if s.run(stopped, example) == ExitUsage {

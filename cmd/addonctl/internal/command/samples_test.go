@@ -38,7 +38,10 @@ func brokenVPA() report.Addon {
 	a.Phase, a.EvictionsHeld, a.Proofs[0].Verdict, a.CertificateExpires = v1alpha1.PhaseDegraded, true, addon.Failed, &noon
 	a.Values = map[string]any{"recommender": map[string]any{"replicas": 2, "extraArgs": map[string]any{"mode": "Off"}}}
 	a.Findings = []addon.Finding{
-		{Code: addon.FieldKept, Severity: addon.Info, Object: addon.ObjectRef{Kind: "Addon", Name: "vpa"}, Message: "spec lacks values, which are kept"},
+		{
+			Code: addon.FieldKept, Severity: addon.Info, Object: addon.ObjectRef{Kind: "Addon", Name: "vpa"},
+			Message: "spec lacks values, which are kept",
+		},
 		drifted,
 	}
 	a.Skipped = []addon.Skipped{{Code: addon.CrashLoop, Why: "you may not read logs"}}
@@ -53,7 +56,10 @@ func adoption(dryRun bool) *report.Result {
 	release := addon.ObjectRef{Kind: "Release", Namespace: "kube-system", Name: "addonctl-vpa"}
 	return &report.Result{
 		Steps: []report.Step{
-			{Addon: "vpa", Action: report.Adopt, Object: webhook, Reason: "it has no owner", Diff: "@@ -1,2 +1,2 @@\n name: vpa.k8s.io\n-timeoutSeconds: 30\n+timeoutSeconds: 5\n"},
+			{
+				Addon: "vpa", Action: report.Adopt, Object: webhook, Reason: "it has no owner",
+				Diff: "@@ -1,2 +1,2 @@\n name: vpa.k8s.io\n-timeoutSeconds: 30\n+timeoutSeconds: 5\n",
+			},
 			{Addon: "vpa", Action: report.Install, Object: release, Reason: "1.6.0 fits Kubernetes 1.34"},
 			{Addon: "vpa", Action: report.Prove, Object: webhook, Reason: "Ready needs a proof"},
 		},

@@ -40,7 +40,8 @@ func (a *app) watch(ctx context.Context, op operation[report.Status]) error {
 		if isBadInput(failure) {
 			return failure
 		}
-		if verdict = errReported; failure == nil && op.passed(status) {
+		verdict = errReported
+		if failure == nil && op.passed(status) {
 			verdict = nil
 		}
 		pause = min(2*pause, steadyLook)

@@ -48,7 +48,8 @@ func (f Format) Encode(w io.Writer, value any) error {
 		return err
 	}
 	if f == YAML {
-		if encoded, err = yaml.JSONToYAML(encoded); err != nil {
+		encoded, err = yaml.JSONToYAML(encoded)
+		if err != nil {
 			return fmt.Errorf("encoding the result: %w", err)
 		}
 	}

@@ -102,7 +102,8 @@ func (c Cluster[T]) render(t *Text, view View[T]) (row []cell) {
 	} else {
 		t.Findings(problems)
 	}
-	if t.Findings(c.Findings); c.Error != "" && len(c.Findings) == 0 {
+	t.Findings(c.Findings)
+	if c.Error != "" && len(c.Findings) == 0 {
 		t.Error(c.Error)
 	}
 	return row

@@ -27,7 +27,10 @@ func render(t require.TestingT, stream Stream, build func(*Text)) string {
 }
 
 var awkwardText = rapid.Custom(func(t *rapid.T) string {
-	pieces := []string{"\x1b[2J", "\r", "\n", "\t", "\a", "\x00", "\x7f", "\u009b", "\u0085", "\u202e", "\u2028", "\uffff", "é", "a", " ", `"`, ": ", "#", "Off", "1.60"}
+	pieces := []string{
+		"\x1b[2J", "\r", "\n", "\t", "\a", "\x00", "\x7f", "\u009b", "\u0085", "\u202e", "\u2028", "\uffff",
+		"é", "a", " ", `"`, ": ", "#", "Off", "1.60",
+	}
 	return strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
 })
 
@@ -98,7 +101,8 @@ func TestPrintedCommandsReachTheSameCluster(t *testing.T) {
 
 func TestProseIsWrappedAndCommandsAreNot(t *testing.T) {
 	long := strings.TrimSpace(strings.Repeat("word ", 10))
-	require.Equal(t, "\x1b[31merror:\x1b[0m \x1b[1mX\x1b[0m\n  word word word word word word\n  word word word word\n  \x1b[32mfix:\x1b[0m "+long+"\n",
+	require.Equal(t, "\x1b[31merror:\x1b[0m \x1b[1mX\x1b[0m\n  word word word word word word\n  word word word word\n"+
+		"  \x1b[32mfix:\x1b[0m "+long+"\n",
 		render(t, Stream{Width: 34, Color: true}, func(text *Text) {
 			text.Findings([]addon.Finding{{Code: "X", Severity: addon.Error, Message: long, Remedy: long}})
 		}))

@@ -87,7 +87,8 @@ func (p *Progress) Report(cluster string, news report.Progress) {
 		if news.Waiting == "" {
 			return nil
 		}
-		if p.waits = append(p.waits, now); p.stream.Terminal {
+		p.waits = append(p.waits, now)
+		if p.stream.Terminal {
 			return nil
 		}
 		return []string{p.waitLine(now)}
@@ -166,7 +167,8 @@ func (p *Progress) update(change func() (finished []string)) {
 		out.WriteString(line + "\n")
 	}
 	live := p.liveLines()
-	if p.drawn = len(live); p.drawn > 0 {
+	p.drawn = len(live)
+	if p.drawn > 0 {
 		// With wrapping off each line takes one row, whatever the width of the window.
 		out.WriteString("\x1b[?7l" + strings.Join(live, "\n") + "\x1b[?7h\n")
 	}
