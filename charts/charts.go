@@ -4,9 +4,11 @@ package charts
 import (
 	"embed"
 	"io/fs"
+	"slices"
+	"strings"
 )
 
-//go:embed all:vpa all:metrics-server all:manager
+//go:embed all:vpa all:metrics-server all:manager all:common
 var files embed.FS
 
 // VPA is the chart of the Vertical Pod Autoscaler, without its CRDs and its certificate.
@@ -23,5 +25,28 @@ func chart(dir string) fs.FS {
 	if err != nil {
 		panic(err) // only for an invalid path, and these are constants
 	}
-	return sub
+	return withLibrary{sub}
+}
+
+// withLibrary adds the templates of the library chart. A chart's folder links to them, but Go embeds no links.
+type withLibrary struct{ own fs.FS }
+
+func (c withLibrary) Open(name string) (fs.File, error) {
+	if strings.HasPrefix(name, "templates/") {
+		if file, err := files.Open("common/" + name); err == nil {
+			return file, nil
+		}
+	}
+	return c.own.Open(name)
+}
+
+func (c withLibrary) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(c.own, name)
+	if err != nil || name != "templates" {
+		return entries, err
+	}
+	shared, err := files.ReadDir("common/templates")
+	entries = append(entries, shared...)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
 }

@@ -222,15 +222,9 @@ recommender: {podLabels: {team: a, app: other, addonctl.dev/addon: other, app.ku
 	}, ours)
 }
 
-func TestChartsShareTheirCommonParts(t *testing.T) {
-	helpers, err := fs.ReadFile(all["vpa"], "templates/_common.tpl")
-	require.NoError(t, err)
+func TestSchemasShareTheirDefinitions(t *testing.T) {
 	definitions := map[string]json.RawMessage{}
 	for name, chart := range all {
-		own, err := fs.ReadFile(chart, "templates/_common.tpl")
-		require.NoError(t, err)
-		assert.Equal(t, string(helpers), string(own), "copy vpa's _common.tpl to %s", name)
-
 		data, err := fs.ReadFile(chart, "values.schema.json")
 		require.NoError(t, err)
 		var schema struct{ Definitions map[string]json.RawMessage }
