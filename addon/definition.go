@@ -7,7 +7,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
 // Definition is all that the engine knows of an add-on.
@@ -31,6 +31,8 @@ type Definition struct {
 	Recogniser Recogniser
 	// Check examines an install. It explains a failed proof, and adds what no proof notices. It may be nil.
 	Check func(*snapshot.Snapshot) Report
+	// CheckedCRDs names the CRDs that the snapshot for Check must hold.
+	CheckedCRDs []string
 	// Users lists the objects that would stop working without the add-on. It may be nil.
 	Users func(context.Context, client.Reader) ([]ObjectRef, error)
 }

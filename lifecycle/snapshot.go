@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/doctor/collect"
+	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/internal/suggest"
-	"addonctl.dev/addonctl/lifecycle/internal/collect"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -28,11 +28,11 @@ func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snap
 	// A proof of something dead waits for a timeout, so the proofs run beside the reads.
 	probes := make(chan map[string]snapshot.Probe, 1)
 	go func() { probes <- c.probeInstalls(ctx) }()
-	s, err := collect.Cluster(ctx, c.cluster, namespace)
+	s, err := collect.Cluster(ctx, c.cluster.Clientset().CoreV1(), c.cluster.Now(), namespace)
 	if err != nil {
 		return nil, err
 	}
-	if namespace != "" && len(s.VPAs)+len(s.HPAs) == 0 {
+	if namespace != "" && !s.HasAutoscalers() {
 		if err := c.requireNamespace(ctx, namespace); err != nil {
 			return nil, err
 		}

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/doctor"
-	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/doctor"
+	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/internal/shell"
 )
 

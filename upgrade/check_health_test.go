@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/upgrade"
 )
 

@@ -6,8 +6,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
 // Input is all that Check looks at.

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/doctor"
+	"addonctl.dev/addonctl/doctor"
 	"addonctl.dev/addonctl/test/internal/kit"
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/doctor/recognise"
 	"addonctl.dev/addonctl/internal/gates"
 )
 

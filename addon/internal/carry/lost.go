@@ -7,7 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 // loseExtras lists what a pod had that our charts have no value for. It names things, and never shows their content.

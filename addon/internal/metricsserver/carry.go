@@ -5,8 +5,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/carry"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
 	"addonctl.dev/addonctl/charts"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 // chartFlags are the flags that our chart sets, and that extraArgs may override.

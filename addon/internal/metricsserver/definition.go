@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/check/metrics"
 	"addonctl.dev/addonctl/charts"
+	"addonctl.dev/addonctl/doctor"
 )
 
 // Name names the add-on and its one component.
@@ -30,7 +30,7 @@ func Definition() *addon.Definition {
 		Certificate: &addon.Certificate{Secret: "metrics-server-tls", Service: Name},
 		Proofs:      []addon.Proof{Proof(Name)},
 		Recogniser:  recogniser{},
-		Check:       metrics.CheckAPI,
+		Check:       doctor.CheckMetricsAPI,
 		Users:       autoscalersOnResources,
 	}
 }

@@ -6,8 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
 	"addonctl.dev/addonctl/addon/internal/platform"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 // serverComponent is the component label of the chart's one Deployment.

@@ -7,8 +7,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/carry"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
 	"addonctl.dev/addonctl/charts"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 // chartComponents gives each component's key in the values, and the port of its probes and metrics.

@@ -13,8 +13,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/carry/carrytest"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
 	"addonctl.dev/addonctl/charts"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 func TestCarryFromEachInstaller(t *testing.T) {

@@ -5,12 +5,11 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/check/install"
-	"addonctl.dev/addonctl/addon/internal/check/metrics"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
 	"addonctl.dev/addonctl/addon/internal/metricsserver"
-	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/charts"
+	"addonctl.dev/addonctl/doctor"
+	"addonctl.dev/addonctl/doctor/recognise"
+	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
 const (
@@ -44,11 +43,8 @@ func Definition() *addon.Definition {
 			{Name: "status-lease", Component: recognise.AdmissionController, Run: proveStatusLease},
 			metricsserver.Proof(""),
 		},
-		Recogniser: recogniser{},
-		Check: func(s *snapshot.Snapshot) addon.Report {
-			report := install.Check(s)
-			report.Merge(metrics.CheckAPI(s))
-			return report
-		},
+		Recogniser:  recogniser{},
+		Check:       doctor.CheckVPAInstall,
+		CheckedCRDs: snapshot.VPACRDs,
 	}
 }

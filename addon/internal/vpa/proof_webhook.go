@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 const (

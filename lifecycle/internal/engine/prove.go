@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/snapshot"
-	"addonctl.dev/addonctl/lifecycle/internal/collect"
+	"addonctl.dev/addonctl/doctor/collect"
+	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
@@ -100,7 +100,8 @@ func (r *Reconciler) explain(ctx context.Context, namespace string, proofs []rep
 		return r.checks.report
 	}
 	r.checks = checks{}
-	if s, err := collect.Install(ctx, r.engine.Cluster, namespace); err == nil {
+	cluster := r.engine.Cluster
+	if s, err := collect.Install(ctx, cluster.Clientset().CoreV1(), cluster.Now(), namespace, r.def.CheckedCRDs); err == nil {
 		s.Probes = map[string]snapshot.Probe{}
 		for _, proof := range proofs {
 			if proof.Verdict == addon.Passed || proof.Verdict == addon.Failed {

@@ -8,7 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/check/recognise"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 // Accepts asserts that a program knows every flag that a rendered Deployment passes to it.

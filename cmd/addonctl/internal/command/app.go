@@ -13,8 +13,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
-	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
+	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/manager"
 	"addonctl.dev/addonctl/lifecycle/report"

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/doctor"
-	"addonctl.dev/addonctl/addon/snapshot"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/input"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
+	"addonctl.dev/addonctl/doctor"
+	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
 type doctorOptions struct {

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"addonctl.dev/addonctl/addon/snapshot"
+	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-const doctorCases = "../../../../addon/doctor/testdata/"
+const doctorCases = "../../../../doctor/testdata/"
 
 func (s scripted) Snapshot(_ context.Context, namespace string) (*snapshot.Snapshot, error) {
 	return ask[*snapshot.Snapshot](s, "Snapshot", namespace)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/doctor"
+	"addonctl.dev/addonctl/doctor"
 )
 
 // Diagnosis adds what is broken, then what could not be checked, and folds the healthy into the last line.

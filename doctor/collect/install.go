@@ -1,0 +1,135 @@
+package collect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"addonctl.dev/addonctl/doctor/snapshot"
+)
+
+// Install reads what the checks of an install and of the metrics API need, for the add-ons in a namespace
+// and for whatever the webhooks and the metrics API lead to. Its cost does not grow with the cluster's workloads.
+func Install(
+	ctx context.Context, core corev1client.CoreV1Interface, now time.Time, namespace string, crdNames []string,
+) (*snapshot.Snapshot, error) {
+	r := newReader(core, now)
+	if err := r.install(ctx, namespace, crdNames); err != nil {
+		return nil, err
+	}
+	return r.s, nil
+}
+
+func (r *reader) install(ctx context.Context, namespace string, crdNames []string) error {
+	queries := []query{
+		webhooks.in(""), apiServices.in(""), deployments.in(cmp.Or(namespace, metav1.NamespaceSystem)),
+		configMaps.named(snapshot.Authentication.Namespace, snapshot.Authentication.Name),
+	}
+	for _, name := range crdNames {
+		queries = append(queries, crds.named("", name))
+	}
+	if err := r.read(ctx, queries...); err != nil {
+		return err
+	}
+	if err := r.read(ctx, r.backends()...); err != nil {
+		return err
+	}
+	if err := r.read(ctx, r.belongings()...); err != nil {
+		return err
+	}
+	return r.logs(ctx)
+}
+
+// backends are the reads of what stands behind the webhooks and the metrics APIs.
+func (r *reader) backends() []query {
+	var references []*snapshot.ServiceReference
+	for _, configuration := range r.s.Webhooks {
+		for _, entry := range configuration.Entries {
+			references = append(references, entry.Service)
+		}
+	}
+	for _, api := range r.s.APIServices {
+		if strings.HasSuffix(api.Group, "metrics.k8s.io") {
+			references = append(references, api.Service)
+		}
+	}
+	var queries []query
+	for _, service := range references {
+		if service != nil {
+			queries = append(queries, services.named(service.Namespace, service.Name), deployments.in(service.Namespace),
+				endpointSlices.in(service.Namespace).labelled(discoveryv1.LabelServiceName+"="+service.Name))
+		}
+	}
+	return queries
+}
+
+// belongings are the reads of the components' pods, certificates, Leases and releases.
+func (r *reader) belongings() []query {
+	var queries []query
+	for _, w := range r.s.Workloads {
+		program := w.Template.Program
+		if program == nil || w.Kind == snapshot.KindReplicaSet {
+			continue
+		}
+		if selector, err := metav1.LabelSelectorAsSelector(w.Selector); err == nil && selector.String() != "" {
+			queries = append(queries, pods.in(w.Namespace).labelled(selector.String()))
+		}
+		for _, name := range program.Secrets {
+			if program.Component == snapshot.AdmissionController || program.Component == snapshot.MetricsServer {
+				queries = append(queries, secrets.named(w.Namespace, name))
+			}
+		}
+		if lease := program.WrittenLease(); program.Component == snapshot.AdmissionController && lease.Namespace != "" && lease.Namespace != snapshot.OtherHome {
+			queries = append(queries, leases.named(lease.Namespace, lease.Name))
+		}
+		if program.Enabled("leader-elect") {
+			queries = append(queries, leases.in(cmp.Or(program.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem)))
+		}
+		queries = append(queries, releases(w.Namespace))
+	}
+	return queries
+}
+
+// releases reads the labels of Helm's Secrets, and not the manifests in them.
+func releases(namespace string) query {
+	q := secrets.as(asMetadata).in(namespace).labelled("owner=helm")
+	q.covers = snapshot.KindRelease
+	return q
+}
+
+// logs reads the recent log of a few pods of metrics-server. Only there does it say why a scrape failed.
+func (r *reader) logs(ctx context.Context) error {
+	const maxPods, patience = 4, 5 * time.Second
+	servers := slices.DeleteFunc(slices.Collect(maps.Values(r.s.Pods)), func(pod *snapshot.Pod) bool {
+		return pod.Spec.Program == nil || pod.Spec.Program.Component != snapshot.MetricsServer || !pod.Active() || pod.Phase != corev1.PodRunning
+	})
+	slices.SortFunc(servers, func(a, b *snapshot.Pod) int { return cmp.Or(b.Created.Compare(a.Created), a.Compare(b.Key)) })
+	for _, pod := range servers[:min(len(servers), maxPods)] {
+		// Two minutes hold a scrape at any usual resolution.
+		options := &corev1.PodLogOptions{Container: pod.Spec.Program.Container, SinceSeconds: new(int64(120)), TailLines: new(int64(500))}
+		bounded, cancel := context.WithTimeout(ctx, patience)
+		log, err := r.core.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(bounded)
+		cancel()
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case apierrors.IsForbidden(err):
+			r.s.Miss(snapshot.KindLog, "you may not read the logs of pods in "+pod.Namespace)
+		case err != nil:
+			r.s.Miss(snapshot.KindLog, fmt.Sprintf("the log of %s could not be read: %v", pod.Key, err))
+		default:
+			r.s.AddLog(pod.Key, string(log))
+		}
+	}
+	return nil
+}

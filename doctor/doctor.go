@@ -1,0 +1,127 @@
+// Package doctor says why a VPA or an HPA does not work, and what cures it. It looks at a snapshot and at nothing else.
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/internal/check"
+	"addonctl.dev/addonctl/doctor/internal/finding"
+	"addonctl.dev/addonctl/doctor/internal/hpa"
+	"addonctl.dev/addonctl/doctor/internal/vpa"
+	"addonctl.dev/addonctl/doctor/snapshot"
+)
+
+// Diagnosis is the findings, the gravest first, and the state of each VPA and HPA.
+type Diagnosis struct {
+	addon.Report
+	Objects []Object `json:"objects"`
+	// Explanation is set when one object was asked for.
+	Explanation *Explanation `json:"explanation,omitempty"`
+}
+
+// State says whether a VPA or an HPA works.
+type State string
+
+// The states of an object.
+const (
+	// Healthy means that no check that ran found anything wrong.
+	Healthy State = "Healthy"
+	// Faulty means that an error or a warning names the object.
+	Faulty State = "Faulty"
+	// Blocked means that a finding on another object keeps this one from working.
+	Blocked State = "Blocked"
+	// Unclear means that the object may not work, and no check found a cause.
+	Unclear State = "Unclear"
+)
+
+// Object is a VPA or an HPA that was examined.
+type Object struct {
+	addon.ObjectRef
+	State State `json:"state"`
+	// Reason is the code that blocks the object, or what is unclear about it.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Examine runs the cluster-wide checks, and those of each VPA and HPA in a namespace, or in all if that is empty.
+func Examine(s *snapshot.Snapshot, namespace string) Diagnosis {
+	x := begin(s)
+	vpas := vpa.New(x.Context)
+	for _, v := range s.VPAs.Sorted() {
+		if namespace == "" || v.Namespace == namespace {
+			x.record(v.Key, func() check.Outcome { return vpas.Check(v).Outcome })
+		}
+	}
+	for _, h := range s.HPAs.Sorted() {
+		if namespace == "" || h.Namespace == namespace {
+			x.record(h.Key, func() check.Outcome { return hpa.Check(x.Context, h) })
+		}
+	}
+	// Saved from one namespace, a snapshot knows the kinds there and not everywhere.
+	scope := cmp.Or(namespace, s.Namespace)
+	hasVPAs, hasHPAs := x.Knows(snapshot.KindVPA, scope, vpaCodes...), x.Knows(snapshot.KindHPA, scope, hpaCodes...)
+	if !hasVPAs && !hasHPAs {
+		x.Skip(s.Why(snapshot.KindVPA), sharedCodes...)
+	}
+	return x.end()
+}
+
+// The checks that have nothing to look at without VPAs, and without HPAs.
+var (
+	vpaCodes = []addon.Code{
+		addon.TargetHasScalableParent, addon.OwnerChainBroken, addon.ScaleAccessDenied, addon.NoPodsMatched, addon.DuplicateVPA, addon.HPAConflict,
+		addon.TooFewReplicas, addon.EvictionBlocked, addon.ContainerPolicyUnmatched, addon.LimitRangeConflict, addon.ResourceQuotaConflict,
+		addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.RecommenderAccessDenied, addon.UpdateModeInvalid,
+	}
+	hpaCodes = []addon.Code{addon.HPAAccessDenied, addon.HPAMissingRequests, addon.CustomMetricsAPIMissing}
+	// sharedCodes look at either.
+	sharedCodes = []addon.Code{addon.TargetNotFound, addon.TargetNotScalable, addon.TargetSelectorEmpty, addon.MetricsAPIMissing, addon.NodeMetricsMissing}
+)
+
+type examination struct {
+	*check.Context
+	objects []Object
+}
+
+func begin(s *snapshot.Snapshot) *examination {
+	return &examination{Context: check.NewContext(s, CheckVPAInstall(s)), objects: []Object{}}
+}
+
+func (x *examination) record(key snapshot.Key, run func() check.Outcome) {
+	before := len(x.Findings)
+	outcome := run()
+	object := Object{ObjectRef: finding.Ref(key), State: Healthy}
+	switch {
+	case slices.ContainsFunc(x.Findings[before:], func(f addon.Finding) bool { return f.Object == object.ObjectRef && f.Severity != addon.Info }):
+		object.State = Faulty
+	case outcome.BlockedBy != "":
+		object.State, object.Reason = Blocked, string(outcome.BlockedBy)
+	case outcome.Doubt != "":
+		object.State, object.Reason = Unclear, outcome.Doubt
+	}
+	x.objects = append(x.objects, object)
+}
+
+func (x *examination) end() Diagnosis {
+	rank := map[addon.Severity]int{addon.Error: 0, addon.Warning: 1, addon.Info: 2}
+	findings := append([]addon.Finding{}, x.Findings...)
+	slices.SortStableFunc(findings, func(a, b addon.Finding) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
+	// A check that found something did run, if only on other evidence.
+	found := map[addon.Code]bool{}
+	for _, f := range findings {
+		found[f.Code] = len(x.objects) <= 1
+	}
+	skipped := slices.DeleteFunc(append([]addon.Skipped{}, x.Skipped...), func(s addon.Skipped) bool { return found[s.Code] })
+	return Diagnosis{Report: addon.Report{Findings: findings, Skipped: skipped}, Objects: x.objects}
+}
+
+// NotFoundError says that the object to explain is not in the snapshot.
+type NotFoundError struct {
+	Key snapshot.Key
+	// Hint says what is there instead, or why nothing could be read.
+	Hint string
+}
+
+func (e *NotFoundError) Error() string { return fmt.Sprintf("found no %s: %s", e.Key, e.Hint) }

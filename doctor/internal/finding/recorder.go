@@ -1,0 +1,82 @@
+// Package finding gathers what checks find and what they skip, and words the commands in their remedies.
+package finding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/snapshot"
+)
+
+// Recorder adds to a report.
+type Recorder struct {
+	addon.Report
+	snapshot *snapshot.Snapshot
+}
+
+// NewRecorder starts a report on a snapshot.
+func NewRecorder(s *snapshot.Snapshot) *Recorder { return &Recorder{snapshot: s} }
+
+// Ref names an object in a finding.
+func Ref(key snapshot.Key) addon.ObjectRef {
+	return addon.ObjectRef{Kind: key.Kind.Name(), Namespace: key.Namespace, Name: key.Name}
+}
+
+// Add records a finding.
+func (r *Recorder) Add(code addon.Code, severity addon.Severity, object snapshot.Key, message, remedy string) {
+	r.Findings = append(r.Findings, addon.Finding{Code: code, Severity: severity, Object: Ref(object), Message: message, Remedy: remedy})
+}
+
+// Skip records that checks lack their input. Each reason is recorded once.
+func (r *Recorder) Skip(why string, codes ...addon.Code) {
+	for _, code := range codes {
+		if skipped := (addon.Skipped{Code: code, Why: why}); !slices.Contains(r.Skipped, skipped) {
+			r.Skipped = append(r.Skipped, skipped)
+		}
+	}
+}
+
+// Knows reports whether a kind was read in a namespace, and skips the checks if it was not.
+func (r *Recorder) Knows(kind snapshot.Kind, namespace string, codes ...addon.Code) bool {
+	return r.KnowsObject(snapshot.Key{Kind: kind, Namespace: namespace}, codes...)
+}
+
+// KnowsObject reports whether the snapshot would hold an object, and skips the checks if it would not.
+func (r *Recorder) KnowsObject(key snapshot.Key, codes ...addon.Code) bool {
+	known := r.snapshot.KnowsObject(key)
+	if !known {
+		r.Skip(r.snapshot.Why(key.Kind), codes...)
+	}
+	return known
+}
+
+// Count writes a number with its noun: "1 pod", "2 pods".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// List joins a few names, and counts the rest.
+func List(names []string) string {
+	const shown = 4
+	switch n := len(names); {
+	case n < 2:
+		return strings.Join(names, "")
+	case n > shown:
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), n-shown+1)
+	default:
+		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
+	}
+}
+
+// Evidence continues a sentence with what a proof said, if it said anything.
+func Evidence(detail string) string {
+	if detail == "" {
+		return ""
+	}
+	return ": " + strings.TrimSuffix(detail, ".")
+}

@@ -1,0 +1,97 @@
+package hpa
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/internal/finding"
+	"addonctl.dev/addonctl/doctor/internal/owner"
+	"addonctl.dev/addonctl/doctor/snapshot"
+)
+
+// hasRequests checks that there is a request to divide by, wherever the target is a share of it.
+func (e *exam) hasRequests(wanted []snapshot.Metric) bool {
+	for _, m := range wanted {
+		name := corev1.ResourceName(m.Name)
+		if !m.Utilization || name != corev1.ResourceCPU && name != corev1.ResourceMemory {
+			continue
+		}
+		for _, pod := range e.pods {
+			// A template cannot contradict a value that the HPA shows, and a pod that has ended may be gone by now.
+			if pod.Deleting || (!pod.Active() || owner.IsTemplate(pod)) && e.shows([]snapshot.Metric{m}) {
+				continue
+			}
+			if !e.podHasRequests(pod, m) {
+				return false
+			}
+		}
+	}
+	if said := e.said("missing request for"); said != "" && !e.HasPods(e.hpa.Namespace) {
+		return e.fail(addon.HPAMissingRequests, "A container has no request. "+said, "Set that request on every container, injected sidecars too, or scale on an AverageValue.")
+	}
+	return true
+}
+
+func (e *exam) podHasRequests(pod *snapshot.Pod, m snapshot.Metric) bool {
+	name := corev1.ResourceName(m.Name)
+	if _, podLevel := pod.Spec.Requests.Get(name); podLevel && m.Container == "" {
+		return true
+	}
+	counted := slices.DeleteFunc(slices.Clone(pod.Spec.Containers), func(c snapshot.Container) bool {
+		return c.Init && !c.Sidecar || m.Container != "" && c.Name != m.Container
+	})
+	if len(counted) == 0 && m.Container != "" && !owner.IsTemplate(pod) && !e.shows([]snapshot.Metric{m}) {
+		return e.fail(addon.HPAMissingRequests, fmt.Sprintf("The HPA scales on the container %s, which %s does not have.", m.Container, owner.Name(pod)),
+			"Name one of the pod's containers in the metric:\n"+finding.Kubectl("edit", e.hpa.Key))
+	}
+	var lacking []string
+	for _, c := range counted {
+		if _, set := e.Defaulted(pod, c).Requests.Get(name); !set {
+			lacking = append(lacking, c.Name)
+		}
+	}
+	if len(lacking) == 0 {
+		return true
+	}
+	return e.fail(addon.HPAMissingRequests,
+		fmt.Sprintf("The HPA scales on %s as a share of the request, and %s has no such request for %s.", name, owner.Name(pod), finding.List(lacking)), e.setRequests(pod, name, lacking))
+}
+
+func (e *exam) setRequests(pod *snapshot.Pod, name corev1.ResourceName, lacking []string) string {
+	const alternative = "scale on an AverageValue, or on one container with a ContainerResource metric"
+	w, found := e.Of(pod).Top()
+	if !pod.Active() {
+		return "That pod has ended, but the controller still counts it:\n" + finding.Kubectl("delete", pod.Key)
+	}
+	if w.Key.Kind == snapshot.KindJob || w.Key.Kind == snapshot.KindCronJob {
+		return fmt.Sprintf("That pod belongs to %s, and counts only since it has the target's labels. Give it labels that the selector of %s does not match.", w.Reference, e.target.Reference)
+	}
+	if w.Workload == nil && e.target.Workload != nil && pod.Owner != nil {
+		w, found = e.target, true
+	}
+	if !found || w.Workload == nil {
+		return "Set the request where the pod is defined. Or " + alternative + "."
+	}
+	example := map[corev1.ResourceName]string{corev1.ResourceCPU: "100m", corev1.ResourceMemory: "128Mi"}[name]
+	var commands string
+	for _, container := range lacking {
+		i := slices.IndexFunc(w.Workload.Template.Containers, func(c snapshot.Container) bool { return c.Name == container })
+		if i < 0 {
+			return fmt.Sprintf("%s is injected, so the template of %s cannot set its request. Set it in the injector's settings, or %s.", container, w.Reference, alternative)
+		}
+		c := w.Workload.Template.Containers[i]
+		if _, set := c.Requests.Get(name); set {
+			continue
+		}
+		list := map[bool]string{false: "containers", true: "initContainers"}[c.Init]
+		commands += "\n" + finding.Kubectl("patch", w.Key, "-p",
+			fmt.Sprintf(`{"spec":{"template":{"spec":{%q:[{"name":%s,"resources":{"requests":{%q:%q}}}]}}}}`, list, finding.JSON(container), name, example))
+	}
+	if commands == "" {
+		return "The template has the request by now. Replace the pod, or let the rollout finish:\n" + finding.Kubectl("delete", pod.Key)
+	}
+	return "Set a request that fits the container's usual load, for example:" + commands
+}

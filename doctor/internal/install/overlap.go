@@ -1,0 +1,67 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/internal/finding"
+	"addonctl.dev/addonctl/doctor/internal/running"
+)
+
+func (c checker) duplicateWebhooks(hooks []hook, extra running.Components) {
+	for i, junior := range hooks {
+		senior := slices.IndexFunc(hooks[:i], func(h hook) bool {
+			return h.SeesPods && junior.SeesPods && overlap(h.NamespaceSelector, junior.NamespaceSelector) && overlap(h.ObjectSelector, junior.ObjectSelector)
+		})
+		if senior < 0 || ofDuplicateInstall(junior, extra) != ofDuplicateInstall(hooks[senior], extra) {
+			continue
+		}
+		remedy := "Keep one. If an admission controller registers this one, give it --register-webhook=false first:\n" + junior.remove()
+		if finding.Ours(&hooks[senior].configuration.Meta) {
+			remedy = finding.Repair(&hooks[senior].configuration.Meta, "")
+		}
+		c.Add(addon.DuplicateWebhook, addon.Warning, junior.configuration.Key,
+			fmt.Sprintf("The webhook %s gets the same pods as %s in %s, so each pod is changed twice and the later call wins.",
+				junior.Name, hooks[senior].Name, hooks[senior].configuration.Key), remedy)
+	}
+}
+
+func ofDuplicateInstall(h hook, extra running.Components) bool {
+	return slices.ContainsFunc(h.path.Servers, func(server *running.Component) bool { return slices.Contains(extra, server) })
+}
+
+// overlap reports whether some set of labels meets both selectors. Nil selects everything, as in a webhook.
+func overlap(a, b *metav1.LabelSelector) bool {
+	byKey := map[string][]labels.Requirement{}
+	for _, written := range []*metav1.LabelSelector{a, b} {
+		if written == nil {
+			continue
+		}
+		selector, err := metav1.LabelSelectorAsSelector(written)
+		if err != nil {
+			return false
+		}
+		requirements, _ := selector.Requirements()
+		for _, r := range requirements {
+			byKey[r.Key()] = append(byKey[r.Key()], r)
+		}
+	}
+	for key, requirements := range byKey {
+		// The label is absent, has a value that no selector names, or has one that they name.
+		candidates := []labels.Set{{}, {key: "\x00"}}
+		for _, r := range requirements {
+			for _, value := range r.ValuesUnsorted() {
+				candidates = append(candidates, labels.Set{key: value})
+			}
+		}
+		both := labels.NewSelector().Add(requirements...)
+		if !slices.ContainsFunc(candidates, func(set labels.Set) bool { return both.Matches(set) }) {
+			return false
+		}
+	}
+	return true
+}

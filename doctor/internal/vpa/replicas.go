@@ -1,0 +1,115 @@
+package vpa
+
+import (
+	"fmt"
+	"strconv"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/internal/finding"
+	"addonctl.dev/addonctl/doctor/internal/owner"
+	"addonctl.dev/addonctl/doctor/snapshot"
+)
+
+// replicasOf says how many pods a workload has or will have.
+func replicasOf(w *snapshot.Workload, autoscaled bool) (count int, known bool) {
+	switch {
+	case w.Pods > 0:
+		return int(w.Pods), true
+	case autoscaled || !owner.HasScale(w):
+		return 0, false
+	case w.Replicas == nil:
+		return 1, true
+	}
+	return int(*w.Replicas), true
+}
+
+// keeperOf finds, in a pod's chain, the owner that decides how many such pods run.
+func keeperOf(chain owner.Chain) (keeper owner.Link, owned bool) {
+	switch links := chain.Links; {
+	case len(links) == 0:
+		return keeper, false
+	case len(links) > 1 && links[1].Key.Kind == snapshot.KindDeployment:
+		// A rollout splits a Deployment's pods between two ReplicaSets for a while only.
+		return links[1], true
+	default:
+		return links[0], true
+	}
+}
+
+// headcount is the pods of the direct owner that has most.
+type headcount struct {
+	// settled is what now will be, once the pods that are being replaced are back.
+	now, settled int
+	known        bool
+}
+
+func (e *Exam) replicas() headcount {
+	if first := e.pods[0]; owner.IsTemplate(first) {
+		count, known := replicasOf(e.Snapshot.Workloads[first.Owner.Key(first.Namespace)], len(e.scalers()) > 0)
+		return headcount{count, count, known}
+	}
+	count, perOwner := headcount{known: true}, map[snapshot.Key]int{}
+	for _, pod := range e.pods {
+		keeper, _ := keeperOf(e.Of(pod))
+		if keeper.State == owner.Unknown && keeper.Key.Kind != snapshot.KindDeployment {
+			keeper = e.target
+		}
+		if perOwner[keeper.Key]++; perOwner[keeper.Key] == 1 && e.Awaited(keeper) > 0 {
+			count.settled = max(count.settled, keeper.Wanted())
+		}
+		count.now = max(count.now, perOwner[keeper.Key])
+		if w := keeper.Workload; w != nil && !e.Snapshot.Live {
+			count.now = max(count.now, int(w.ReadyPods))
+		}
+	}
+	count.settled = max(count.settled, count.now)
+	return count
+}
+
+func (e *Exam) enoughReplicas() bool {
+	if e.isBatch() {
+		// Each run starts with the recommendation, and needs no eviction.
+		return false
+	}
+	required, source := 2, "by default"
+	if updaters := e.watching.Of(snapshot.Updater); len(updaters) > 0 {
+		if flag, err := strconv.Atoi(updaters[0].Flags["min-replicas"]); err == nil {
+			required, source = flag, "by its --min-replicas"
+		}
+		if e.inPlace() && updaters[0].Enabled("in-place-skip-disruption-budget") {
+			return true
+		}
+	}
+	if e.vpa.MinReplicas != nil {
+		required, source = int(*e.vpa.MinReplicas), "by this VPA's minReplicas"
+	}
+	count := e.replicas()
+	switch {
+	case !count.known:
+		e.Skip("a template does not say how many pods run", addon.TooFewReplicas)
+	case count.now >= required || count.now == 0:
+	case count.settled >= required:
+		e.report(addon.TooFewReplicas, addon.Info,
+			fmt.Sprintf("%s has %d of its %d pods while it replaces some, and the updater waits until it has %d.", e.target.Reference, count.now, count.settled, required),
+			"Nothing to do, unless it stays so:\n"+finding.Kubectl("describe", e.target.Key))
+	default:
+		e.report(addon.TooFewReplicas, addon.Warning,
+			fmt.Sprintf("%s has %s, and the updater needs %d %s. So running pods keep their requests.", e.target.Reference, finding.Count(count.settled, "pod"), required, source),
+			e.moreReplicas(count.settled, required))
+		return false
+	}
+	return true
+}
+
+func (e *Exam) moreReplicas(count, required int) string {
+	first := "Run more replicas, or"
+	if keeper, _ := keeperOf(e.Of(e.pods[0])); keeper.Wanted() >= required {
+		first = fmt.Sprintf("%s should have %d. Find out why it makes no more:\n%s\nOr", keeper.Reference, keeper.Wanted(), finding.Kubectl("describe", keeper.Key))
+	}
+	patch := fmt.Sprintf(`{"spec":{"updatePolicy":{"updateMode":%s,"minReplicas":%d}}}`, finding.JSON(e.Mode()), count)
+	remedy := first + " accept that a resize can take a pod down for a moment:\n" + finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", patch)
+	if _, why := e.blockingBudget(e.pods[0]); why != "" && !e.inPlace() {
+		remedy += "\nWith so few pods, a PodDisruptionBudget blocks the eviction too: " + why + "."
+	}
+	return remedy
+}
