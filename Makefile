@@ -33,13 +33,13 @@ lint:
 	GOLANGCI_LINT_CACHE="$$(go env GOCACHE)-lint/$$(pwd | cksum | cut -d' ' -f1)" $(call provide,golangci-lint) run
 
 generate:
-	go run ./test/cmd/generate
-	go run ./test/cmd/reference
+	go run ./hack/generate
+	go run ./hack/reference
 	go mod tidy
 
 # This builds every version of every add-on, and asks each program for its flags.
 generate-flags:
-	go run ./test/cmd/generate -flags
+	go run ./hack/generate -flags
 
 verify:
 	@sums() { git ls-files -z --cached --others --exclude-standard | xargs -0 sha256sum 2>/dev/null || true; }; \
@@ -58,8 +58,13 @@ sandbox-down:
 bench:
 	go test -count=1 -timeout=2h -run='^$$' -bench='$(or $(ONLY),.)' -benchtime=1x ./test/bench
 
+# "make dist VERSION=1.2.3" needs no tag, and publishes nothing. It empties dist/ first.
+dist: VERSION = $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' internal/build/build.go)
 dist:
-	go run ./test/cmd/dist $(FLAGS)
+	rm -rf bin/charts
+	go run ./hack/charts -version '$(VERSION)' -out bin/charts
+	VERSION='$(VERSION:v%=%)' $(call provide,goreleaser) release --snapshot --clean $(FLAGS)
+	cp bin/charts/*.tgz dist/
 
 image:
-	go run ./test/cmd/image $(FLAGS)
+	go run ./hack/image $(FLAGS)

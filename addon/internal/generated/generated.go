@@ -1,4 +1,4 @@
-// Package generated reads the files that test/cmd/generate derives from an add-on's source and programs.
+// Package generated reads the files that hack/generate derives from an add-on's source and programs.
 // They are compiled in, so one that cannot be read is a bug, and a panic.
 package generated
 

@@ -11,7 +11,7 @@ import (
 	"os"
 	"time"
 
-	"addonctl.dev/addonctl/test/cmd/dist/binary"
+	"addonctl.dev/addonctl/hack/internal/binary"
 )
 
 type file struct {

@@ -14,7 +14,7 @@ import (
 // Accepts asserts that a program knows every flag that a rendered Deployment passes to it.
 func Accepts(t *testing.T, program addon.Program, d *appsv1.Deployment) {
 	t.Helper()
-	require.NotEmpty(t, program.Flags, "no list of flags; run: go run ./test/cmd/generate -flags")
+	require.NotEmpty(t, program.Flags, "no list of flags; run: go run ./hack/generate -flags")
 	flags := recognise.Flags(&d.Spec.Template.Spec.Containers[0])
 	require.NotEmpty(t, flags)
 	for name := range flags {

@@ -36,6 +36,8 @@ func provide(ctx context.Context, what string) (string, error) {
 		return programs.Etcd(ctx)
 	case "golangci-lint":
 		return programs.GolangciLint(ctx)
+	case "goreleaser":
+		return programs.GoReleaser(ctx)
 	default:
 		return programs.Tool(ctx, name)
 	}

@@ -1,7 +1,7 @@
 // Command image builds addonctl's container image without Docker. Run it from the root.
 //
-//	go run ./test/cmd/image                                  an OCI archive in dist/
-//	go run ./test/cmd/image -push -name REGISTRY/REPO:TAG    to a registry, with Docker's stored logins
+//	go run ./hack/image                                  an OCI archive in dist/
+//	go run ./hack/image -push -name REGISTRY/REPO:TAG    to a registry, with Docker's stored logins
 package main
 
 import (
@@ -19,8 +19,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
+	"addonctl.dev/addonctl/hack/internal/binary"
 	"addonctl.dev/addonctl/internal/build"
-	"addonctl.dev/addonctl/test/cmd/dist/binary"
 )
 
 type options struct {

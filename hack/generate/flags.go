@@ -2,40 +2,29 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-
-	"addonctl.dev/addonctl/test/internal/programs"
 )
 
-// addons says where each add-on keeps its lists, and which extraArgs reach each of its programs.
-var addons = []struct {
+// addonPrograms says where an add-on keeps its lists of flags, and which extraArgs reach each of its programs.
+type addonPrograms struct {
 	name, dir string
-	// binary builds a program of a version, unless that is cached, and returns its path.
-	binary    func(ctx context.Context, version, name string) (string, error)
 	extraArgs map[string]string
-}{
-	{"metrics-server", "addon/internal/metricsserver/flags", metricsServerBinary, map[string]string{"metrics-server": "extraArgs"}},
-	{"vpa", "addon/internal/vpa/flags", vpaBinary, map[string]string{
+}
+
+var addons = []addonPrograms{
+	{"metrics-server", "addon/internal/metricsserver/flags", map[string]string{"metrics-server": "extraArgs"}},
+	{"vpa", "addon/internal/vpa/flags", map[string]string{
 		"recommender":          "recommender.extraArgs",
 		"updater":              "updater.extraArgs",
 		"admission-controller": "admissionController.extraArgs",
 	}},
-}
-
-func metricsServerBinary(ctx context.Context, version, _ string) (string, error) {
-	return programs.MetricsServer(ctx, version)
-}
-
-func vpaBinary(ctx context.Context, version, name string) (string, error) {
-	dir, err := programs.VPA(ctx, version)
-	return filepath.Join(dir, name), err
 }
 
 // program is addon.Program as a file holds it.
@@ -45,7 +34,7 @@ type program struct {
 	LockedGates  []string `json:"lockedGates,omitempty"`
 }
 
-func generateFlags(ctx context.Context, only []string) error {
+func generateFlags(only []string) error {
 	for _, module := range only {
 		if _, err := os.Stat(filepath.Join(programsDir, module)); err != nil {
 			return err
@@ -62,37 +51,54 @@ func generateFlags(ctx context.Context, only []string) error {
 				continue
 			}
 			fmt.Fprintln(os.Stderr, "reading the flags of", module)
-			lists := map[string]program{}
-			for name, path := range addon.extraArgs {
-				binary, err := addon.binary(ctx, version, name)
-				if err != nil {
-					return err
-				}
-				if lists[path], err = readProgram(ctx, binary, formerGates(addon.dir, path)); err != nil {
-					return fmt.Errorf("%s of %s: %w", name, module, err)
-				}
-			}
-			data, err := json.MarshalIndent(lists, "", " ")
-			if err != nil {
-				return err
-			}
-			if err := write(filepath.Join(addon.dir, version+".json"), append(data, '\n')); err != nil {
-				return err
+			if err := addon.writeFlags(version); err != nil {
+				return fmt.Errorf("%s: %w", module, err)
 			}
 		}
 	}
 	return nil
 }
 
-func readProgram(ctx context.Context, binary string, formerGates []string) (program, error) {
+func (a addonPrograms) writeFlags(version string) error {
+	// The path is that of the only program, or of the folder that holds several.
+	provided, err := provide(a.name + "@" + version)
+	if err != nil {
+		return err
+	}
+	lists := map[string]program{}
+	for name, path := range a.extraArgs {
+		binary := provided
+		if len(a.extraArgs) > 1 {
+			binary = filepath.Join(provided, name)
+		}
+		lists[path], err = readProgram(binary, formerGates(a.dir, path))
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	data, err := json.MarshalIndent(lists, "", " ")
+	if err != nil {
+		return err
+	}
+	return write(filepath.Join(a.dir, version+".json"), append(data, '\n'))
+}
+
+// askHelp runs a program without the environment, which could lead it to a cluster.
+func askHelp(binary string, flags ...string) ([]byte, error) {
+	command := exec.Command(binary, append(flags, "--help")...)
+	command.Env = []string{"KUBECONFIG=" + os.DevNull}
+	return command.CombinedOutput()
+}
+
+func readProgram(binary string, formerGates []string) (program, error) {
 	// Some of the programs print their help to stderr and exit with 2.
-	help, err := programs.Command(ctx, "", binary, "--help").CombinedOutput()
+	help, err := askHelp(binary)
 	p := program{Flags: matches(flagLine, help), FeatureGates: matches(gateLine, help)}
 	if len(p.Flags) == 0 {
 		return p, errors.Join(fmt.Errorf("--help lists no flag: %s", help), err)
 	}
 	accepts := func(setting string) bool {
-		answer, _ := programs.Command(ctx, "", binary, "--feature-gates="+setting, "--help").CombinedOutput()
+		answer, _ := askHelp(binary, "--feature-gates="+setting)
 		return !bytes.Contains(answer, []byte("invalid argument"))
 	}
 	// The help hides a gate that has graduated, though the program still accepts it for a while.
@@ -100,7 +106,8 @@ func readProgram(ctx context.Context, binary string, formerGates []string) (prog
 		if slices.Contains(p.FeatureGates, gate) || !accepts(gate+"=true") {
 			continue
 		}
-		if p.FeatureGates = append(p.FeatureGates, gate); !accepts(gate + "=false") {
+		p.FeatureGates = append(p.FeatureGates, gate)
+		if !accepts(gate + "=false") {
 			p.LockedGates = append(p.LockedGates, gate)
 		}
 	}

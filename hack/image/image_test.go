@@ -21,7 +21,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/validate"
 	"github.com/stretchr/testify/require"
 
-	"addonctl.dev/addonctl/test/cmd/dist/binary"
+	"addonctl.dev/addonctl/hack/internal/binary"
 )
 
 func testOptions() options {

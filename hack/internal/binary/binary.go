@@ -1,4 +1,4 @@
-// Package binary builds addonctl for release. The archives and the image hold the same build.
+// Package binary builds addonctl for the image, with the flags that .goreleaser.yaml uses for the archives.
 package binary
 
 import (

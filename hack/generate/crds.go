@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os/exec"
@@ -10,14 +9,12 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
-
-	"addonctl.dev/addonctl/test/internal/programs"
 )
 
 const vpaAPIs = "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/..."
 
-func generateCRDs(ctx context.Context) error {
-	controllerGen, err := programs.Tool(ctx, "controller-gen")
+func generateCRDs() error {
+	controllerGen, err := provide("controller-gen")
 	if err != nil {
 		return err
 	}

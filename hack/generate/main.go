@@ -1,12 +1,11 @@
 // Command generate rewrites the repository's generated files. Run it from the root.
 //
-//	go run ./test/cmd/generate          the CRDs, deep copies and the table of removed APIs
-//	go run ./test/cmd/generate -flags   the flags of every version in the catalogue; builds each program
+//	go run ./hack/generate          the CRDs, deep copies and the table of removed APIs
+//	go run ./hack/generate -flags   the flags of every version in the catalogue; builds each program
 package main
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -25,9 +24,9 @@ func main() {
 	case missing != nil:
 		err = fmt.Errorf("run it from the repository's root: %w", missing)
 	case *flags:
-		err = generateFlags(context.Background(), flag.Args())
+		err = generateFlags(flag.Args())
 	default:
-		err = errors.Join(generateCRDs(context.Background()), generateRemovedAPIs())
+		err = errors.Join(generateCRDs(), generateRemovedAPIs())
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "generate:", err)
@@ -60,6 +59,11 @@ func run(dir, program string, args ...string) (string, error) {
 		return "", fmt.Errorf("%s in %s: %w\n%s", command, dir, err, &stderr)
 	}
 	return strings.TrimSpace(string(out)), nil
+}
+
+// provide builds a program once, into the tests' cache, and returns its path. The Makefile does the same.
+func provide(program string) (string, error) {
+	return run(".", "go", "run", "./test/internal/programs/provide", program)
 }
 
 func write(path string, data []byte) error {

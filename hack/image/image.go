@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
-	"addonctl.dev/addonctl/test/cmd/dist/binary"
+	"addonctl.dev/addonctl/hack/internal/binary"
 )
 
 // nobody is numeric, so that the kubelet can tell that it is not root. The charts run their pods as the same user.
