@@ -6,7 +6,7 @@ const DefaultNamespace = "kube-system"
 // AutoVersion is the version that follows the cluster.
 const AutoVersion = "auto"
 
-// The labels and annotations through which a chart speaks to the engine.
+// The labels and annotations that the engine reads from a chart.
 const (
 	// AddonLabel is on every object and pod of an add-on, with the add-on's name.
 	AddonLabel = "addonctl.dev/addon"

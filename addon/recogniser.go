@@ -12,7 +12,7 @@ type Recogniser interface {
 	Workload(*appsv1.Deployment) (Part, bool)
 	// Webhook reports whether an entry of a MutatingWebhookConfiguration is the add-on's.
 	Webhook(*admissionv1.MutatingWebhook) bool
-	// Provider says which provider's marks an object bears, if any.
+	// Provider says which provider manages an object, if any.
 	Provider(metav1.Object) (Provider, bool)
 	// Carry turns the tuning of an earlier install into values.
 	Carry(Earlier) Carried

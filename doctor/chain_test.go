@@ -13,7 +13,7 @@ func chainScenarios() scenarios {
 	web, underPool := deployment("")+vpa("Deployment"), deployment("Pool")+scalable("Pool", "")
 	cronJob := object("CronJob", "", "spec: {jobTemplate: {spec: {"+template+"}}}")
 	unsetReplicas := underPool.with("size: 2", "")
-	namesake := (crd("StatefulSet", "") + object("StatefulSet", "", "spec: {}") + pods("StatefulSet") + vpa("StatefulSet")).with("apps/v1", "example.com/v1")
+	collision := (crd("StatefulSet", "") + object("StatefulSet", "", "spec: {}") + pods("StatefulSet") + vpa("StatefulSet")).with("apps/v1", "example.com/v1")
 	return scenarios{
 		addon.TargetNotFound: {
 			{name: "Deployment", objects: web},
@@ -45,7 +45,7 @@ func chainScenarios() scenarios {
 			{name: "bare pod", objects: pod("web", "") + vpa("Pod"), on: "size", says: says("under a controller")},
 			{name: "pod of a Deployment", objects: deployment("") + pod("web", "ReplicaSet") + vpa("Pod"), on: "size", says: says(targets("Deployment"))},
 			{name: "Node", objects: pods("Node") + vpa("Node"), on: "size"},
-			{name: "namesake of a built-in kind", objects: namesake, on: "size", never: says("patch")},
+			{name: "a custom kind with a built-in name", objects: collision, on: "size", never: says("patch")},
 			{name: "HPA on a DaemonSet", objects: workload("DaemonSet", "") + hpa("DaemonSet"), on: "count"},
 			{name: "HPA on a plain resource", objects: plain("") + hpa("Plain"), on: "count"},
 			{name: "HPA on a scale that fails", objects: unsetReplicas + hpa("Pool"), on: "count", says: says(`{"spec":{"size":2}}`)},
@@ -78,14 +78,14 @@ func chainScenarios() scenarios {
 			{name: "no ReplicaSets in the input", objects: workload("Deployment", "") + pods("ReplicaSet") + vpa("Deployment")},
 			{name: "the templates of what runs no pods", objects: workload("Deployment", "") + vpa("Deployment") + component("vpa-recommender") +
 				object("Job", "", "spec: {"+template+"}, status: {succeeded: 1}") + workload("StatefulSet", "").with("replicas: 2", "replicas: 0")},
-			{name: "a CronJob between runs beside a stranger", objects: cronJob + vpa("CronJob") + deployment(""), on: "size", says: says("warning")},
+			{name: "a CronJob between runs beside a foreign pod", objects: cronJob + vpa("CronJob") + deployment(""), on: "size", says: says("warning")},
 			{name: "without the right to read CRDs", objects: deployment("Plain") + object("Plain", "Pool", "spec: {}") + object("Pool", "", "spec: {}") + vpa("Pool"),
 				prepare: func(s *snapshot.Snapshot) {
 					s.APIs = map[snapshot.Kind]snapshot.API{
 						"Plain.example.com": {Resource: "plains", Namespaced: true}, "Pool.example.com": {Resource: "pools", Namespaced: true, Scalable: true},
 					}
 				}, on: "size", says: says(targets("Deployment"))},
-			{name: "an ended stranger", objects: web + pod("debug", "").with("Running", "Succeeded")},
+			{name: "an ended foreign pod", objects: web + pod("debug", "").with("Running", "Succeeded")},
 			{name: "a deleted custom owner ends the walk quietly", objects: deployment("Pool") + scalable("Pool", "").with("{name: web, namespace", "{name: other, namespace") + vpa("Deployment")},
 			{name: "replicas has a default", objects: unsetReplicas.with("subresources:", "schema: {openAPIV3Schema: {properties: {spec: {properties: {size: {default: 1}}}}}}, subresources:") + vpa("Pool")},
 			{name: "plain between pods and target", objects: pods("Plain") + plain("Pool") + scalable("Pool", "") + vpa("Pool") + components(), on: "size",

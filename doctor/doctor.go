@@ -1,4 +1,4 @@
-// Package doctor says why a VPA or an HPA does not work, and what cures it. It looks at a snapshot and at nothing else.
+// Package doctor says why a VPA or an HPA does not work, and what cures it. Its only input is a snapshot.
 package doctor
 
 import (
@@ -14,7 +14,7 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// Diagnosis is the findings, the gravest first, and the state of each VPA and HPA.
+// Diagnosis is the findings, the most severe first, and the state of each VPA and HPA.
 type Diagnosis struct {
 	addon.Report
 	Objects []Object `json:"objects"`
@@ -51,12 +51,12 @@ func Examine(s *snapshot.Snapshot, namespace string) Diagnosis {
 	vpas := vpa.New(x.Context)
 	for _, v := range s.VPAs.Sorted() {
 		if namespace == "" || v.Namespace == namespace {
-			x.record(v.Key, func() check.Outcome { return vpas.Check(v).Outcome })
+			x.record(v.Key, vpas.Check(v).Outcome)
 		}
 	}
 	for _, h := range s.HPAs.Sorted() {
 		if namespace == "" || h.Namespace == namespace {
-			x.record(h.Key, func() check.Outcome { return hpa.Check(x.Context, h) })
+			x.record(h.Key, hpa.Check(x.Context, h))
 		}
 	}
 	// Saved from one namespace, a snapshot knows the kinds there and not everywhere.
@@ -68,7 +68,7 @@ func Examine(s *snapshot.Snapshot, namespace string) Diagnosis {
 	return x.end()
 }
 
-// The checks that have nothing to look at without VPAs, and without HPAs.
+// The checks that are skipped when the VPAs, or the HPAs, were not read.
 var (
 	vpaCodes = []addon.Code{
 		addon.TargetHasScalableParent, addon.OwnerChainBroken, addon.ScaleAccessDenied, addon.NoPodsMatched, addon.DuplicateVPA, addon.HPAConflict,
@@ -76,25 +76,29 @@ var (
 		addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.RecommenderAccessDenied, addon.UpdateModeInvalid,
 	}
 	hpaCodes = []addon.Code{addon.HPAAccessDenied, addon.HPAMissingRequests, addon.CustomMetricsAPIMissing}
-	// sharedCodes look at either.
+	// sharedCodes are skipped only when neither kind was read.
 	sharedCodes = []addon.Code{addon.TargetNotFound, addon.TargetNotScalable, addon.TargetSelectorEmpty, addon.MetricsAPIMissing, addon.NodeMetricsMissing}
 )
 
 type examination struct {
 	*check.Context
 	objects []Object
+	// recorded counts the findings of the cluster-wide checks and of the objects that are done.
+	recorded int
 }
 
 func begin(s *snapshot.Snapshot) *examination {
-	return &examination{Context: check.NewContext(s, CheckVPAInstall(s)), objects: []Object{}}
+	shared := CheckVPAInstall(s)
+	return &examination{Context: check.NewContext(s, shared), objects: []Object{}, recorded: len(shared.Findings)}
 }
 
-func (x *examination) record(key snapshot.Key, run func() check.Outcome) {
-	before := len(x.Findings)
-	outcome := run()
+// record notes the state of the object that was just checked.
+func (x *examination) record(key snapshot.Key, outcome check.Outcome) {
+	added := x.Findings[x.recorded:]
+	x.recorded = len(x.Findings)
 	object := Object{ObjectRef: finding.Ref(key), State: Healthy}
 	switch {
-	case slices.ContainsFunc(x.Findings[before:], func(f addon.Finding) bool { return f.Object == object.ObjectRef && f.Severity != addon.Info }):
+	case slices.ContainsFunc(added, func(f addon.Finding) bool { return f.Object == object.ObjectRef && f.Severity != addon.Info }):
 		object.State = Faulty
 	case outcome.BlockedBy != "":
 		object.State, object.Reason = Blocked, string(outcome.BlockedBy)
@@ -108,7 +112,7 @@ func (x *examination) end() Diagnosis {
 	rank := map[addon.Severity]int{addon.Error: 0, addon.Warning: 1, addon.Info: 2}
 	findings := append([]addon.Finding{}, x.Findings...)
 	slices.SortStableFunc(findings, func(a, b addon.Finding) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
-	// A check that found something did run, if only on other evidence.
+	// A check with a finding is not listed as skipped, unless it may have been skipped for another object.
 	found := map[addon.Code]bool{}
 	for _, f := range findings {
 		found[f.Code] = len(x.objects) <= 1

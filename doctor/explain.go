@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"addonctl.dev/addonctl/addon"
@@ -56,21 +57,17 @@ func Explain(s *snapshot.Snapshot, key snapshot.Key) (Diagnosis, error) {
 	var explanation Explanation
 	var outcome check.Outcome
 	if key.Kind == snapshot.KindVPA {
-		x.record(key, func() check.Outcome {
-			exam := vpa.New(x.Context).Check(s.VPAs[key])
-			explanation, outcome = explainVPA(s.VPAs[key], exam), exam.Outcome
-			return outcome
-		})
+		exam := vpa.New(x.Context).Check(s.VPAs[key])
+		explanation, outcome = explainVPA(s.VPAs[key], exam), exam.Outcome
 	} else {
-		x.record(key, func() check.Outcome {
-			explanation, outcome = explainHPA(s.HPAs[key]), hpa.Check(x.Context, s.HPAs[key])
-			return outcome
-		})
+		explanation, outcome = explainHPA(s.HPAs[key]), hpa.Check(x.Context, s.HPAs[key])
 	}
+	x.record(key, outcome)
 	causes := slices.DeleteFunc(slices.Clone(x.Findings[:shared]), func(f addon.Finding) bool { return f.Code != outcome.BlockedBy })
 	x.Findings = append(causes, x.Findings[shared:]...)
 	stopped := func(f addon.Finding) bool {
-		return f.Severity == addon.Error || f.Severity == addon.Warning && (f.Code == addon.TooFewReplicas || f.Code == addon.EvictionBlocked || f.Code == addon.NoPodsMatched)
+		stopsUpdater := f.Code == addon.TooFewReplicas || f.Code == addon.EvictionBlocked || f.Code == addon.NoPodsMatched
+		return f.Severity == addon.Error || f.Severity == addon.Warning && stopsUpdater
 	}
 	if outcome != (check.Outcome{}) || slices.ContainsFunc(x.Findings, stopped) {
 		explanation.Next = ""
@@ -110,13 +107,7 @@ func explainHPA(h *snapshot.HPA) Explanation {
 }
 
 func locate(s *snapshot.Snapshot, key snapshot.Key) (snapshot.Key, error) {
-	var keys []snapshot.Key
-	for k := range s.VPAs {
-		keys = append(keys, k)
-	}
-	for k := range s.HPAs {
-		keys = append(keys, k)
-	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(s.VPAs)), maps.Keys(s.HPAs))
 	slices.SortFunc(keys, snapshot.Key.Compare)
 	var names, namespaces []string
 	for _, k := range keys {
@@ -130,7 +121,7 @@ func locate(s *snapshot.Snapshot, key snapshot.Key) (snapshot.Key, error) {
 		key.Namespace = namespaces[0]
 	}
 	hint := "check the name and the namespace"
-	switch meant := finding.Meant(key.Name, names); {
+	switch meant := finding.CorrectTypo(key.Name, names); {
 	case slices.Contains(namespaces, key.Namespace):
 		return key, nil
 	case len(namespaces) > 0:

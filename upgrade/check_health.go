@@ -20,7 +20,7 @@ var doctorCodes = []addon.Code{
 	addon.KubeletCertUntrusted, addon.HPAAccessDenied, addon.RecommenderAccessDenied, addon.ScaleAccessDenied, addon.StaleWebhook, addon.StoredVersionStale,
 }
 
-// installCodes say that VPA is unwell. That holds up an upgrade only where it keeps drained pods from coming back.
+// installCodes say that VPA does not work. That holds up an upgrade only where it keeps drained pods from coming back.
 var installCodes = []addon.Code{
 	addon.WebhookMissing, addon.WebhookUnreachable, addon.WebhookCertInvalid, addon.DuplicateWebhook, addon.DuplicateInstall,
 	addon.CRDOutdated, addon.LeaseConflict, addon.StatusLeaseStale, addon.ReleaseStuck,
@@ -56,7 +56,7 @@ func (r *Result) checkHealth(s *snapshot.Snapshot, webhooks []Webhook) {
 	}
 	r.Merge(shared)
 	for _, finding := range general {
-		// Doctor knows VPA's webhook and the metrics API better, so its blocker stands alone.
+		// Doctor knows VPA's webhook and the metrics API better, so its error replaces the general one.
 		if !slices.ContainsFunc(shared.Findings, func(f addon.Finding) bool { return f.Object == finding.Object && f.Severity == addon.Error }) {
 			r.add(finding)
 		}

@@ -16,10 +16,12 @@ import (
 	"addonctl.dev/addonctl/addon"
 )
 
-// ChooseCRD gives the CRD of that name that should be in the cluster, where live is now, if it is not nil.
+// ChooseCRD gives the CRD of that name that should be in the cluster. live is the present one, or nil.
 // A downgrade would prune users' fields, so the CRD may come from a later version than wanted.
 // ok is false when live is best left alone: no version holds all that it does, or it lies between wanted and a later one.
-func ChooseCRD(def *addon.Definition, wanted addon.Version, name string, live *apiextensionsv1.CustomResourceDefinition) (crd *apiextensionsv1.CustomResourceDefinition, ok bool) {
+func ChooseCRD(
+	def *addon.Definition, wanted addon.Version, name string, live *apiextensionsv1.CustomResourceDefinition,
+) (crd *apiextensionsv1.CustomResourceDefinition, ok bool) {
 	var stamped string
 	if live != nil {
 		stamped = live.Annotations[addon.VersionAnnotation]

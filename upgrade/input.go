@@ -10,7 +10,7 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// Input is all that Check looks at.
+// Input is all that Check reads.
 type Input struct {
 	From, To *version.Version
 	// Addons are those that are enabled.

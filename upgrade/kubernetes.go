@@ -33,10 +33,11 @@ func ServerVersion(info *apimachineryversion.Info) (*version.Version, error) {
 	binary, err := ParseKubernetes(info.GitVersion)
 	if err != nil {
 		// A build without a stamp says v0.0.0-master, yet knows its minor.
-		if binary, err = ParseKubernetes(info.Major + "." + info.Minor); err != nil {
-			return nil, fmt.Errorf("cannot read the API server's version from gitVersion %q, major %q and minor %q",
-				info.GitVersion, info.Major, info.Minor)
-		}
+		binary, err = ParseKubernetes(info.Major + "." + info.Minor)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the API server's version from gitVersion %q, major %q and minor %q",
+			info.GitVersion, info.Major, info.Minor)
 	}
 	if emulated, err := ParseKubernetes(info.EmulationMajor + "." + info.EmulationMinor); err == nil && !minorOf(binary).EqualTo(emulated) {
 		return emulated.WithPatch(0), nil

@@ -25,7 +25,7 @@ func Cluster(ctx context.Context, core corev1client.CoreV1Interface, now time.Ti
 		return nil, err
 	}
 	if r.s.HasAutoscalers() {
-		if err := r.read(ctx, r.surroundings(namespace)...); err != nil {
+		if err := r.read(ctx, r.workloadQueries(namespace)...); err != nil {
 			return nil, err
 		}
 		if err := r.customOwners(ctx, served); err != nil {
@@ -42,8 +42,8 @@ func Cluster(ctx context.Context, core corev1client.CoreV1Interface, now time.Ti
 	return r.s, nil
 }
 
-// surroundings are the reads of the pods, their built-in owners, and whatever limits them.
-func (r *reader) surroundings(namespace string) []query {
+// workloadQueries are the reads of the pods, their built-in owners, and whatever limits them.
+func (r *reader) workloadQueries(namespace string) []query {
 	queries := []query{pods.in(namespace), nodes.in("")}
 	for _, kind := range slices.Concat(workloads, rbac) {
 		queries = append(queries, kind.in(namespace))
@@ -51,7 +51,7 @@ func (r *reader) surroundings(namespace string) []query {
 	if r.s.Groups["metrics.k8s.io"] {
 		queries = append(queries, nodeMetrics.in(""))
 	} else {
-		r.s.Miss(snapshot.KindNodeMetrics, "the metrics API does not answer")
+		r.s.MarkUnread(snapshot.KindNodeMetrics, "the metrics API does not answer")
 	}
 	if len(r.s.VPAs) > 0 {
 		queries = append(queries, budgets.in(namespace), limitRanges.in(namespace), quotas.in(namespace), namespaces.named("", namespace))

@@ -23,7 +23,8 @@ func (r *reader) discover(ctx context.Context) (map[snapshot.Kind]resource, erro
 	}
 	// Kubernetes 1.29 has only v2beta1, which has the same shape.
 	var groups discoveryv2.APIGroupDiscoveryList
-	if err := r.getJSON(ctx, "/apis", discovery.AcceptV2+","+strings.Replace(discovery.AcceptV2, "v=v2", "v=v2beta1", 1)+","+discovery.AcceptV1, &groups); err != nil {
+	accept := discovery.AcceptV2 + "," + strings.Replace(discovery.AcceptV2, "v=v2", "v=v2beta1", 1) + "," + discovery.AcceptV1
+	if err := r.getJSON(ctx, "/apis", accept, &groups); err != nil {
 		return nil, err
 	}
 	r.s.KubernetesVersion = info.GitVersion
@@ -51,7 +52,7 @@ func (r *reader) discover(ctx context.Context) (map[snapshot.Kind]resource, erro
 					continue
 				}
 				r.s.APIs[kind] = api
-				served[kind] = resource{kind: kind, root: "/apis/" + group.Name + "/" + v.Version, plural: api.Resource, namespaced: api.Namespaced, fragile: true}
+				served[kind] = resource{kind: kind, root: "/apis/" + group.Name + "/" + v.Version, plural: api.Resource, namespaced: api.Namespaced, proxied: true}
 				served[snapshot.Kind(strings.ToLower(string(kind)))] = served[kind]
 			}
 		}

@@ -41,17 +41,17 @@ func (r *reader) install(ctx context.Context, namespace string, crdNames []strin
 	if err := r.read(ctx, queries...); err != nil {
 		return err
 	}
-	if err := r.read(ctx, r.backends()...); err != nil {
+	if err := r.read(ctx, r.backendQueries()...); err != nil {
 		return err
 	}
-	if err := r.read(ctx, r.belongings()...); err != nil {
+	if err := r.read(ctx, r.componentQueries()...); err != nil {
 		return err
 	}
 	return r.logs(ctx)
 }
 
-// backends are the reads of what stands behind the webhooks and the metrics APIs.
-func (r *reader) backends() []query {
+// backendQueries are the reads of what stands behind the webhooks and the metrics APIs.
+func (r *reader) backendQueries() []query {
 	var references []*snapshot.ServiceReference
 	for _, configuration := range r.s.Webhooks {
 		for _, entry := range configuration.Entries {
@@ -73,8 +73,8 @@ func (r *reader) backends() []query {
 	return queries
 }
 
-// belongings are the reads of the components' pods, certificates, Leases and releases.
-func (r *reader) belongings() []query {
+// componentQueries are the reads of the components' pods, certificates, Leases and releases.
+func (r *reader) componentQueries() []query {
 	var queries []query
 	for _, w := range r.s.Workloads {
 		program := w.Template.Program
@@ -89,7 +89,8 @@ func (r *reader) belongings() []query {
 				queries = append(queries, secrets.named(w.Namespace, name))
 			}
 		}
-		if lease := program.WrittenLease(); program.Component == snapshot.AdmissionController && lease.Namespace != "" && lease.Namespace != snapshot.OtherHome {
+		lease := program.WrittenLease()
+		if program.Component == snapshot.AdmissionController && lease.Namespace != "" && lease.Namespace != snapshot.OtherHome {
 			queries = append(queries, leases.named(lease.Namespace, lease.Name))
 		}
 		if program.Enabled("leader-elect") {
@@ -109,7 +110,7 @@ func releases(namespace string) query {
 
 // logs reads the recent log of a few pods of metrics-server. Only there does it say why a scrape failed.
 func (r *reader) logs(ctx context.Context) error {
-	const maxPods, patience = 4, 5 * time.Second
+	const maxPods, timeout = 4, 5 * time.Second
 	servers := slices.DeleteFunc(slices.Collect(maps.Values(r.s.Pods)), func(pod *snapshot.Pod) bool {
 		return pod.Spec.Program == nil || pod.Spec.Program.Component != snapshot.MetricsServer || !pod.Active() || pod.Phase != corev1.PodRunning
 	})
@@ -117,16 +118,16 @@ func (r *reader) logs(ctx context.Context) error {
 	for _, pod := range servers[:min(len(servers), maxPods)] {
 		// Two minutes hold a scrape at any usual resolution.
 		options := &corev1.PodLogOptions{Container: pod.Spec.Program.Container, SinceSeconds: new(int64(120)), TailLines: new(int64(500))}
-		bounded, cancel := context.WithTimeout(ctx, patience)
+		bounded, cancel := context.WithTimeout(ctx, timeout)
 		log, err := r.core.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(bounded)
 		cancel()
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case apierrors.IsForbidden(err):
-			r.s.Miss(snapshot.KindLog, "you may not read the logs of pods in "+pod.Namespace)
+			r.s.MarkUnread(snapshot.KindLog, "you may not read the logs of pods in "+pod.Namespace)
 		case err != nil:
-			r.s.Miss(snapshot.KindLog, fmt.Sprintf("the log of %s could not be read: %v", pod.Key, err))
+			r.s.MarkUnread(snapshot.KindLog, fmt.Sprintf("the log of %s could not be read: %v", pod.Key, err))
 		default:
 			r.s.AddLog(pod.Key, string(log))
 		}

@@ -32,9 +32,9 @@ const (
 type query struct {
 	resource
 	namespace, name string
-	// selector makes the list partial, so that it proves no absence.
+	// selector makes the list partial, so an object that it lacks may still exist.
 	selector string
-	// covers is what a partial list is the whole of, if anything.
+	// covers is the kind that a partial list reads in full, such as Helm's releases among the Secrets.
 	covers snapshot.Kind
 }
 
@@ -68,19 +68,20 @@ func (r *reader) read(ctx context.Context, queries ...query) error {
 	var open []query
 	for _, q := range queries {
 		if !r.asked[q] && !r.s.KnowsObject(q.key()) {
-			r.asked[q], open = true, append(open, q)
+			r.asked[q] = true
+			open = append(open, q)
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)
 	for _, q := range open {
-		group.Go(func() error { return r.settle(q, r.fetch(ctx, q)) })
+		group.Go(func() error { return r.record(q, r.fetch(ctx, q)) })
 	}
 	return group.Wait()
 }
 
-// settle records the outcome of a query. Only a failure that is no answer about that one kind is an error.
-func (r *reader) settle(q query, err error) error {
+// record records the outcome of a query. A kind that is absent, forbidden or behind a dead backend is no error.
+func (r *reader) record(q query, err error) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	var status apierrors.APIStatus
@@ -96,9 +97,9 @@ func (r *reader) settle(q query, err error) error {
 		} else if q.namespaced {
 			where = " in all namespaces"
 		}
-		r.s.Miss(q.key().Kind, "you may not read "+q.plural+where)
-	case q.fragile && (errors.As(err, &status) || errors.Is(err, errSlow)):
-		r.s.Miss(q.kind, fmt.Sprintf("%s could not be read: %v", q.kind.Name(), err))
+		r.s.MarkUnread(q.key().Kind, "you may not read "+q.plural+where)
+	case q.proxied && (errors.As(err, &status) || errors.Is(err, errSlow)):
+		r.s.MarkUnread(q.kind, fmt.Sprintf("%s could not be read: %v", q.kind.Name(), err))
 	default:
 		return fmt.Errorf("read %s: %w", q.plural, err)
 	}
@@ -113,7 +114,8 @@ func (r *reader) fetch(ctx context.Context, q query) error {
 		if err != nil {
 			return err
 		}
-		if next, err = r.add(q, data); err != nil || next == "" {
+		next, err = r.add(q, data)
+		if err != nil || next == "" {
 			return err
 		}
 	}
@@ -129,11 +131,11 @@ func (r *reader) page(ctx context.Context, q query, next string) ([]byte, error)
 			request.Param(name, value)
 		}
 	}
-	if q.fragile {
+	if q.proxied {
 		// A dead aggregated API or conversion webhook makes the API server wait.
-		const patience = 10 * time.Second
+		const timeout = 10 * time.Second
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, patience, errSlow)
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, errSlow)
 		defer cancel()
 		request.MaxRetries(0)
 	}

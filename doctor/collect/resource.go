@@ -14,8 +14,8 @@ type resource struct {
 	root, plural string
 	namespaced   bool
 	encoding     encoding
-	// fragile is set when something other than the API server takes part in the answer.
-	fragile bool
+	// proxied is set when something other than the API server takes part in the answer.
+	proxied bool
 }
 
 type encoding int
@@ -60,7 +60,7 @@ var (
 	quotas      = builtIn(snapshot.KindQuota, "v1", "resourcequotas", true)
 	namespaces  = builtIn(snapshot.KindNamespace, "v1", "namespaces", false)
 	nodes       = builtIn(snapshot.KindNode, "v1", "nodes", false)
-	nodeMetrics = resource{kind: snapshot.KindNodeMetrics, root: "/apis/metrics.k8s.io/v1beta1", plural: "nodes", fragile: true}
+	nodeMetrics = resource{kind: snapshot.KindNodeMetrics, root: "/apis/metrics.k8s.io/v1beta1", plural: "nodes", proxied: true}
 
 	workloads = []resource{
 		deployments,

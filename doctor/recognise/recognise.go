@@ -18,19 +18,25 @@ const (
 	AdmissionController = "admission-controller"
 )
 
+const (
+	vpaName       = `(?:^|[-_./])(?:vpa|vertical-?pod-?autoscaler)`
+	architectures = `amd64|arm64|arm|ppc64le|s390x|fips`
+)
+
 var (
 	// A mirror may flatten the path into the name, and a build may add its architecture.
-	vpaImage     = regexp.MustCompile(`(?:^|[-_./])(?:vpa|vertical-?pod-?autoscaler)[-_/](recommender|updater|admission-controller|admission)(?:-(?:amd64|arm64|arm|ppc64le|s390x|fips))*$`)
-	metricsImage = regexp.MustCompile(`(?:^|/|(?:mirrored|hardened|k8s|eks|bitnami|metrics-server|kubernetes)[-_.])metrics[-_]server(?:-(?:amd64|arm64|arm|ppc64le|s390x|fips|rhel\d+))*$`)
-	namesVPA     = regexp.MustCompile(`(?:^|[-_./])(?:vpa|vertical-?pod-?autoscaler)(?:$|[-_./])`)
-	versionTag   = regexp.MustCompile(`^v?(\d+\.\d+\.\d+)`)
+	vpaImage     = regexp.MustCompile(vpaName + `[-_/](recommender|updater|admission-controller|admission)(?:-(?:` + architectures + `))*$`)
+	metricsImage = regexp.MustCompile(`(?:^|/|(?:mirrored|hardened|k8s|eks|bitnami|metrics-server|kubernetes)[-_.])` +
+		`metrics[-_]server(?:-(?:` + architectures + `|rhel\d+))*$`)
+	namesVPA   = regexp.MustCompile(vpaName + `(?:$|[-_./])`)
+	versionTag = regexp.MustCompile(`^v?(\d+\.\d+\.\d+)`)
 )
 
 // VPAComponent says which component of VPA a pod runs, and in which container.
 func VPAComponent(pod *corev1.PodSpec) (component string, container *corev1.Container, ok bool) {
 	for i := range pod.Containers {
 		c := &pod.Containers[i]
-		repository, _ := splitImage(c.Image)
+		repository, _ := SplitImage(c.Image)
 		for _, name := range []string{repository, program(c)} {
 			if !strings.Contains(name, "vpa") && !strings.Contains(name, "autoscaler") {
 				continue
@@ -56,7 +62,7 @@ func VPAComponent(pod *corev1.PodSpec) (component string, container *corev1.Cont
 func MetricsServer(pod *corev1.PodSpec) (*corev1.Container, bool) {
 	for i := range pod.Containers {
 		c := &pod.Containers[i]
-		repository, _ := splitImage(c.Image)
+		repository, _ := SplitImage(c.Image)
 		if program(c) == "metrics-server" || strings.Contains(repository, "metrics") && metricsImage.MatchString(repository) {
 			return c, true
 		}
@@ -110,7 +116,7 @@ func Flags(container *corev1.Container) map[string]string {
 
 // Version returns the version in a container's image tag, without a "v", or "" when the tag does not tell.
 func Version(container *corev1.Container) string {
-	_, tag := splitImage(container.Image)
+	_, tag := SplitImage(container.Image)
 	if match := versionTag.FindStringSubmatch(tag); match != nil {
 		return match[1]
 	}
@@ -129,7 +135,8 @@ func program(container *corev1.Container) string {
 	return path.Base(container.Command[0])
 }
 
-func splitImage(image string) (repository, tag string) {
+// SplitImage returns the repository and the tag of an image, and drops its digest.
+func SplitImage(image string) (repository, tag string) {
 	repository, _, _ = strings.Cut(image, "@")
 	if colon := strings.LastIndex(repository, ":"); colon > strings.LastIndex(repository, "/") {
 		return repository[:colon], repository[colon+1:]

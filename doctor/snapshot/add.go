@@ -70,13 +70,8 @@ type customDocument struct {
 	Status            stdjson.RawMessage `json:"status"`
 }
 
-// Add adds one object, or one part of a saved snapshot, from its JSON. A kind that no check reads is ignored,
+// add adds one object, or one part of a saved snapshot, from its JSON. A kind that no check reads is ignored,
 // and a later copy of an object replaces the earlier. An object that names no namespace gets the given one.
-func (s *Snapshot) Add(data []byte, defaultNamespace string) error {
-	_, err := s.add(data, defaultNamespace)
-	return err
-}
-
 func (s *Snapshot) add(data []byte, defaultNamespace string) (Key, error) {
 	var header metav1.TypeMeta
 	if err := json.Unmarshal(data, &header); err != nil || header.APIVersion == "" || header.Kind == "" {
@@ -89,7 +84,7 @@ func (s *Snapshot) add(data []byte, defaultNamespace string) (Key, error) {
 	return s.addAs(kind, data, defaultNamespace)
 }
 
-// AddAs is Add for an item of a list, which need not state its kind.
+// AddAs adds an item of a list, which need not state its kind.
 func (s *Snapshot) AddAs(kind Kind, data []byte) error {
 	_, err := s.addAs(kind, data, "")
 	return err
@@ -107,7 +102,8 @@ func (s *Snapshot) addAs(kind Kind, data []byte, defaultNamespace string) (Key, 
 	if err := json.Unmarshal(data, o); err != nil {
 		return Key{}, fmt.Errorf("not a valid %s: %w", kind.Name(), err)
 	}
-	if o.SetName(cmp.Or(o.GetName(), o.GetGenerateName())); o.GetName() == "" {
+	o.SetName(cmp.Or(o.GetName(), o.GetGenerateName()))
+	if o.GetName() == "" {
 		if kind.Custom() {
 			// The settings of a tool, such as a Kustomization, look like an object and have no name.
 			return Key{}, nil

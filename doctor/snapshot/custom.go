@@ -7,6 +7,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/utils/ptr"
 )
 
 // Custom is an object of a custom kind, as its scale subresource shows it.
@@ -56,17 +57,11 @@ func crdOf(crd *apiextensionsv1.CustomResourceDefinition) *CRD {
 		StoredVersions: crd.Status.StoredVersions,
 	}
 	for i, version := range crd.Spec.Versions {
-		subresources := version.Subresources
-		if subresources == nil {
-			subresources = &apiextensionsv1.CustomResourceSubresources{}
-		}
+		subresources := ptr.Deref(version.Subresources, apiextensionsv1.CustomResourceSubresources{})
 		trimmed.Versions = append(trimmed.Versions, CRDVersion{version.Name, version.Served, version.Storage, subresources.Status != nil})
 		if scale := subresources.Scale; scale != nil && version.Served && (trimmed.Scale == nil || version.Storage) {
 			trimmed.API.Scalable = true
-			trimmed.Scale = &Scale{Version: i, ReplicasPath: scale.SpecReplicasPath}
-			if scale.LabelSelectorPath != nil {
-				trimmed.Scale.SelectorPath = *scale.LabelSelectorPath
-			}
+			trimmed.Scale = &Scale{Version: i, ReplicasPath: scale.SpecReplicasPath, SelectorPath: ptr.Deref(scale.LabelSelectorPath, "")}
 			var replicas int64
 			if value := property(version.Schema, scale.SpecReplicasPath).Default; value != nil && json.Unmarshal(value.Raw, &replicas) == nil {
 				trimmed.Scale.DefaultReplicas = &replicas

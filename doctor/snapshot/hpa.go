@@ -7,6 +7,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 )
 
 // HPA is a HorizontalPodAutoscaler.
@@ -102,12 +103,9 @@ func hpaOf(hpa *autoscalingv2.HorizontalPodAutoscaler) *HPA {
 	trimmed := &HPA{
 		Meta:            metaOf(KindHPA, &hpa.ObjectMeta),
 		Target:          Reference{target.APIVersion, target.Kind, target.Name},
-		MinReplicas:     1,
+		MinReplicas:     ptr.Deref(hpa.Spec.MinReplicas, 1),
 		MaxReplicas:     hpa.Spec.MaxReplicas,
 		CurrentReplicas: hpa.Status.CurrentReplicas,
-	}
-	if hpa.Spec.MinReplicas != nil {
-		trimmed.MinReplicas = *hpa.Spec.MinReplicas
 	}
 	specs := hpa.Spec.Metrics
 	if len(specs) == 0 {
@@ -133,7 +131,8 @@ func metricOf(spec autoscalingv2.MetricSpec) Metric {
 	case spec.Resource != nil:
 		metric.Name, target = string(spec.Resource.Name), spec.Resource.Target
 	case spec.ContainerResource != nil:
-		metric.Name, metric.Container, target = string(spec.ContainerResource.Name), spec.ContainerResource.Container, spec.ContainerResource.Target
+		metric.Name, target = string(spec.ContainerResource.Name), spec.ContainerResource.Target
+		metric.Container = spec.ContainerResource.Container
 	case spec.Pods != nil:
 		metric.Name, target = spec.Pods.Metric.Name, spec.Pods.Target
 	case spec.Object != nil:

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -93,13 +94,7 @@ func (a Amounts) Get(name corev1.ResourceName) (int64, bool) {
 
 // Or fills what is not set from a fallback.
 func (a Amounts) Or(fallback Amounts) Amounts {
-	if a.CPU == nil {
-		a.CPU = fallback.CPU
-	}
-	if a.Memory == nil {
-		a.Memory = fallback.Memory
-	}
-	return a
+	return Amounts{CPU: cmp.Or(a.CPU, fallback.CPU), Memory: cmp.Or(a.Memory, fallback.Memory)}
 }
 
 // Format writes an amount as a quantity. Memory that is no round number is rounded up to a MiB.

@@ -113,15 +113,15 @@ func podSpecOf(spec *corev1.PodSpec, namespace string) PodSpec {
 		trimmed.NodeAffinity = spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 	}
 	for _, toleration := range spec.Tolerations {
-		if !passingTaint(toleration.Key) {
+		if !conditionTaint(toleration.Key) {
 			trimmed.Tolerations = append(trimmed.Tolerations, toleration)
 		}
 	}
 	return trimmed
 }
 
-// passingTaint reports whether a taint only mirrors a node's present condition.
-func passingTaint(key string) bool { return strings.HasPrefix(key, "node.kubernetes.io/") }
+// conditionTaint reports whether a taint only mirrors a node's present condition.
+func conditionTaint(key string) bool { return strings.HasPrefix(key, "node.kubernetes.io/") }
 
 func containerOf(c *corev1.Container, init bool) Container {
 	limits := amountsOf(c.Resources.Limits)

@@ -99,7 +99,7 @@ type Node struct {
 func nodeOf(node *corev1.Node) *Node {
 	trimmed := &Node{Meta: metaOf(KindNode, &node.ObjectMeta), Allocatable: amountsOf(node.Status.Allocatable).Or(amountsOf(node.Status.Capacity))}
 	for _, taint := range node.Spec.Taints {
-		if taint.Effect != corev1.TaintEffectPreferNoSchedule && !passingTaint(taint.Key) {
+		if taint.Effect != corev1.TaintEffectPreferNoSchedule && !conditionTaint(taint.Key) {
 			trimmed.Taints = append(trimmed.Taints, taint)
 		}
 	}

@@ -39,7 +39,7 @@ type Program struct {
 	Home string `json:"home,omitempty"`
 }
 
-// StatusLease is the usual name of the Lease by which the admission controller shows the updater that it lives.
+// StatusLease is the usual name of the Lease by which the admission controller tells the updater that it runs.
 const StatusLease = "vpa-admission-controller"
 
 // WrittenLease names the status Lease that an admission controller renews.
@@ -81,10 +81,10 @@ func programOf(spec *corev1.PodSpec, namespace string) *Program {
 		container, ok = recognise.MetricsServer(spec)
 	}
 	if !ok {
-		component = Recommender
-		if container = ownRecommender(spec); container == nil {
-			return nil
-		}
+		component, container = Recommender, ownRecommender(spec)
+	}
+	if container == nil {
+		return nil
 	}
 	program := &Program{
 		Component:      component,

@@ -1,4 +1,4 @@
-// Package snapshot holds what checks look at: the objects of a cluster or of files, and what could not be read.
+// Package snapshot holds the input of the checks: the objects of a cluster or of files, and what could not be read.
 // Objects are trimmed to what a check needs. None holds Secret data or an environment value.
 package snapshot
 
@@ -124,8 +124,8 @@ func (s *Snapshot) Cover(key Key) {
 	s.covered[key] = true
 }
 
-// Miss records why a kind could not be read. The first reason stays.
-func (s *Snapshot) Miss(kind Kind, why string) {
+// MarkUnread records why a kind could not be read. The first reason stays.
+func (s *Snapshot) MarkUnread(kind Kind, why string) {
 	if s.Unread == nil {
 		s.Unread = map[Kind]string{}
 	}

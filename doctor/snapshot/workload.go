@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"cmp"
+
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -26,40 +28,39 @@ type Workload struct {
 func (w *Workload) Stopped() bool { return w.Deleting || w.Replicas != nil && *w.Replicas == 0 }
 
 func workloadOf(o runtime.Object) *Workload {
-	var w Workload
-	var template *corev1.PodTemplateSpec
 	switch o := o.(type) {
 	case *appsv1.Deployment:
-		template = &o.Spec.Template
-		w = Workload{Meta: metaOf(KindDeployment, &o.ObjectMeta), Replicas: o.Spec.Replicas, Selector: o.Spec.Selector, Pods: o.Status.Replicas, ReadyPods: o.Status.ReadyReplicas}
+		w := newWorkload(KindDeployment, &o.ObjectMeta, o.Spec.Selector, &o.Spec.Template)
+		return w.counting(o.Spec.Replicas, o.Status.Replicas, o.Status.ReadyReplicas)
 	case *appsv1.ReplicaSet:
-		template = &o.Spec.Template
-		w = Workload{Meta: metaOf(KindReplicaSet, &o.ObjectMeta), Replicas: o.Spec.Replicas, Selector: o.Spec.Selector, Pods: o.Status.Replicas, ReadyPods: o.Status.ReadyReplicas}
+		w := newWorkload(KindReplicaSet, &o.ObjectMeta, o.Spec.Selector, &o.Spec.Template)
+		return w.counting(o.Spec.Replicas, o.Status.Replicas, o.Status.ReadyReplicas)
 	case *appsv1.StatefulSet:
-		template = &o.Spec.Template
-		w = Workload{Meta: metaOf(KindStatefulSet, &o.ObjectMeta), Replicas: o.Spec.Replicas, Selector: o.Spec.Selector, Pods: o.Status.Replicas, ReadyPods: o.Status.ReadyReplicas}
+		w := newWorkload(KindStatefulSet, &o.ObjectMeta, o.Spec.Selector, &o.Spec.Template)
+		return w.counting(o.Spec.Replicas, o.Status.Replicas, o.Status.ReadyReplicas)
 	case *appsv1.DaemonSet:
-		template = &o.Spec.Template
-		w = Workload{Meta: metaOf(KindDaemonSet, &o.ObjectMeta), Selector: o.Spec.Selector, Pods: o.Status.DesiredNumberScheduled, ReadyPods: o.Status.NumberReady}
+		w := newWorkload(KindDaemonSet, &o.ObjectMeta, o.Spec.Selector, &o.Spec.Template)
+		return w.counting(nil, o.Status.DesiredNumberScheduled, o.Status.NumberReady)
 	case *batchv1.Job:
-		template = &o.Spec.Template
-		w = Workload{Meta: metaOf(KindJob, &o.ObjectMeta), Selector: o.Spec.Selector, Pods: o.Status.Active}
+		return newWorkload(KindJob, &o.ObjectMeta, o.Spec.Selector, &o.Spec.Template).counting(nil, o.Status.Active, 0)
 	case *batchv1.CronJob:
-		template = &o.Spec.JobTemplate.Spec.Template
-		w = Workload{Meta: metaOf(KindCronJob, &o.ObjectMeta), Selector: selectorOf(template.Labels)}
+		template := &o.Spec.JobTemplate.Spec.Template
+		return newWorkload(KindCronJob, &o.ObjectMeta, selectorOf(template.Labels), template)
 	case *corev1.ReplicationController:
-		if template = o.Spec.Template; template == nil {
-			template = &corev1.PodTemplateSpec{}
-		}
-		w = Workload{Meta: metaOf(KindReplicationController, &o.ObjectMeta), Replicas: o.Spec.Replicas, Selector: selectorOf(o.Spec.Selector), Pods: o.Status.Replicas, ReadyPods: o.Status.ReadyReplicas}
-		if w.Selector == nil {
-			w.Selector = selectorOf(template.Labels)
-		}
-	default:
-		return nil
+		template := cmp.Or(o.Spec.Template, &corev1.PodTemplateSpec{})
+		w := newWorkload(KindReplicationController, &o.ObjectMeta, cmp.Or(selectorOf(o.Spec.Selector), selectorOf(template.Labels)), template)
+		return w.counting(o.Spec.Replicas, o.Status.Replicas, o.Status.ReadyReplicas)
 	}
-	w.PodLabels, w.Template = template.Labels, podSpecOf(&template.Spec, w.Namespace)
-	return &w
+	return nil
+}
+
+func newWorkload(kind Kind, m *metav1.ObjectMeta, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) *Workload {
+	return &Workload{Meta: metaOf(kind, m), Selector: selector, PodLabels: template.Labels, Template: podSpecOf(&template.Spec, m.Namespace)}
+}
+
+func (w *Workload) counting(replicas *int32, pods, ready int32) *Workload {
+	w.Replicas, w.Pods, w.ReadyPods = replicas, pods, ready
+	return w
 }
 
 func selectorOf(labels map[string]string) *metav1.LabelSelector {

@@ -39,7 +39,8 @@ func addImage(index v1.ImageIndex, platform binary.Platform, version string, pro
 	if err != nil {
 		return nil, err
 	}
-	if image, err = mutate.AppendLayers(image, layer); err != nil {
+	image, err = mutate.AppendLayers(image, layer)
+	if err != nil {
 		return nil, err
 	}
 	return mutate.AppendManifests(index, mutate.IndexAddendum{

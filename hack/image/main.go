@@ -39,10 +39,11 @@ func main() {
 	flag.StringVar(&o.caBundle, "ca-bundle", "", "a PEM `FILE` of CAs to trust, for a hub whose members' kubeconfigs hold none")
 	flag.BoolVar(&o.push, "push", false, "push to the registry of -name, and write no archive")
 	flag.Parse()
-	where, err := "", fmt.Errorf("unexpected argument %q; see -help", flag.Arg(0))
-	if flag.NArg() == 0 {
-		where, err = o.run(context.Background())
+	if flag.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "image: unexpected argument %q; see -help\n", flag.Arg(0))
+		os.Exit(1)
 	}
+	where, err := o.run(context.Background())
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "image:", err)
 		os.Exit(1)
@@ -96,7 +97,8 @@ func (o options) index(ctx context.Context, version string) (v1.ImageIndex, erro
 	}
 	var caBundle []byte
 	if o.caBundle != "" {
-		if caBundle, err = os.ReadFile(o.caBundle); err != nil {
+		caBundle, err = os.ReadFile(o.caBundle)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -109,7 +111,8 @@ func (o options) index(ctx context.Context, version string) (v1.ImageIndex, erro
 		if err != nil {
 			return nil, err
 		}
-		if index, err = addImage(index, platform, version, program, caBundle); err != nil {
+		index, err = addImage(index, platform, version, program, caBundle)
+		if err != nil {
 			return nil, err
 		}
 	}

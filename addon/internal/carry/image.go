@@ -1,12 +1,14 @@
 package carry
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/recognise"
 )
 
 // upstreamRegistries are where upstream publishes, or once did. The old ones get no new versions.
@@ -41,10 +43,7 @@ func (t *Tuning) Images(workloads ...Workload) {
 }
 
 func (w Workload) repository() string {
-	repository, _, _ := strings.Cut(w.Container.Image, "@")
-	if colon := strings.LastIndex(repository, ":"); colon > strings.LastIndex(repository, "/") {
-		return repository[:colon]
-	}
+	repository, _ := recognise.SplitImage(w.Container.Image)
 	return repository
 }
 
@@ -61,10 +60,7 @@ func sharedMirror(workloads []Workload) (string, bool) {
 
 func (t *Tuning) pullPolicy(workloads []Workload) {
 	policyOf := func(w Workload) corev1.PullPolicy {
-		if w.Container.ImagePullPolicy == "" {
-			return corev1.PullIfNotPresent
-		}
-		return w.Container.ImagePullPolicy
+		return cmp.Or(w.Container.ImagePullPolicy, corev1.PullIfNotPresent)
 	}
 	policy := policyOf(workloads[0])
 	if slices.ContainsFunc(workloads, func(w Workload) bool { return policyOf(w) != policy }) {

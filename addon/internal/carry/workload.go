@@ -29,14 +29,14 @@ func (w Workload) path(keys ...string) []string { return slices.Concat(w.Values,
 
 func (w Workload) pod() *corev1.PodSpec { return &w.Deployment.Spec.Template.Spec }
 
-// installersMarks begin the labels and annotations that an installer writes, and that would mislead on our pods.
-var installersMarks = []string{
+// installerPrefixes begin the labels and annotations that an installer writes, and that would mislead on our pods.
+var installerPrefixes = []string{
 	"app.kubernetes.io/", "helm.sh/", "meta.helm.sh/", "checksum/", "kubectl.kubernetes.io/", "addonctl.dev/",
 	"argocd.argoproj.io/", "helm.toolkit.fluxcd.io/", "kustomize.toolkit.fluxcd.io/",
 	"container.apparmor.security.beta.kubernetes.io/",
 }
 
-// Pods carries a workload's replicas, resources, marks and scheduling, and lists what else its pods had.
+// Pods carries a workload's replicas, resources, labels, annotations and scheduling, and lists what else its pods had.
 func (t *Tuning) Pods(w Workload) {
 	if replicas := w.Deployment.Spec.Replicas; replicas != nil && *replicas > 1 {
 		t.Set(*replicas, w.path("replicas")...)
@@ -47,13 +47,13 @@ func (t *Tuning) Pods(w Workload) {
 	ours := labels.Merge(nil, w.Selector)
 	template := w.Deployment.Spec.Template
 	for _, key := range slices.Sorted(maps.Keys(template.Labels)) {
-		if !w.installersLabel(key) {
+		if !w.isInstallerLabel(key) {
 			ours[key] = template.Labels[key]
 			t.Set(template.Labels[key], w.path("podLabels", key)...)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(template.Annotations)) {
-		if !hasAnyPrefix(key, installersMarks...) {
+		if !hasAnyPrefix(key, installerPrefixes...) {
 			t.Set(template.Annotations[key], w.path("podAnnotations", key)...)
 		}
 	}
@@ -61,14 +61,14 @@ func (t *Tuning) Pods(w Workload) {
 	t.loseExtras(w)
 }
 
-// installersLabel includes the old selector: on our pods, it would hand them to the old Service and budget.
-func (w Workload) installersLabel(key string) bool {
+// isInstallerLabel includes the old selector: on our pods, it would hand them to the old Service and budget.
+func (w Workload) isInstallerLabel(key string) bool {
 	if selector := w.Deployment.Spec.Selector; selector != nil {
 		if _, selects := selector.MatchLabels[key]; selects {
 			return true
 		}
 	}
-	return hasAnyPrefix(key, installersMarks...) || slices.Contains([]string{"app", "k8s-app", "chart", "heritage", "release"}, key)
+	return hasAnyPrefix(key, installerPrefixes...) || slices.Contains([]string{"app", "k8s-app", "chart", "heritage", "release"}, key)
 }
 
 func (t *Tuning) amounts(amounts corev1.ResourceList, path []string) {

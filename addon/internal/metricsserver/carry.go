@@ -19,7 +19,7 @@ var chartFlags = map[string]string{
 // Carry turns the tuning of an earlier metrics-server into values.
 func (recogniser) Carry(earlier addon.Earlier) addon.Carried {
 	tuning := carry.New(charts.MetricsServer())
-	d := earlier.Workloads[serverComponent]
+	d := earlier.Workloads[Name]
 	if d == nil {
 		return tuning.Carried()
 	}

@@ -10,22 +10,19 @@ import (
 	"addonctl.dev/addonctl/doctor/recognise"
 )
 
-// serverComponent is the component label of the chart's one Deployment.
-const serverComponent = "metrics-server"
-
 // recogniser knows a metrics-server from any installer.
 type recogniser struct{}
 
 var _ addon.Recogniser = recogniser{}
 
-// Workload reports whether a Deployment runs metrics-server. Two do no harm, so the old one may serve until ours does.
+// Workload reports whether a Deployment runs metrics-server. Two can run side by side, so the old one may serve until ours does.
 // One with a kubeconfig serves another cluster.
 func (recogniser) Workload(d *appsv1.Deployment) (addon.Part, bool) {
 	container, ok := recognise.MetricsServer(&d.Spec.Template.Spec)
 	if !ok {
 		return addon.Part{}, false
 	}
-	return addon.Part{Component: serverComponent, Version: recognise.Version(container), Extra: recognise.Flags(container)["kubeconfig"] != ""}, true
+	return addon.Part{Component: Name, Version: recognise.Version(container), Extra: recognise.Flags(container)["kubeconfig"] != ""}, true
 }
 
 // Webhook is always false, since metrics-server has none.

@@ -15,7 +15,7 @@ import (
 
 func TestOurOwnChartIsRecognised(t *testing.T) {
 	ours := carrytest.Render(t, recogniser{}, charts.MetricsServer(), "0.8.1", nil)
-	d := ours.Workloads[serverComponent]
+	d := ours.Workloads[Name]
 	require.NotNil(t, d)
 	part, _ := recogniser{}.Workload(d)
 	assert.Equal(t, addon.Part{Component: d.Labels[addon.ComponentLabel], Version: "0.8.1"}, part)

@@ -11,7 +11,7 @@ func TestEveryVersionAcceptsTheChartsFlags(t *testing.T) {
 	for _, v := range versions() {
 		t.Run(v.Number, func(t *testing.T) {
 			ours := carrytest.Render(t, recogniser{}, charts.MetricsServer(), v.Number, map[string]any{"kubeletInsecureTLS": true})
-			carrytest.Accepts(t, v.Programs["extraArgs"], ours.Workloads[serverComponent])
+			carrytest.Accepts(t, v.Programs["extraArgs"], ours.Workloads[Name])
 		})
 	}
 }

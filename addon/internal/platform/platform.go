@@ -1,4 +1,4 @@
-// Package platform tells from an object's marks which Kubernetes platform manages it.
+// Package platform tells from an object's metadata which Kubernetes platform manages it.
 package platform
 
 import (
@@ -57,8 +57,8 @@ func Of(object metav1.Object) (Name, bool) {
 	return "", false
 }
 
-func hasKeyUnder(marks map[string]string, prefix string) bool {
-	for key := range marks {
+func hasKeyUnder(metadata map[string]string, prefix string) bool {
+	for key := range metadata {
 		if strings.HasPrefix(key, prefix) {
 			return true
 		}

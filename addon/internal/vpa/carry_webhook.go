@@ -75,7 +75,7 @@ func carryWebhooks(tuning *carry.Tuning, webhooks []admissionv1.MutatingWebhook)
 	}
 }
 
-// settingsOf reduces an entry to what a user chose, of that which our chart has values for.
+// settingsOf keeps the settings of an entry that a user chose and that our chart has values for.
 func settingsOf(webhook admissionv1.MutatingWebhook) admissionv1.MutatingWebhook {
 	return admissionv1.MutatingWebhook{
 		NamespaceSelector: usersSelector(webhook.NamespaceSelector),

@@ -137,7 +137,9 @@ func mayProbe(ctx context.Context, c client.Client, namespace string) bool {
 const probeName = "addonctl-proof"
 
 // probeFor builds a VPA whose minimum exceeds its maximum, where the webhook's selectors match.
-func probeFor(ctx context.Context, c client.Reader, entry *admissionv1.MutatingWebhook, preferred string) (*unstructured.Unstructured, error) {
+func probeFor(
+	ctx context.Context, c client.Reader, entry *admissionv1.MutatingWebhook, preferred string,
+) (*unstructured.Unstructured, error) {
 	namespace, err := selectedNamespace(ctx, c, entry.NamespaceSelector, preferred)
 	if err != nil {
 		return nil, err

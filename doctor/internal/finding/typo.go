@@ -6,9 +6,9 @@ import (
 	"addonctl.dev/addonctl/internal/suggest"
 )
 
-// Meant returns the valid word of which a word looks like a slip, or "". A remedy must not rest on a far guess.
-func Meant(word string, valid []string) string {
-	const shortest, slip = 3, 2
+// CorrectTypo returns the valid word that is a typo away from the given one, or "". A remedy must not rest on a far guess.
+func CorrectTypo(word string, valid []string) string {
+	const shortest, maxDifference = 3, 2
 	nearest := suggest.Nearest(word, valid)
 	a, b := strings.ToLower(word), strings.ToLower(nearest)
 	if min(len(a), len(b)) < shortest {
@@ -23,7 +23,7 @@ func Meant(word string, valid []string) string {
 	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	if differs := max(len(a), len(b)); differs > slip || differs == slip && len(word) == shortest {
+	if differs := max(len(a), len(b)); differs > maxDifference || differs == maxDifference && len(word) == shortest {
 		return ""
 	}
 	return nearest

@@ -23,7 +23,7 @@ var (
 	bindingKey = snapshot.Key{Kind: snapshot.KindClusterRoleBinding, Name: controllerRole}
 )
 
-// needs lists what the controller asks for this HPA, less what the HPA's status proves that it may.
+// needs lists the controller's requests for this HPA. It leaves out those that the HPA's status shows to work.
 func (e *exam) needs() []access.Request {
 	var needs []access.Request
 	need := func(verb, group, resource, name string) {
@@ -57,7 +57,8 @@ func (e *exam) mayRead() bool {
 	for _, request := range e.needs() {
 		allowed, why := e.Rights(controller).Allow(request)
 		// A dump that has the role and some bindings would have the role's own binding too.
-		unbound := role != nil && e.Snapshot.Knows(bindingKey.Kind, "") && e.Snapshot.Bindings[bindingKey] == nil && !e.Snapshot.Live && !e.shows(e.hpa.Metrics)
+		lacksBinding := e.Snapshot.Knows(bindingKey.Kind, "") && e.Snapshot.Bindings[bindingKey] == nil
+		unbound := role != nil && lacksBinding && !e.Snapshot.Live && !e.shows(e.hpa.Metrics)
 		switch {
 		case allowed:
 		case why != "" && !unbound && (role == nil || forbidden == "" || access.Permits(role.Rules, request)):
@@ -67,7 +68,8 @@ func (e *exam) mayRead() bool {
 		}
 	}
 	// A refusal of the usual account is out of date if RBAC allows everything by now.
-	if forbidden != "" && (unknown != "" || !strings.Contains(forbidden, controller.User()) || len(e.metrics(autoscalingv2.ObjectMetricSourceType)) > 0) {
+	allChecked := unknown == "" && len(e.metrics(autoscalingv2.ObjectMetricSourceType)) == 0
+	if forbidden != "" && (!allChecked || !strings.Contains(forbidden, controller.User())) {
 		e.AddOnce(addon.HPAAccessDenied, roleKey, "The API server refuses the HPA controller. "+forbidden, "Grant that right to the user that the message names. "+restoreRole)
 		e.BlockedBy = addon.HPAAccessDenied
 		return false

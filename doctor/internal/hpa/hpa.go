@@ -51,7 +51,8 @@ func (e *exam) fail(code addon.Code, message, remedy string) bool {
 // said returns the controller's complaint that has one of the texts in its reason or message, or "".
 func (e *exam) said(texts ...string) string {
 	for _, c := range e.hpa.Conditions {
-		if c.Status == "False" && slices.ContainsFunc(texts, func(text string) bool { return c.Reason == text || strings.Contains(c.Message, text) }) {
+		mentions := func(text string) bool { return c.Reason == text || strings.Contains(c.Message, text) }
+		if c.Status == "False" && slices.ContainsFunc(texts, mentions) {
 			return c.Reason + ": " + c.Message
 		}
 	}
@@ -113,7 +114,7 @@ func (e *exam) withoutPods(why string, codes ...addon.Code) bool {
 }
 
 func (e *exam) findTarget() string {
-	if meant := e.Meant(e.hpa.Namespace, e.target.Reference); meant != nil && owner.HasScale(meant) {
+	if meant := e.SimilarWorkload(e.hpa.Namespace, e.target.Reference); meant != nil && owner.HasScale(meant) {
 		return fmt.Sprintf("If you meant %s:\n%s", owner.ReferenceTo(meant), finding.Patch(e.hpa.Key, "spec.scaleTargetRef", owner.ReferenceTo(meant)))
 	}
 	return "Correct spec.scaleTargetRef, which can only name an object in the HPA's own namespace:\n" + finding.Kubectl("edit", e.hpa.Key)

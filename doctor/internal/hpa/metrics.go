@@ -20,7 +20,7 @@ func (e *exam) absent(group string, wanted []snapshot.Metric, code addon.Code, c
 	if !known && !complaint && !e.shows(wanted) {
 		e.SkipUnserved(code)
 	}
-	// A value in a dump shows that the dump lacks the APIService, and not the cluster.
+	// If a dumped HPA shows a value, the API exists and the dump only lacks its APIService.
 	return !served && (complaint || known && (e.Snapshot.Live || !e.shows(wanted)))
 }
 
@@ -33,7 +33,8 @@ func (e *exam) resourceMetrics() bool {
 		e.MetricsMissing(e.hpa.Key, "the HPA shows <unknown> for "+wanted[0].Name)
 		return false
 	}
-	if e.BlockedBy = e.MetricsBroken(); e.BlockedBy != "" {
+	e.BlockedBy = e.MetricsBroken()
+	if e.BlockedBy != "" {
 		return false
 	}
 	if said := e.said("unable to handle the request (get pods." + metrics.Group); said != "" && !e.Snapshot.Probes["metrics"].Passed {

@@ -71,7 +71,7 @@ func (c checker) reachable(h hook, proven bool) bool {
 func (c checker) trusted(h hook, proven bool) bool {
 	key, secrets := h.configuration.Key, h.path.Certificates()
 	remedy := h.reissue()
-	why := h.path.Distrusted(h.CABundle)
+	why := h.path.WhyUntrusted(h.CABundle)
 	switch {
 	case why != "" && !proven:
 		c.Add(addon.WebhookCertInvalid, addon.Error, key, fmt.Sprintf("The API server does not trust the webhook: %s. %s", why, h.effect()), remedy)

@@ -29,7 +29,8 @@ func (c checker) crds() {
 			if i == 0 {
 				c.Skip("no CRD of VPA in the input", addon.CRDOutdated, addon.StoredVersionStale)
 			}
-		case c.KnowsObject(key, addon.CRDOutdated, addon.StoredVersionStale) && i == 0 && len(components) > 0 && components[0].Flags["kubeconfig"] == "":
+		case !c.KnowsObject(key, addon.CRDOutdated, addon.StoredVersionStale):
+		case i == 0 && len(components) > 0 && components[0].Flags["kubeconfig"] == "":
 			c.Add(addon.CRDOutdated, addon.Error, key, fmt.Sprintf("%s runs, but this CRD does not exist.", components[0].Key), remedy)
 		}
 	}

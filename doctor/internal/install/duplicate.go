@@ -11,34 +11,34 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// duplicateInstalls reports each install that does the work of a senior one, and returns its components.
+// duplicateInstalls reports each install that does the work of one with precedence, and returns its components.
 func (c checker) duplicateInstalls() (extra running.Components) {
 	if !c.seesComponents(addon.DuplicateInstall) {
 		return nil
 	}
 	type install struct{ namespace, release string }
 	var order []install
-	members, seniors := map[install]running.Components{}, map[install]*running.Component{}
+	members, originals := map[install]running.Components{}, map[install]*running.Component{}
 	for _, program := range []string{snapshot.Recommender, snapshot.Updater, snapshot.AdmissionController} {
 		all := c.components.Of(program)
-		for i, junior := range all {
-			senior := slices.IndexFunc(all[:i], func(other *running.Component) bool { return sameWork(other, junior) })
-			id := install{junior.Namespace, junior.Release}
-			if senior < 0 || program == snapshot.AdmissionController && members[id] == nil && !bothRegister(all[senior], junior) {
+		for i, duplicate := range all {
+			original := slices.IndexFunc(all[:i], func(other *running.Component) bool { return sameWork(other, duplicate) })
+			id := install{duplicate.Namespace, duplicate.Release}
+			if original < 0 || program == snapshot.AdmissionController && members[id] == nil && !bothRegister(all[original], duplicate) {
 				// A second admission controller does nothing without a second webhook, which has a check of its own.
 				continue
 			}
 			if members[id] == nil {
-				order, seniors[id] = append(order, id), all[senior]
+				order, originals[id] = append(order, id), all[original]
 			}
-			members[id], extra = append(members[id], junior), append(extra, junior)
+			members[id], extra = append(members[id], duplicate), append(extra, duplicate)
 		}
 	}
 	for _, id := range order {
 		first := members[id][0]
 		c.Add(addon.DuplicateInstall, addon.Warning, first.Key,
-			fmt.Sprintf("VPA is installed twice: this %s serves the same VPAs as %s, so each can undo the other's work.", first.Component, seniors[id].Key),
-			removeInstall(members[id], seniors[id]))
+			fmt.Sprintf("VPA is installed twice: this %s serves the same VPAs as %s, so each can undo the other's work.", first.Component, originals[id].Key),
+			removeInstall(members[id], originals[id]))
 	}
 	return extra
 }
@@ -60,8 +60,8 @@ func sameWork(a, b *running.Component) bool {
 	return true
 }
 
-func removeInstall(members running.Components, senior *running.Component) string {
-	if finding.Ours(&senior.Meta) {
+func removeInstall(members running.Components, original *running.Component) string {
+	if finding.Ours(&original.Meta) {
 		return "Replace the other install, after a backup:\naddonctl enable vpa --take-over"
 	}
 	lines := []string{"Keep one install. Stop this one first, since an uninstall can delete the CRDs and every VPA with them:"}

@@ -32,16 +32,16 @@ func (c checker) leases(extra running.Components) {
 		}
 		key := electionLease(component)
 		remedy := finding.Repair(&component.Meta, "Give it a Lease of its own with --leader-elect-resource-name, and the right to use that Lease:\n"+finding.Kubectl("edit", component.Key))
-		if rival := claims[key]; rival != nil {
+		if other := claims[key]; other != nil {
 			c.Add(addon.LeaseConflict, addon.Error, component.Key,
-				fmt.Sprintf("It elects its leader through %s, as %s does. They do different work, and only one of them runs at a time.", key, rival.Key), remedy)
+				fmt.Sprintf("It elects its leader through %s, as %s does. They do different work, and only one of them runs at a time.", key, other.Key), remedy)
 			continue
 		}
 		claims[key] = component
 		if !c.KnowsObject(key, addon.LeaseConflict) {
 			continue
 		}
-		if lease := c.s.Leases[key]; lease != nil && c.heldByStranger(lease, component) {
+		if lease := c.s.Leases[key]; lease != nil && c.heldByOther(lease, component) {
 			c.Add(addon.LeaseConflict, addon.Error, component.Key,
 				fmt.Sprintf("It waits for %s, which %s holds. That is none of its pods, so it never starts to work.", key, lease.Holder), remedy)
 		}
@@ -49,11 +49,11 @@ func (c checker) leases(extra running.Components) {
 }
 
 func electionLease(c *running.Component) snapshot.Key {
-	name := "vpa-updater"
-	if c.Component == snapshot.Recommender {
-		if name = "vpa-recommender-lease"; c.Before("1.2.2") {
-			name = "vpa-recommender"
-		}
+	name := "vpa-recommender-lease"
+	if c.Component != snapshot.Recommender {
+		name = "vpa-updater"
+	} else if c.Before("1.2.2") {
+		name = "vpa-recommender"
 	}
 	return snapshot.Key{
 		Kind:      snapshot.KindLease,
@@ -62,7 +62,7 @@ func electionLease(c *running.Component) snapshot.Key {
 	}
 }
 
-func (c checker) heldByStranger(lease *snapshot.Lease, candidate *running.Component) bool {
+func (c checker) heldByOther(lease *snapshot.Lease, candidate *running.Component) bool {
 	if lease.Holder == "" || candidate.HostNetwork || c.expired(lease, candidate) {
 		return false
 	}
@@ -72,8 +72,9 @@ func (c checker) heldByStranger(lease *snapshot.Lease, candidate *running.Compon
 	}) {
 		return false
 	}
-	// Whatever its host name, a holder that came after one of the pods is far more likely that pod than a stranger.
-	if c.s.Live && slices.ContainsFunc(candidate.Pods, func(pod *snapshot.Pod) bool { return !pod.Created.IsZero() && lease.Acquired.After(pod.Created) }) {
+	// Whatever its host name, a holder that came after one of the pods is most likely that pod.
+	olderThanHolder := func(pod *snapshot.Pod) bool { return !pod.Created.IsZero() && lease.Acquired.After(pod.Created) }
+	if c.s.Live && slices.ContainsFunc(candidate.Pods, olderThanHolder) {
 		return false
 	}
 	// A holder is named after its pod, and a pod after its workload, cut to leave room for a suffix.
@@ -99,7 +100,7 @@ func (c checker) expired(lease *snapshot.Lease, candidate *running.Component) bo
 	return slices.MaxFunc(times, time.Time.Compare).Sub(lease.Renewed) > time.Minute
 }
 
-// statusLease checks that the updater looks for the admission controller's sign of life where that is written.
+// statusLease checks that the updater reads the Lease that the admission controller renews.
 func (c checker) statusLease(updater *running.Component) {
 	controllers := c.components.Of(snapshot.AdmissionController)
 	if len(controllers) == 0 || !updater.OnByDefault("use-admission-controller-status") {
@@ -125,11 +126,11 @@ func (c checker) statusLease(updater *running.Component) {
 		finding.Repair(&updater.Meta, "Give both the same NAMESPACE variable and the same status Lease flags:\n"+finding.Kubectl("edit", updater.Key)))
 }
 
-// renewed checks that a running admission controller gives the sign of life without which the updater does nothing.
+// renewed checks that a running admission controller renews its status Lease. The updater does nothing otherwise.
 func (c checker) renewed(key snapshot.Key, controller *running.Component) {
 	// The updater allows one minute. The second is for a clock that differs from the cluster's.
-	const patience = 2 * time.Minute
-	recent := func(t time.Time) bool { return c.s.Now().Sub(t) < patience }
+	const timeout = 2 * time.Minute
+	recent := func(t time.Time) bool { return c.s.Now().Sub(t) < timeout }
 	if !c.s.Live || !slices.ContainsFunc(controller.Pods, func(pod *snapshot.Pod) bool { return pod.Ready && !recent(pod.Created) }) ||
 		!c.KnowsObject(key, addon.StatusLeaseStale) {
 		return

@@ -13,20 +13,20 @@ import (
 )
 
 func (c checker) duplicateWebhooks(hooks []hook, extra running.Components) {
-	for i, junior := range hooks {
-		senior := slices.IndexFunc(hooks[:i], func(h hook) bool {
-			return h.SeesPods && junior.SeesPods && overlap(h.NamespaceSelector, junior.NamespaceSelector) && overlap(h.ObjectSelector, junior.ObjectSelector)
+	for i, duplicate := range hooks {
+		original := slices.IndexFunc(hooks[:i], func(h hook) bool {
+			return h.SeesPods && duplicate.SeesPods && overlap(h.NamespaceSelector, duplicate.NamespaceSelector) && overlap(h.ObjectSelector, duplicate.ObjectSelector)
 		})
-		if senior < 0 || ofDuplicateInstall(junior, extra) != ofDuplicateInstall(hooks[senior], extra) {
+		if original < 0 || ofDuplicateInstall(duplicate, extra) != ofDuplicateInstall(hooks[original], extra) {
 			continue
 		}
-		remedy := "Keep one. If an admission controller registers this one, give it --register-webhook=false first:\n" + junior.remove()
-		if finding.Ours(&hooks[senior].configuration.Meta) {
-			remedy = finding.Repair(&hooks[senior].configuration.Meta, "")
+		remedy := "Keep one. If an admission controller registers this one, give it --register-webhook=false first:\n" + duplicate.remove()
+		if finding.Ours(&hooks[original].configuration.Meta) {
+			remedy = finding.Repair(&hooks[original].configuration.Meta, "")
 		}
-		c.Add(addon.DuplicateWebhook, addon.Warning, junior.configuration.Key,
+		c.Add(addon.DuplicateWebhook, addon.Warning, duplicate.configuration.Key,
 			fmt.Sprintf("The webhook %s gets the same pods as %s in %s, so each pod is changed twice and the later call wins.",
-				junior.Name, hooks[senior].Name, hooks[senior].configuration.Key), remedy)
+				duplicate.Name, hooks[original].Name, hooks[original].configuration.Key), remedy)
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// helmPatience is twice Helm's default timeout. A younger operation may still be running.
-const helmPatience = 10 * time.Minute
+// helmTimeout is twice Helm's default timeout. A younger operation may still be running.
+const helmTimeout = 10 * time.Minute
 
 var addonRelease = regexp.MustCompile(`(^|-)(vpa|vertical-pod-autoscaler|metrics-server)$`)
 
@@ -64,7 +64,7 @@ func (c checker) stuck(release snapshot.Key, head *snapshot.Secret) {
 		return
 	}
 	severity := addon.Warning
-	if c.s.Now().Sub(since) < helmPatience {
+	if c.s.Now().Sub(since) < helmTimeout {
 		severity = addon.Info
 	}
 	remedy := "If no Helm command is running, remove the unfinished revision, then run the command again:\n" + finding.Kubectl("delete", head.Key)

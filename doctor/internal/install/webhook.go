@@ -67,7 +67,7 @@ func (c checker) webhooks(extra running.Components) {
 
 func (c checker) hooks() []hook {
 	configurations := c.s.Webhooks.Sorted()
-	slices.SortFunc(configurations, func(a, b *snapshot.WebhookConfiguration) int { return running.Seniority(&a.Meta, &b.Meta) })
+	slices.SortFunc(configurations, func(a, b *snapshot.WebhookConfiguration) int { return running.Precedence(&a.Meta, &b.Meta) })
 	var hooks []hook
 	for _, configuration := range configurations {
 		for _, entry := range configuration.Entries {
@@ -81,7 +81,7 @@ func (c checker) hooks() []hook {
 	return hooks
 }
 
-// missingWebhook speaks only while no VPA needs the webhook. Otherwise each such VPA gets the finding.
+// missingWebhook reports only while no VPA needs the webhook. Otherwise each such VPA gets the finding.
 func (c checker) missingWebhook() {
 	controllers := c.components.Of(snapshot.AdmissionController)
 	if len(controllers) == 0 || !c.s.Observed() && controllers[0].OnByDefault("register-webhook") {
@@ -125,7 +125,8 @@ func (c checker) stale(h hook, all []hook) bool {
 	}
 	ready, notReady, known := h.path.Endpoints()
 	abandoned := known && ready+notReady == 0 && len(h.path.Servers) == 0 && !h.path.Service.External
-	return abandoned && (replaced || c.s.Live && c.s.Knows(snapshot.KindDeployment, h.Service.Namespace) && !c.installedIn(h.Service.Namespace))
+	namespace := h.Service.Namespace
+	return abandoned && (replaced || c.s.Live && c.s.Knows(snapshot.KindDeployment, namespace) && !c.installedIn(namespace))
 }
 
 func (c checker) installedIn(namespace string) bool {
@@ -137,7 +138,7 @@ func (c checker) installedIn(namespace string) bool {
 	return false
 }
 
-// reportStale takes whether the hook stands where a working one is missing.
+// reportStale reports a leftover. If it is the only webhook, no pod reaches the admission controller.
 func (c checker) reportStale(h hook, only bool) {
 	severity, effect, evidence, remedy := addon.Warning, "Every new pod costs a failed call.", "does not exist", "Remove it:\n"+h.remove()
 	if h.FailsClosed {

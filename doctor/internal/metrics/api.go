@@ -141,7 +141,7 @@ func Unavailable(s *snapshot.Snapshot, api *snapshot.APIService, servers running
 		}
 		return running.Fault{Why: fmt.Sprintf("its APIService reports %s: %s", condition.Reason, condition.Message), Remedy: remedy}
 	}
-	if why := path.Distrusted(api.CABundle); why != "" && !api.Insecure && (s.Live || len(api.CABundle) > 0) {
+	if why := path.WhyUntrusted(api.CABundle); why != "" && !api.Insecure && (s.Live || len(api.CABundle) > 0) {
 		return running.Fault{Why: why, Remedy: finding.Repair(&api.Meta, "Serve a certificate for "+path.Host()+", and put its CA in the APIService's caBundle.")}
 	}
 	return running.Fault{}

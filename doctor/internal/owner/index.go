@@ -132,8 +132,8 @@ func (x *Index) Below(key snapshot.Key) []*snapshot.Pod {
 	return slices.DeleteFunc(x.controlled(key), func(pod *snapshot.Pod) bool { return !pod.Active() })
 }
 
-// Leaving returns the pods that an object controls, and that are being deleted.
-func (x *Index) Leaving(key snapshot.Key) []*snapshot.Pod {
+// Terminating returns the pods that an object controls, and that are being deleted.
+func (x *Index) Terminating(key snapshot.Key) []*snapshot.Pod {
 	return slices.DeleteFunc(x.controlled(key), func(pod *snapshot.Pod) bool { return !pod.Deleting })
 }
 
@@ -144,15 +144,16 @@ func (x *Index) controlled(key snapshot.Key) []*snapshot.Pod {
 		pods = append(pods, x.podsOf[queue[0]]...)
 		for _, child := range x.children[queue[0]] {
 			if !seen[child] {
-				seen[child], queue = true, append(queue, child)
+				seen[child] = true
+				queue = append(queue, child)
 			}
 		}
 	}
 	return pods
 }
 
-// Meant guesses the workload that a reference to nothing was meant to name.
-func (x *Index) Meant(namespace string, reference snapshot.Reference) *snapshot.Workload {
+// SimilarWorkload guesses which workload a dangling reference should name.
+func (x *Index) SimilarWorkload(namespace string, reference snapshot.Reference) *snapshot.Workload {
 	// Comparing names costs time for each pair, so it is left out in a very large namespace.
 	const maxCompared = 300
 	for _, kind := range []snapshot.Kind{snapshot.KindDeployment, snapshot.KindStatefulSet, snapshot.KindDaemonSet, snapshot.KindCronJob} {
@@ -170,5 +171,5 @@ func (x *Index) Meant(namespace string, reference snapshot.Reference) *snapshot.
 			byName[w.Name], names = w, append(names, w.Name)
 		}
 	}
-	return byName[finding.Meant(reference.Name, names)]
+	return byName[finding.CorrectTypo(reference.Name, names)]
 }

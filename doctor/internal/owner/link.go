@@ -30,8 +30,8 @@ const (
 	Unserved
 	// Node is never a valid owner.
 	Node
-	// Namesake is a custom kind that VPA takes for the well-known kind of the same name.
-	Namesake
+	// KindCollision is a custom kind that VPA takes for the well-known kind of the same name.
+	KindCollision
 	// ScaleFails is a custom resource whose replicas field is unset, so that its scale answers with an error.
 	ScaleFails
 )
@@ -80,7 +80,7 @@ func (l Link) Wanted() int {
 
 // Fails reports whether the link ends VPA's walk with an error. A missing custom object ends it quietly.
 func (l Link) Fails() bool {
-	return l.State == Unserved || l.State == Node || l.State == Namesake || l.State == ScaleFails || l.State == Absent && !l.Key.Kind.Custom()
+	return l.State == Unserved || l.State == Node || l.State == KindCollision || l.State == ScaleFails || l.State == Absent && !l.Key.Kind.Custom()
 }
 
 // workloadKind is a well-known kind.
@@ -128,7 +128,7 @@ func (x *Index) Resolve(namespace string, reference snapshot.Reference) Link {
 	link := x.workload(reference, snapshot.Key{Kind: known.kind, Namespace: namespace, Name: reference.Name})
 	if written := reference.Key(namespace); link.Workload == nil && written.Kind.Custom() {
 		if custom := x.custom(reference, written); custom.State != Absent {
-			custom.State = Namesake
+			custom.State = KindCollision
 			return custom
 		}
 	}
@@ -198,10 +198,11 @@ func (x *Index) workload(reference snapshot.Reference, key snapshot.Key) Link {
 
 func (x *Index) custom(reference snapshot.Reference, key snapshot.Key) Link {
 	link := Link{Reference: reference, Key: key, Custom: x.s.Customs[key], CRD: x.s.Definition(key.Kind)}
-	var served bool
-	if link.API, served = x.s.APIs[key.Kind]; !served && link.CRD != nil {
-		link.API, served = link.CRD.API, true
+	api, served := x.s.APIs[key.Kind]
+	if !served && link.CRD != nil {
+		api, served = link.CRD.API, true
 	}
+	link.API = api
 	switch {
 	case !served:
 		return x.undefined(link)

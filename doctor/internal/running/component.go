@@ -3,6 +3,7 @@ package running
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ type Component struct {
 	Pods []*snapshot.Pod
 }
 
-// Components are ordered by their right to stay: ours first, then the oldest.
+// Components are in the order of Precedence.
 type Components []*Component
 
 // Find lists the components that are meant to run.
@@ -51,16 +52,11 @@ func Find(s *snapshot.Snapshot) Components {
 		}
 		found[key].Pods = append(found[key].Pods, pod)
 	}
-	var components Components
-	for _, component := range found {
-		components = append(components, component)
-	}
-	slices.SortFunc(components, func(a, b *Component) int { return Seniority(&a.Meta, &b.Meta) })
-	return components
+	return slices.SortedFunc(maps.Values(found), func(a, b *Component) int { return Precedence(&a.Meta, &b.Meta) })
 }
 
-// Seniority orders objects that do one job by their right to stay: ours first, then the oldest.
-func Seniority(a, b *snapshot.Meta) int {
+// Precedence orders objects that do the same job by which to keep: ours first, then the oldest.
+func Precedence(a, b *snapshot.Meta) int {
 	if finding.Ours(a) != finding.Ours(b) {
 		if finding.Ours(a) {
 			return -1
@@ -78,9 +74,11 @@ func workloadOf(s *snapshot.Snapshot, pod *snapshot.Pod) snapshot.Key {
 	if key.Kind != snapshot.KindReplicaSet {
 		return key
 	}
-	if set := s.Workloads[key]; set != nil && set.Owner != nil {
+	set := s.Workloads[key]
+	if set != nil && set.Owner != nil {
 		return set.Owner.Key(pod.Namespace)
-	} else if dash := strings.LastIndex(key.Name, "-"); set == nil && dash > 0 {
+	}
+	if dash := strings.LastIndex(key.Name, "-"); set == nil && dash > 0 {
 		// A Deployment names its ReplicaSets after itself.
 		return snapshot.Key{Kind: snapshot.KindDeployment, Namespace: pod.Namespace, Name: key.Name[:dash]}
 	}
@@ -108,13 +106,12 @@ func (all Components) In(namespace string) Components {
 }
 
 func (all Components) where(keep func(*Component) bool) Components {
-	var kept Components
-	for _, c := range all {
-		if keep(c) {
-			kept = append(kept, c)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(all), func(c *Component) bool { return !keep(c) })
+}
+
+// AllDown reports whether there are components, and none has a ready pod.
+func (all Components) AllDown() bool {
+	return len(all) > 0 && len(all.where((*Component).Down)) == len(all)
 }
 
 // Watches reports whether the component serves the VPAs of a namespace.
@@ -154,8 +151,8 @@ func (c *Component) Down() bool {
 	return w != nil && w.ReadyPods == 0 && (w.Pods > 0 || !w.Created.IsZero())
 }
 
-// Trouble says why the component has no ready pod, as far as the pods tell.
-func (c *Component) Trouble() string {
+// WhyDown says why the component has no ready pod, as far as the pods tell.
+func (c *Component) WhyDown() string {
 	for _, pod := range c.Pods {
 		if pod.Waiting != "" {
 			return c.Key.String() + " has no ready pod (" + pod.Name + ": " + pod.Waiting + ")"

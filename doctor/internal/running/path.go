@@ -1,6 +1,7 @@
 package running
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -77,8 +78,8 @@ func (p Path) Blocked() Fault {
 	switch {
 	case ready > 0:
 		return Fault{}
-	case len(p.Servers) > 0 && !slices.ContainsFunc(p.Servers, func(c *Component) bool { return !c.Down() }):
-		return Fault{p.Servers[0].Trouble(), "Find out why its pods are not ready:\n" + p.describe(p.Servers[0])}
+	case p.Servers.AllDown():
+		return Fault{p.Servers[0].WhyDown(), "Find out why its pods are not ready:\n" + p.describe(p.Servers[0])}
 	case len(p.Servers) == 0 && len(p.nearby) > 0 && len(p.Service.Selector) > 0:
 		return Fault{
 			fmt.Sprintf("%s selects %s, which the pods of %s do not carry", service, labels.Set(p.Service.Selector), p.nearby[0].Key),
@@ -125,18 +126,13 @@ func (p Path) wrongPort(port corev1.ServicePort) Fault {
 		}
 		return Fault{}
 	}
-	number := target.IntVal
-	if number == 0 {
-		number = port.Port
-	}
-	listens := server.Flags["secure-port"]
+	number, listens := cmp.Or(target.IntVal, port.Port), server.Flags["secure-port"]
 	if server.Component == snapshot.AdmissionController {
-		if listens = server.Flags["port"]; listens == "" {
-			listens = "8000"
-		}
+		listens = cmp.Or(server.Flags["port"], "8000")
 	}
 	// A declared port may be that of a proxy beside the server.
-	if own, err := strconv.Atoi(listens); err != nil || own == int(number) || slices.Contains(slices.Collect(maps.Values(server.Ports)), number) {
+	own, err := strconv.Atoi(listens)
+	if err != nil || own == int(number) || slices.Contains(slices.Collect(maps.Values(server.Ports)), number) {
 		return Fault{}
 	}
 	return Fault{fmt.Sprintf("%s sends to port %d, but %s listens on %s", p.Key(), number, server.Key, listens), remedy}

@@ -25,8 +25,8 @@ func (p Path) Certificates() []*snapshot.Secret {
 	return secrets
 }
 
-// Distrusted says why the API server would refuse the server's certificate. It is empty if nothing speaks against it.
-func (p Path) Distrusted(bundle []byte) string {
+// WhyUntrusted says why the API server would refuse the server's certificate. It is empty if nothing speaks against it.
+func (p Path) WhyUntrusted(bundle []byte) string {
 	if len(bundle) == 0 {
 		if !p.snapshot.Observed() {
 			// A hook or an injector fills it in after the manifest is applied.

@@ -54,9 +54,9 @@ func settledCount(s *check.Context, pods []*snapshot.Pod, scaled map[snapshot.Ke
 		if pod.Active() {
 			count++
 		}
-		if keeper, owned := keeperOf(s.Of(pod)); owned && !asked[keeper.Key] {
-			asked[keeper.Key] = true
-			count += s.Awaited(keeper)
+		if scaler, owned := replicaOwner(s.Of(pod)); owned && !asked[scaler.Key] {
+			asked[scaler.Key] = true
+			count += s.PendingReplacements(scaler)
 		}
 	}
 	return count

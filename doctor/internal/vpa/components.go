@@ -1,7 +1,6 @@
 package vpa
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,7 +48,8 @@ func (e *Exam) webhook() {
 		}
 		return
 	}
-	if e.blockedBy(e.Broken(addon.WebhookMissing, addon.WebhookUnreachable, addon.WebhookCertInvalid, addon.StaleWebhook)); e.BlockedBy != "" {
+	e.blockedBy(e.Broken(addon.WebhookMissing, addon.WebhookUnreachable, addon.WebhookCertInvalid, addon.StaleWebhook))
+	if e.BlockedBy != "" {
 		return
 	}
 	if e.OnlyStaleWebhooks() {
@@ -61,18 +61,16 @@ func (e *Exam) webhook() {
 		e.report(addon.WebhookMissing, addon.Error, fmt.Sprintf("%s leaves out this namespace, so new pods keep their old requests.", controllers[0].Key), widenScope)
 		return
 	}
-	var excluder *snapshot.WebhookConfiguration
-	for _, configuration := range e.Snapshot.Webhooks.Sorted() {
-		if slices.ContainsFunc(configuration.Entries, e.sendsPods) {
-			return
-		}
-		excluder = cmp.Or(excluder, configuration)
+	configurations := e.Snapshot.Webhooks.Sorted()
+	if slices.ContainsFunc(configurations, func(c *snapshot.WebhookConfiguration) bool { return slices.ContainsFunc(c.Entries, e.sendsPods) }) {
+		return
 	}
-	remedy := "Widen its selectors, or set updateMode to \"Off\":\n" + finding.Kubectl("edit", excluder.Key)
-	if finding.Ours(&excluder.Meta) {
+	first := configurations[0]
+	remedy := "Widen its selectors, or set updateMode to \"Off\":\n" + finding.Kubectl("edit", first.Key)
+	if finding.Ours(&first.Meta) {
 		remedy = "Widen the values webhook.namespaceSelector and webhook.objectSelector with addonctl update vpa, or set updateMode to \"Off\". The pods of add-ons are always left out."
 	}
-	e.report(addon.WebhookMissing, addon.Error, fmt.Sprintf("The selectors of %s leave out this VPA's pods, so new pods keep their old requests.", excluder.Key), remedy)
+	e.report(addon.WebhookMissing, addon.Error, fmt.Sprintf("The selectors of %s leave out this VPA's pods, so new pods keep their old requests.", first.Key), remedy)
 }
 
 func (e *Exam) sendsPods(webhook snapshot.Webhook) bool {
@@ -110,11 +108,12 @@ func (e *Exam) updater() {
 		return
 	}
 	updater := updaters[0]
-	if e.blockedBy(e.Broken(addon.StatusLeaseStale)); e.BlockedBy != "" {
+	e.blockedBy(e.Broken(addon.StatusLeaseStale))
+	if e.BlockedBy != "" {
 		return
 	}
 	if updater.Down() {
-		e.AddOnce(addon.EvictionBlocked, updater.Key, updater.Trouble()+", so running pods are never resized.", "Find out why:\n"+finding.Kubectl("describe", updater.Key))
+		e.AddOnce(addon.EvictionBlocked, updater.Key, updater.WhyDown()+", so running pods are never resized.", "Find out why:\n"+finding.Kubectl("describe", updater.Key))
 		e.blockedBy(addon.EvictionBlocked)
 		return
 	}

@@ -9,15 +9,18 @@ import (
 
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/owner"
+	"addonctl.dev/addonctl/doctor/internal/running"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
+
+const useController = "Run the pods under a controller, such as a Deployment, and target that."
 
 // steps joins the parts of a remedy.
 func steps(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 
-// cure says how the VPA comes to reach what is at the foot of a chain. It never advises a target that would fail too.
+// cure says what to change so that the VPA reaches the pods below a chain. It never advises a target that would fail too.
 func (e *Exam) cure(chain owner.Chain) string {
 	end := chain.End()
 	top, found := chain.Top()
@@ -29,7 +32,7 @@ func (e *Exam) cure(chain owner.Chain) string {
 		return steps(fmt.Sprintf("No target works as things are. Add a scale subresource with a labelSelectorPath to the CRD of %s, and have its operator fill the replicas and the selector.", end.Kind),
 			e.retarget(end), e.grant(end), e.restart())
 	case !found:
-		return "Run the pods under a controller, such as a Deployment, and target that."
+		return useController
 	}
 	selection := e.Selection(top)
 	if selection.Fault != "" {
@@ -55,9 +58,9 @@ func (e *Exam) cureAll(pods []*snapshot.Pod) string {
 			tops = append(tops, top.Reference.String())
 		}
 	}
-	slices.Sort(tops)
+	tops = slices.Compact(slices.Sorted(slices.Values(tops)))
 	remedy := e.cure(e.Of(pods[0]))
-	if tops = slices.Compact(tops); len(tops) > 1 {
+	if len(tops) > 1 {
 		return steps("Each of "+finding.List(tops)+" needs a VPA of its own.", remedy)
 	}
 	return remedy
@@ -75,7 +78,7 @@ func (e *Exam) cureBelow() string {
 	case e.target.Key.Kind.Custom():
 		return fmt.Sprintf("Target the Deployment or StatefulSet that it makes. If it owns its pods directly, add a scale subresource with a labelSelectorPath to the CRD of %s.", e.target.Kind)
 	}
-	return "Run the pods under a controller, such as a Deployment, and target that."
+	return useController
 }
 
 // cureSelector gives the topmost owner a selector, or else takes it out of the walk.
@@ -115,7 +118,7 @@ func (e *Exam) broken(chain owner.Chain) (why, remedy string) {
 			steps(owner.SetReplicas(end, len(e.Below(end.Key))), selector, e.retarget(end), e.grant(end), e.restart())
 	case end.State == owner.Node:
 		return "a Node is no valid owner", "Remove the reference to " + end.Reference.String() + edit
-	case end.State == owner.Namesake:
+	case end.State == owner.KindCollision:
 		return fmt.Sprintf("VPA takes the owner %s of %s for the built-in kind of that name", end.Reference, end.APIVersion), "No VPA can serve pods below that owner. Set their requests by hand."
 	case end.State == owner.Unserved:
 		return fmt.Sprintf("the cluster has no kind %s in %s", end.Kind, end.APIVersion), "Restore its CRD, or remove the reference to " + end.Reference.String() + edit
@@ -153,12 +156,17 @@ func (e *Exam) massEviction(l owner.Link) string {
 // restart is the step that empties the caches of the updater and the admission controller.
 func (e *Exam) restart() string {
 	const why = "Then restart the updater and the admission controller, which remember each answer about /scale until they exit"
-	lines := []string{why + ":"}
-	for _, c := range e.watching.Of(snapshot.AdmissionController, snapshot.Updater) {
-		lines = append(lines, finding.Kubectl("rollout restart", c.Key))
-	}
-	if len(lines) == 1 {
+	components := e.watching.Of(snapshot.AdmissionController, snapshot.Updater)
+	if len(components) == 0 {
 		return why + "."
+	}
+	return restartAll(why+":", components)
+}
+
+func restartAll(heading string, components running.Components) string {
+	lines := []string{heading}
+	for _, c := range components {
+		lines = append(lines, finding.Kubectl("rollout restart", c.Key))
 	}
 	return steps(lines...)
 }

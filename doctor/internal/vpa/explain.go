@@ -93,7 +93,7 @@ func (e *Exam) Next() string {
 	var soonest time.Time
 	for _, pod := range e.pods {
 		outside, change := e.distance(pod)
-		ripe := pod.Started.Add(lifetime)
+		oldEnough := pod.Started.Add(lifetime)
 		var why string
 		switch {
 		case outside:
@@ -101,10 +101,10 @@ func (e *Exam) Next() string {
 		case pod.QuickOOM && change > 0:
 			why = "a container ran out of memory soon after its start"
 		case change < threshold || pod.Started.IsZero():
-		case e.Snapshot.Now().After(ripe):
+		case e.Snapshot.Now().After(oldEnough):
 			why = fmt.Sprintf("the requests are %.0f%% off the target", change*100)
-		case soonest.IsZero() || ripe.Before(soonest):
-			soonest = ripe
+		case soonest.IsZero() || oldEnough.Before(soonest):
+			soonest = oldEnough
 		}
 		if why != "" && !e.meetsRequirements(pod) {
 			held++
@@ -153,7 +153,9 @@ func (e *Exam) distance(pod *snapshot.Pod) (outside bool, change float64) {
 			requested, recommended = requested+now.request, recommended+e.resized(pod, c, name).request
 			lower, hasLower := r.Lower.Get(name)
 			upper, hasUpper := r.Upper.Get(name)
-			outside = outside || now.request == 0 || hasLower && now.request < e.capped(c.Name, name, now, lower) || hasUpper && now.request > e.capped(c.Name, name, now, upper)
+			tooLow := hasLower && now.request < e.capped(c.Name, name, now, lower)
+			tooHigh := hasUpper && now.request > e.capped(c.Name, name, now, upper)
+			outside = outside || now.request == 0 || tooLow || tooHigh
 		}
 		change += math.Abs(float64(recommended-requested)) / math.Max(float64(requested), 1)
 	}

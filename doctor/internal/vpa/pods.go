@@ -29,7 +29,8 @@ func (e *Exam) reachesPods() bool {
 		matched = slices.DeleteFunc(e.Select(e.vpa.Namespace, selection.Selector), func(pod *snapshot.Pod) bool { return !pod.Active() })
 	} else {
 		// Whatever its selector is, the pods that the target owns are meant.
-		if matched = e.Below(e.target.Key); len(matched) == 0 || e.unsupported() != "" {
+		matched = e.Below(e.target.Key)
+		if len(matched) == 0 || e.unsupported() != "" {
 			return e.undecided(selection.Unknown)
 		}
 		e.Skip(selection.Unknown, addon.TargetSelectorEmpty, addon.NoPodsMatched)
@@ -37,18 +38,18 @@ func (e *Exam) reachesPods() bool {
 			e.Doubt = "its target's selector could not be checked: " + selection.Unknown
 		}
 	}
-	var strays []*snapshot.Pod
+	var unreached []*snapshot.Pod
 	for _, pod := range matched {
 		if e.reaches(pod) {
 			e.pods = append(e.pods, pod)
 		} else if !e.Idle(pod) {
-			strays = append(strays, pod)
+			unreached = append(unreached, pod)
 		}
 	}
-	if len(strays) > 0 {
-		e.strays(strays)
+	if len(unreached) > 0 {
+		e.reportUnreached(unreached)
 	}
-	if selection.Selector != nil && (len(e.pods) > 0 || len(strays) == 0) {
+	if selection.Selector != nil && (len(e.pods) > 0 || len(unreached) == 0) {
 		e.running(selection.Selector)
 	}
 	e.unmarkedOwner()
@@ -71,13 +72,13 @@ func (e *Exam) reaches(pod *snapshot.Pod) bool {
 	return found && top.Kind == e.target.Kind && top.Name == e.target.Name || !e.vpa.Applies() && chain.Has(e.target.Key)
 }
 
-// strays reports the pods that the target selects, but from which VPA's walk does not lead to it.
-func (e *Exam) strays(pods []*snapshot.Pod) {
+// reportUnreached reports the pods that the target selects, but from which VPA's walk does not lead to it.
+func (e *Exam) reportUnreached(pods []*snapshot.Pod) {
 	chain, severity := e.Of(pods[0]), addon.Warning
 	end, own := chain.End(), e.Beyond(chain).Has(e.target.Key)
 	// A target that has no pods by design will have its own again.
-	resting := !own && (e.isBatch() || e.target.Workload != nil && e.target.Workload.Stopped())
-	if len(e.pods) == 0 && e.vpa.Applies() && !resting {
+	idle := !own && (e.isBatch() || e.target.Workload != nil && e.target.Workload.Stopped())
+	if len(e.pods) == 0 && e.vpa.Applies() && !idle {
 		severity = addon.Error
 	} else if own && !e.vpa.Applies() {
 		// The recommender goes by labels alone, so the VPA does all that Off asks of it.
@@ -89,20 +90,24 @@ func (e *Exam) strays(pods []*snapshot.Pod) {
 		why, remedy = e.broken(chain)
 		mark = "the walk fails here"
 	case own || len(e.pods) == 0 && (found || end.Key.Kind.Custom()) && e.target.Custom != nil:
-		if why, mark = fmt.Sprintf("the walk up from a pod ends at %s", end.Reference), "the walk ends here"; end.State == owner.Plain {
+		why, mark = fmt.Sprintf("the walk up from a pod ends at %s", end.Reference), "the walk ends here"
+		switch end.State {
+		case owner.Plain:
 			why, mark = why+", which has no /scale", "no /scale: "+mark
-		} else if end.State == owner.Scalable {
+		case owner.Scalable:
 			why += ", since the /scale of a custom resource names no owner"
 		}
 		why, remedy = why+", and never reaches "+e.target.Reference.String(), e.cureAll(pods)
 	default:
-		if why = "no controller owns it"; found {
+		why = "no controller owns it"
+		if found {
 			why = "it belongs to " + top.Reference.String()
 		} else if len(chain.Links) > 0 {
 			why = "it belongs to " + end.Reference.String()
 		}
 		why = "it has the target's labels, so its usage counts for the recommendation, but " + why
-		remedy, mark = "Give it labels that the selector of "+e.target.Reference.String()+" does not match, or delete it if it is a leftover.", "not the target"
+		remedy = "Give it labels that the selector of " + e.target.Reference.String() + " does not match, or delete it if it is a leftover."
+		mark = "not the target"
 	}
 	e.report(addon.OwnerChainBroken, severity, fmt.Sprintf("VPA never resizes %s: %s.", podsRow(pods), why), remedy)
 	if len(chain.Links) > 0 {
@@ -146,7 +151,7 @@ func (e *Exam) running(selector labels.Selector) {
 		return
 	case e.isBatch():
 		severity, why, remedy = addon.Info, "it has no pod between runs", "Nothing to do: the pods of the next run get the recommendation."
-	case len(e.vpa.Recommendations) > 0 && (slices.ContainsFunc(e.pods, e.Starting) || len(e.pods) == 0 && !said && e.Awaited(t) > 0):
+	case len(e.vpa.Recommendations) > 0 && (slices.ContainsFunc(e.pods, e.Starting) || len(e.pods) == 0 && !said && e.PendingReplacements(t) > 0):
 		severity, why, remedy = addon.Info, "its next pod has yet to start", "Nothing to do, unless it stays so:\n"+finding.Kubectl("describe", t.Key)
 	case len(e.pods) > 0 && !owner.IsTemplate(e.pods[0]):
 		why, remedy = "its pods are all Pending", "Find out what they wait for:\n"+finding.Kubectl("describe", e.pods[0].Key)

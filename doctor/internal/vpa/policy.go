@@ -74,7 +74,7 @@ func (e *Exam) containerPolicies() {
 			e.Skip("a template does not show injected sidecars", addon.ContainerPolicyUnmatched)
 		default:
 			unmatched = append(unmatched, fmt.Sprintf("%q", p.Container))
-			if meant := finding.Meant(p.Container, names); meant != "" && e.policy(meant).Container != meant {
+			if meant := finding.CorrectTypo(p.Container, names); meant != "" && e.policy(meant).Container != meant {
 				patch := fmt.Sprintf(`[{"op":"replace","path":"/spec/resourcePolicy/containerPolicies/%d/containerName","value":%s}]`, i, finding.JSON(meant))
 				remedy = fmt.Sprintf("If you meant %s:\n%s", meant, finding.Kubectl("patch", e.vpa.Key, "--type=json", "-p", patch))
 			}
@@ -112,7 +112,8 @@ func (e *Exam) hpaConflict() {
 			continue
 		}
 		remedy := "Have the HPA scale on an AverageValue, which does not depend on the request, or keep the VPA for its recommendation:\n" + finding.Patch(e.vpa.Key, modePath, modeOff)
-		if other := map[string]corev1.ResourceName{"cpu": memory, "memory": cpu}[shared[0]]; len(shared) == 1 {
+		if len(shared) == 1 {
+			other := map[string]corev1.ResourceName{"cpu": memory, "memory": cpu}[shared[0]]
 			remedy = fmt.Sprintf("Leave %s to the HPA: set controlledResources to [%s] in each container policy:\n", shared[0], other)
 			if len(e.vpa.Policies) > 0 {
 				remedy += finding.Kubectl("edit", e.vpa.Key)

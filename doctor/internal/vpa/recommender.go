@@ -19,7 +19,7 @@ func stoppedRecommenders(s *snapshot.Snapshot) map[string]*snapshot.Workload {
 	for _, w := range s.Workloads {
 		if p := w.Template.Program; p != nil && p.Component == snapshot.Recommender && w.Kind == snapshot.KindDeployment && w.Stopped() {
 			name := p.RecommenderName()
-			if stopped[name] == nil || running.Seniority(&w.Meta, &stopped[name].Meta) < 0 {
+			if stopped[name] == nil || running.Precedence(&w.Meta, &stopped[name].Meta) < 0 {
 				stopped[name] = w
 			}
 		}
@@ -100,11 +100,12 @@ func (e *Exam) recommender() {
 	silent := len(v.Conditions) == 0 && len(v.Recommendations) == 0
 	overdue := silent && e.Snapshot.Live && !e.Young(&v.Meta)
 	switch serving := named.Watching(v.Namespace); {
-	case len(serving) > 0 && !slices.ContainsFunc(serving, func(c *running.Component) bool { return !c.Down() }):
-		e.AddOnce(addon.RecommenderUnknown, serving[0].Key, serving[0].Trouble()+", so no recommendation is made or renewed.", "Find out why:\n"+finding.Kubectl("describe", serving[0].Key))
+	case serving.AllDown():
+		e.AddOnce(addon.RecommenderUnknown, serving[0].Key, serving[0].WhyDown()+", so no recommendation is made or renewed.", "Find out why:\n"+finding.Kubectl("describe", serving[0].Key))
 		e.blockedBy(addon.RecommenderUnknown)
 	case len(serving) > 0:
-		if e.blockedBy(e.Broken(addon.CRDOutdated, addon.LeaseConflict)); overdue && e.BlockedBy == "" {
+		e.blockedBy(e.Broken(addon.CRDOutdated, addon.LeaseConflict))
+		if overdue && e.BlockedBy == "" {
 			e.report(addon.RecommenderUnknown, addon.Warning, fmt.Sprintf("%s should serve this VPA, but has never written its status.", serving[0].Key), "Its log says why:\n"+finding.Kubectl("logs", serving[0].Key))
 		}
 	case len(named) > 0:
@@ -137,7 +138,7 @@ func (e *Exam) unknownRecommender(all running.Components, silent bool) {
 	slices.Sort(names)
 	names = slices.Compact(names)
 	name, severity := e.recommenderName(), addon.Error
-	meant := finding.Meant(name, names)
+	meant := finding.CorrectTypo(name, names)
 	if !silent && meant == "" {
 		// Something wrote the status: perhaps a provider's recommender, or one that is built from other code.
 		severity = addon.Info

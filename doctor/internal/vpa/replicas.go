@@ -23,11 +23,11 @@ func replicasOf(w *snapshot.Workload, autoscaled bool) (count int, known bool) {
 	return int(*w.Replicas), true
 }
 
-// keeperOf finds, in a pod's chain, the owner that decides how many such pods run.
-func keeperOf(chain owner.Chain) (keeper owner.Link, owned bool) {
+// replicaOwner finds, in a pod's chain, the owner that decides how many such pods run.
+func replicaOwner(chain owner.Chain) (scaler owner.Link, owned bool) {
 	switch links := chain.Links; {
 	case len(links) == 0:
-		return keeper, false
+		return scaler, false
 	case len(links) > 1 && links[1].Key.Kind == snapshot.KindDeployment:
 		// A rollout splits a Deployment's pods between two ReplicaSets for a while only.
 		return links[1], true
@@ -36,29 +36,30 @@ func keeperOf(chain owner.Chain) (keeper owner.Link, owned bool) {
 	}
 }
 
-// headcount is the pods of the direct owner that has most.
-type headcount struct {
-	// settled is what now will be, once the pods that are being replaced are back.
+// podCount counts the pods of the direct owner that has the most.
+type podCount struct {
+	// settled is the count once the pods that are being replaced are back.
 	now, settled int
 	known        bool
 }
 
-func (e *Exam) replicas() headcount {
+func (e *Exam) replicas() podCount {
 	if first := e.pods[0]; owner.IsTemplate(first) {
 		count, known := replicasOf(e.Snapshot.Workloads[first.Owner.Key(first.Namespace)], len(e.scalers()) > 0)
-		return headcount{count, count, known}
+		return podCount{count, count, known}
 	}
-	count, perOwner := headcount{known: true}, map[snapshot.Key]int{}
+	count, perOwner := podCount{known: true}, map[snapshot.Key]int{}
 	for _, pod := range e.pods {
-		keeper, _ := keeperOf(e.Of(pod))
-		if keeper.State == owner.Unknown && keeper.Key.Kind != snapshot.KindDeployment {
-			keeper = e.target
+		scaler, _ := replicaOwner(e.Of(pod))
+		if scaler.State == owner.Unknown && scaler.Key.Kind != snapshot.KindDeployment {
+			scaler = e.target
 		}
-		if perOwner[keeper.Key]++; perOwner[keeper.Key] == 1 && e.Awaited(keeper) > 0 {
-			count.settled = max(count.settled, keeper.Wanted())
+		perOwner[scaler.Key]++
+		if perOwner[scaler.Key] == 1 && e.PendingReplacements(scaler) > 0 {
+			count.settled = max(count.settled, scaler.Wanted())
 		}
-		count.now = max(count.now, perOwner[keeper.Key])
-		if w := keeper.Workload; w != nil && !e.Snapshot.Live {
+		count.now = max(count.now, perOwner[scaler.Key])
+		if w := scaler.Workload; w != nil && !e.Snapshot.Live {
 			count.now = max(count.now, int(w.ReadyPods))
 		}
 	}
@@ -103,8 +104,8 @@ func (e *Exam) enoughReplicas() bool {
 
 func (e *Exam) moreReplicas(count, required int) string {
 	first := "Run more replicas, or"
-	if keeper, _ := keeperOf(e.Of(e.pods[0])); keeper.Wanted() >= required {
-		first = fmt.Sprintf("%s should have %d. Find out why it makes no more:\n%s\nOr", keeper.Reference, keeper.Wanted(), finding.Kubectl("describe", keeper.Key))
+	if scaler, _ := replicaOwner(e.Of(e.pods[0])); scaler.Wanted() >= required {
+		first = fmt.Sprintf("%s should have %d. Find out why it makes no more:\n%s\nOr", scaler.Reference, scaler.Wanted(), finding.Kubectl("describe", scaler.Key))
 	}
 	patch := fmt.Sprintf(`{"spec":{"updatePolicy":{"updateMode":%s,"minReplicas":%d}}}`, finding.JSON(e.Mode()), count)
 	remedy := first + " accept that a resize can take a pod down for a moment:\n" + finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", patch)

@@ -88,9 +88,10 @@ func (e *Exam) withinQuotas() bool {
 		for _, name := range resources {
 			now, then := e.sum(e.pods, name, e.present), e.sum(e.pods, name, e.resized)
 			// An evicted pod counts as used until it is gone.
-			freed := e.sum(e.Leaving(e.target.Key), name, e.present)
-			if e.exceeds(quota, "requests", name, amount(quota.Requests, name), amount(quota.UsedRequests, name)-freed.request, now.request, then.request) ||
-				e.exceeds(quota, "limits", name, amount(quota.Limits, name), amount(quota.UsedLimits, name)-freed.limit, now.limit, then.limit) {
+			freed := e.sum(e.Terminating(e.target.Key), name, e.present)
+			used := size{amount(quota.UsedRequests, name) - freed.request, amount(quota.UsedLimits, name) - freed.limit}
+			if e.exceeds(quota, "requests", name, amount(quota.Requests, name), used.request, now.request, then.request) ||
+				e.exceeds(quota, "limits", name, amount(quota.Limits, name), used.limit, now.limit, then.limit) {
 				return false
 			}
 		}
@@ -155,7 +156,7 @@ func (e *Exam) schedulable() {
 	}
 }
 
-// fitsAny takes the nodes with the largest first, and is false once it has reported.
+// fitsAny adds a finding and returns false if the resized pod fits no node. The largest node must come first.
 func (e *Exam) fitsAny(pod *snapshot.Pod, nodes []*snapshot.Node) bool {
 	wantCPU, wantMemory := total(pod, cpu, e.resized).request, total(pod, memory, e.resized).request
 	if wantCPU <= total(pod, cpu, e.present).request && wantMemory <= total(pod, memory, e.present).request {
@@ -193,7 +194,8 @@ func admission(spec snapshot.PodSpec) func(*snapshot.Node) bool {
 		affinity = nodeaffinity.NewLazyErrorNodeSelector(spec.NodeAffinity)
 	}
 	return func(node *snapshot.Node) bool {
-		if !selector.Matches(labels.Set(node.Labels)) || slices.ContainsFunc(node.Taints, func(taint corev1.Taint) bool { return !tolerates(spec, taint) }) {
+		repels := func(taint corev1.Taint) bool { return !tolerates(spec, taint) }
+		if !selector.Matches(labels.Set(node.Labels)) || slices.ContainsFunc(node.Taints, repels) {
 			return false
 		}
 		if affinity == nil {

@@ -59,7 +59,8 @@ func (e *Exam) mayReadScales() bool {
 	if len(denied) == 0 {
 		if unknown != "" && strings.Contains(e.unsupported(), "forbidden") {
 			return e.undecided(unknown)
-		} else if unknown != "" {
+		}
+		if unknown != "" {
 			e.Skip(unknown, addon.ScaleAccessDenied)
 		}
 		return true
@@ -75,16 +76,8 @@ func (e *Exam) mayReadScales() bool {
 		effect = "New pods, evicted ones too, keep their old requests."
 	}
 	e.fault(addon.ScaleAccessDenied, fmt.Sprintf("The /scale of %s is forbidden to %s. %s", end.Reference, finding.List(who), effect),
-		steps(e.grant(end), restartAll(denied)), end.Key, "/scale is forbidden")
+		steps(e.grant(end), restartAll("Then restart each, since it remembers the refusal:", denied)), end.Key, "/scale is forbidden")
 	return false
-}
-
-func restartAll(components running.Components) string {
-	lines := []string{"Then restart each, since it remembers the refusal:"}
-	for _, c := range components {
-		lines = append(lines, finding.Kubectl("rollout restart", c.Key))
-	}
-	return steps(lines...)
 }
 
 // grant is the step that lets the components read a link's scale. It is empty if they may.

@@ -32,7 +32,7 @@ func (e *Exam) validSpec() bool {
 			`Write the mode in quotes: "Off".`)
 	case !knownMode(v):
 		remedy := "Choose one of \"Off\", Initial, Recreate and InPlaceOrRecreate."
-		if meant := finding.Meant(v.Mode, modes); meant != "" {
+		if meant := finding.CorrectTypo(v.Mode, modes); meant != "" {
 			remedy = fmt.Sprintf("Write %q:\n%s", meant, finding.Patch(v.Key, modePath, meant))
 		}
 		return invalid(fmt.Sprintf("There is no updateMode %q.", v.Mode), remedy)
@@ -111,7 +111,8 @@ func (e *Exam) modeUnavailable() string {
 	if v, err := version.ParseGeneric(e.Snapshot.KubernetesVersion); err == nil && v.LessThan(version.MajorMinor(1, 33)) {
 		return "resizing in place needs Kubernetes 1.33, and the cluster has " + v.String()
 	}
-	if crd := e.Snapshot.Definition(snapshot.KindVPA); crd != nil && len(crd.UpdateModes) > 0 && !slices.Contains(crd.UpdateModes, mode) && !e.Reported(addon.CRDOutdated) {
+	crd := e.Snapshot.Definition(snapshot.KindVPA)
+	if crd != nil && len(crd.UpdateModes) > 0 && !slices.Contains(crd.UpdateModes, mode) && !e.Reported(addon.CRDOutdated) {
 		return "VPA's CRD admits only " + strings.Join(crd.UpdateModes, ", ")
 	}
 	return ""

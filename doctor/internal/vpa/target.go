@@ -70,7 +70,7 @@ func (e *Exam) usableTarget() bool {
 		e.report(addon.TargetNotFound, addon.Error, fmt.Sprintf("There is no %s in the namespace %s.", t.Reference, e.vpa.Namespace), e.findTarget())
 	case owner.Unserved:
 		e.report(addon.TargetNotFound, addon.Error, fmt.Sprintf("The cluster has no kind %s in the apiVersion %q.", t.Kind, t.APIVersion), e.findTarget())
-	case owner.Namesake:
+	case owner.KindCollision:
 		e.fault(addon.TargetNotScalable, fmt.Sprintf("VPA goes by the kind's name alone, so it takes this %s of %s for the built-in kind, and does not find it.", t.Kind, t.APIVersion),
 			`No VPA can serve its pods. Set their requests by hand, or run them under a built-in workload.`, t.Key, "taken for the built-in kind")
 	case owner.Plain, owner.Node:
@@ -82,7 +82,7 @@ func (e *Exam) usableTarget() bool {
 }
 
 func (e *Exam) findTarget() string {
-	if meant := e.Meant(e.vpa.Namespace, e.target.Reference); meant != nil {
+	if meant := e.SimilarWorkload(e.vpa.Namespace, e.target.Reference); meant != nil {
 		return fmt.Sprintf("There is a %s. %s", owner.ReferenceTo(meant), e.cure(e.Walk(meant.Namespace, owner.ReferenceTo(meant))))
 	}
 	return "Correct spec.targetRef, which can only name an object in the VPA's own namespace. If the workload is gone, delete the VPA:\n" + finding.Kubectl("edit", e.vpa.Key)

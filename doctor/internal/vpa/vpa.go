@@ -53,7 +53,7 @@ func New(s *check.Context) *Checker {
 	}
 	for _, v := range s.Snapshot.VPAs {
 		if v.Target != nil && v.Applies() && knownMode(v) {
-			if id := (targetID{v.Namespace, v.Target.Kind, v.Target.Name}); c.winners[id] == nil || stronger(v, c.winners[id]) {
+			if id := (targetID{v.Namespace, v.Target.Kind, v.Target.Name}); c.winners[id] == nil || precedes(v, c.winners[id]) {
 				c.winners[id] = v
 			}
 		}
@@ -68,8 +68,8 @@ func New(s *check.Context) *Checker {
 	return c
 }
 
-// stronger prefers the older VPA, and then the first by name. A manifest is yet to be created, so it is the newer.
-func stronger(a, b *snapshot.VPA) bool {
+// precedes prefers the older VPA, and then the first by name. A manifest is yet to be created, so it is the newer.
+func precedes(a, b *snapshot.VPA) bool {
 	if a.Created.IsZero() != b.Created.IsZero() {
 		return b.Created.IsZero()
 	}
@@ -98,12 +98,13 @@ func (c *Checker) Check(v *snapshot.VPA) *Exam {
 	return e
 }
 
-// complaint is what the recommender holds against the VPA, whether or not a check finds the cause.
+// complaint is the problem that the recommender reports in the VPA's status, whether or not a check finds the cause.
 func (e *Exam) complaint() string {
 	if said := e.unsupported(); said != "" {
 		return "the recommender says: " + said
 	}
-	if _, lacks := e.vpa.Conditions.Find("RecommendationProvided", false); lacks && len(e.pods) > 0 && !e.Young(&e.vpa.Meta) && !e.Young(&e.pods[0].Meta) {
+	_, lacks := e.vpa.Conditions.Find("RecommendationProvided", false)
+	if lacks && len(e.pods) > 0 && !e.Young(&e.vpa.Meta) && !e.Young(&e.pods[0].Meta) {
 		return "the recommender has no recommendation for it"
 	}
 	return ""

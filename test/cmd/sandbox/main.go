@@ -34,17 +34,22 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: sandbox [flags] up|down")
 		os.Exit(2)
 	}
-	cache, err := programs.CacheDir()
-	if err == nil {
-		dir := filepath.Join(cache, "sandbox-"+filepath.Base(*name))
-		if err = os.MkdirAll(dir, 0o700); err == nil {
-			err = verb(dir)
-		}
-	}
-	if err != nil {
+	if err := inSandboxDir(verb); err != nil {
 		fmt.Fprintln(os.Stderr, "sandbox:", err)
 		os.Exit(1)
 	}
+}
+
+func inSandboxDir(verb func(dir string) error) error {
+	cache, err := programs.CacheDir()
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(cache, "sandbox-"+filepath.Base(*name))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return verb(dir)
 }
 
 func provide() error { return sandbox.Provide(context.Background(), sandbox.RealPrograms, *kubernetes) }
@@ -77,7 +82,7 @@ func up(dir string) error {
 	return nil
 }
 
-// hold runs the cluster until it is told to stop. It keeps a lock for as long, so that down never signals a stranger.
+// hold runs the cluster until it is told to stop. It keeps a lock for as long, so that down never signals another process.
 func hold(dir string) error {
 	var inherited []*os.File
 	if !sandbox.Isolated() {
@@ -114,7 +119,8 @@ func hold(dir string) error {
 		return err
 	}
 	kubeconfig := filepath.Join(dir, "kubeconfig")
-	if err = cluster.OpenDoor(door, kubeconfig); err == nil {
+	err = cluster.OpenDoor(door, kubeconfig)
+	if err == nil {
 		fmt.Printf("export KUBECONFIG=%q PATH=%q:\"$PATH\" # logs are in %s\n", kubeconfig, cluster.Bin, cluster.Dir)
 		<-ctx.Done()
 	}
@@ -122,10 +128,12 @@ func hold(dir string) error {
 }
 
 func lock(dir string, flags int) (file *os.File, held bool, err error) {
-	if file, err = os.OpenFile(filepath.Join(dir, "pid"), os.O_CREATE|os.O_RDWR, 0o600); err != nil {
+	file, err = os.OpenFile(filepath.Join(dir, "pid"), os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
 		return nil, false, err
 	}
-	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|flags); errors.Is(err, syscall.EWOULDBLOCK) {
+	err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|flags)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
 		return file, true, nil
 	}
 	return file, false, err

@@ -53,7 +53,8 @@ func Find(apiVersion, kind string, minor uint) (Removal, bool) {
 // FindResource is Find for a resource's name, such as "flowschemas".
 func FindResource(apiVersion, resource string, minor uint) (Removal, bool) {
 	for _, r := range table {
-		if plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: r.Kind}); r.APIVersion == apiVersion && plural.Resource == resource {
+		plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: r.Kind})
+		if r.APIVersion == apiVersion && plural.Resource == resource {
 			return Find(apiVersion, r.Kind, minor)
 		}
 	}

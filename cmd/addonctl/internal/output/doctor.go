@@ -84,7 +84,8 @@ func foldAlike(findings []addon.Finding) []addon.Finding {
 	objects := map[addon.Finding][]addon.ObjectRef{}
 	for _, f := range findings {
 		object := f.Object
-		if f.Object = (addon.ObjectRef{}); objects[f] == nil {
+		f.Object = addon.ObjectRef{}
+		if objects[f] == nil {
 			order = append(order, f)
 		}
 		objects[f] = append(objects[f], object)
