@@ -3,8 +3,13 @@ run:
   timeout: 20m
 linters:
   default: standard
-  enable: [errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  enable: [errorlint, gocognit, gocritic, lll, misspell, nolintlint, revive, unconvert, unparam]
   settings:
+    gocognit:
+      min-complexity: 25
+    lll:
+      line-length: 140
+      tab-width: 1
     staticcheck:
       # Naming an embedded field says whose String is meant.
       checks: [all, -QF1008]

@@ -34,8 +34,12 @@ var samples = map[string]release{
 imagePullSecrets: [{name: mirror}]
 webhook: {namespaceSelector: {matchLabels: {}}, objectSelector: {matchExpressions: []}}
 recommender: ` + hollow + "}\nupdater: " + hollow + "}\nadmissionController: " + hollow + "}"},
-	"metrics-server, tuned": {chart: "metrics-server", namespace: "true", values: hollow + ", imagePullSecrets: [], kubeletInsecureTLS: true}"},
-	"manager, tuned":        {chart: "manager", namespace: "ops", values: hollow + ", image: addonctl, namespaces: [a, '1'], fleet: {enabled: true}}"},
+	"metrics-server, tuned": {
+		chart: "metrics-server", namespace: "true", values: hollow + ", imagePullSecrets: [], kubeletInsecureTLS: true}",
+	},
+	"manager, tuned": {
+		chart: "manager", namespace: "ops", values: hollow + ", image: addonctl, namespaces: [a, '1'], fleet: {enabled: true}}",
+	},
 }
 
 func eachSample(t *testing.T, check func(*testing.T, release, objects)) {
@@ -245,6 +249,7 @@ func TestReplicasThatMustStayApartCanStillRoll(t *testing.T) {
 	deployments = append(deployments, ofKind[appsv1.Deployment](t, release{chart: "vpa", values: values}.render(t), "Deployment")...)
 	require.Len(t, deployments, 4)
 	for _, d := range deployments {
-		assert.True(t, d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType || d.Spec.Strategy.RollingUpdate.MaxUnavailable.IntValue() == 1, d.Name)
+		assert.True(t,
+			d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType || d.Spec.Strategy.RollingUpdate.MaxUnavailable.IntValue() == 1, d.Name)
 	}
 }

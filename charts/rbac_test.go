@@ -84,7 +84,8 @@ func TestManagerHoldsNoMore(t *testing.T) {
 	} {
 		assert.False(t, allows(manager.held(t, "default"), forbidden), "%v", forbidden)
 	}
-	assert.True(t, allows(manager.held(t, "fleet"), rule("", "secrets", "get", "list", "watch"), rule("coordination.k8s.io", "leases", "update")))
+	assert.True(t,
+		allows(manager.held(t, "fleet"), rule("", "secrets", "get", "list", "watch"), rule("coordination.k8s.io", "leases", "update")))
 	assert.False(t, allows(manager.held(t, "fleet"), rule("", "secrets", "update")))
 	assert.Contains(t, manager.container(t, "addonctl-manager").Args, "--fleet-namespace=fleet")
 }
@@ -111,7 +112,9 @@ func TestOnlyTheWaitingBindingTouchesPods(t *testing.T) {
 		if waits {
 			waiting = append(waiting, binding.Name+" for "+binding.Subjects[0].Name)
 		}
-		for _, touch := range []rbacv1.PolicyRule{rule("", "pods/eviction", "create"), rule("", "pods/resize", "patch"), rule("", "pods", "patch")} {
+		for _, touch := range []rbacv1.PolicyRule{
+			rule("", "pods/eviction", "create"), rule("", "pods/resize", "patch"), rule("", "pods", "patch"),
+		} {
 			assert.Equal(t, waits, allows(rendered.rulesOf(t, binding), touch), binding.Name)
 		}
 		if binding.Namespace == "" && !waits {

@@ -22,8 +22,14 @@ func TestBadValuesAreRefusedWithTheCure(t *testing.T) {
 		{"vpa", "admissionController: {extraArgs: {tls-cert-file: /x}}", "certificates.lifetime"},
 		{"vpa", "recommender: {extraArgs: {address: ':1'}}", "8942"},
 		{"vpa", "updater: {replicas: 2, extraArgs: {leader-elect: 'false'}}", "updater.replicas=1"},
-		{"vpa", "updater: {resources: {requests: {memory: 1Gi}, limits: {memory: 1G}}}", "updater.resources.requests.memory (1Gi) is above its limit (1G)"},
-		{"vpa", "updater: {resources: {limits: {memory: 512m}}}", "updater.resources.limits.memory (512m) is under a megabyte; did you mean 512Mi?"},
+		{
+			"vpa", "updater: {resources: {requests: {memory: 1Gi}, limits: {memory: 1G}}}",
+			"updater.resources.requests.memory (1Gi) is above its limit (1G)",
+		},
+		{
+			"vpa", "updater: {resources: {limits: {memory: 512m}}}",
+			"updater.resources.limits.memory (512m) is under a megabyte; did you mean 512Mi?",
+		},
 		{"metrics-server", "resources: {requests: {memory: 200}}", "did you mean 200Mi?"},
 		{"vpa", "webhook: {port: 8944}", "choose another port"},
 		{"vpa", "{webhook: {port: 10250}, admissionController: {hostNetwork: true}}", "kubelet"},
@@ -86,7 +92,8 @@ func TestDefaultRequestsGiveWayToLimits(t *testing.T) {
 		"{requests: {cpu: 700m}, limits: {cpu: .7}}": `{"limits":{"cpu":"700m"},"requests":{"cpu":"700m","memory":"200Mi"}}`,
 		"{limits: {ephemeral-storage: '1e9'}}":       `{"limits":{"ephemeral-storage":"1e9"},"requests":{"cpu":"100m","memory":"200Mi"}}`,
 	} {
-		got, err := json.Marshal(release{chart: "metrics-server", values: "resources: " + values}.render(t).container(t, "metrics-server").Resources)
+		got, err := json.Marshal(release{chart: "metrics-server", values: "resources: " + values}.render(t).container(t,
+			"metrics-server").Resources)
 		require.NoError(t, err)
 		assert.JSONEq(t, want, string(got), values)
 	}

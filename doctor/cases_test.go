@@ -140,8 +140,9 @@ func TestFilesGiveTheirExpectedFindings(t *testing.T) {
 
 func TestAVPAThatTheRecommenderTurnsDownIsNeverHealthy(t *testing.T) {
 	for want, v := range map[string]objects{
-		"the recommender says: forbidden":              vpa("Deployment").unsupported("forbidden"),
-		"the recommender has no recommendation for it": vpa("Deployment").with(recommended, `status: {conditions: [{type: RecommendationProvided, status: "False"}]}`),
+		"the recommender says: forbidden": vpa("Deployment").unsupported("forbidden"),
+		"the recommender has no recommendation for it": vpa("Deployment").with(recommended,
+			`status: {conditions: [{type: RecommendationProvided, status: "False"}]}`),
 	} {
 		object := doctor.Examine(read(t, deployment("")+v), "").Objects[0]
 		assert.Equal(t, "Unclear: "+want, string(object.State)+": "+object.Reason)

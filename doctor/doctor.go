@@ -71,13 +71,16 @@ func Examine(s *snapshot.Snapshot, namespace string) Diagnosis {
 // The checks that are skipped when the VPAs, or the HPAs, were not read.
 var (
 	vpaCodes = []addon.Code{
-		addon.TargetHasScalableParent, addon.OwnerChainBroken, addon.ScaleAccessDenied, addon.NoPodsMatched, addon.DuplicateVPA, addon.HPAConflict,
-		addon.TooFewReplicas, addon.EvictionBlocked, addon.ContainerPolicyUnmatched, addon.LimitRangeConflict, addon.ResourceQuotaConflict,
-		addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.RecommenderAccessDenied, addon.UpdateModeInvalid,
+		addon.TargetHasScalableParent, addon.OwnerChainBroken, addon.ScaleAccessDenied, addon.NoPodsMatched, addon.DuplicateVPA,
+		addon.HPAConflict, addon.TooFewReplicas, addon.EvictionBlocked, addon.ContainerPolicyUnmatched, addon.LimitRangeConflict,
+		addon.ResourceQuotaConflict, addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.RecommenderAccessDenied,
+		addon.UpdateModeInvalid,
 	}
 	hpaCodes = []addon.Code{addon.HPAAccessDenied, addon.HPAMissingRequests, addon.CustomMetricsAPIMissing}
 	// sharedCodes are skipped only when neither kind was read.
-	sharedCodes = []addon.Code{addon.TargetNotFound, addon.TargetNotScalable, addon.TargetSelectorEmpty, addon.MetricsAPIMissing, addon.NodeMetricsMissing}
+	sharedCodes = []addon.Code{
+		addon.TargetNotFound, addon.TargetNotScalable, addon.TargetSelectorEmpty, addon.MetricsAPIMissing, addon.NodeMetricsMissing,
+	}
 )
 
 type examination struct {

@@ -89,7 +89,9 @@ func explainVPA(v *snapshot.VPA, exam *vpa.Exam) Explanation {
 }
 
 func explainHPA(h *snapshot.HPA) Explanation {
-	explanation := Explanation{Target: h.Target.String(), Replicas: fmt.Sprintf("%d, between %d and %d", h.CurrentReplicas, h.MinReplicas, h.MaxReplicas)}
+	explanation := Explanation{
+		Target: h.Target.String(), Replicas: fmt.Sprintf("%d, between %d and %d", h.CurrentReplicas, h.MinReplicas, h.MaxReplicas),
+	}
 	for _, m := range h.Metrics {
 		name := m.Name
 		if m.Container != "" {

@@ -18,7 +18,8 @@ var sizeKey = snapshot.Key{Kind: snapshot.KindVPA, Name: "size"}
 
 func TestExplainSaysWhenTheUpdaterActs(t *testing.T) {
 	started := func(age time.Duration, cpu string) objects {
-		return deployment("").with("phase:", fmt.Sprintf("startTime: %q, phase:", time.Now().Add(-age).Format(time.RFC3339)), "100m", cpu, "128Mi", "1Gi")
+		return deployment("").with("phase:", fmt.Sprintf("startTime: %q, phase:", time.Now().Add(-age).Format(time.RFC3339)), "100m", cpu,
+			"128Mi", "1Gi")
 	}
 	v := vpa("Deployment")
 	for want, o := range map[string]objects{
@@ -28,10 +29,11 @@ func TestExplainSaysWhenTheUpdaterActs(t *testing.T) {
 		"waits until a pod is 12h old": started(time.Hour, "320m") + v,
 		"nothing to do":                started(13*time.Hour, "390m") + v,
 		"or is 50% off":                started(13*time.Hour, "320m") + v + component("vpa-updater", "--pod-update-threshold=0.5"),
-		"evictionRequirements":         deployment("") + v.mode("Recreate, evictionRequirements: [{resources: [cpu], changeRequirement: TargetLowerThanRequests}]"),
-		"The mode is Off":              deployment("") + v.mode(`"Off"`),
-		"The mode is Initial":          deployment("") + v.mode("Initial"),
-		"no recommendation yet":        deployment("") + v.silent(),
+		"evictionRequirements": deployment("") +
+			v.mode("Recreate, evictionRequirements: [{resources: [cpu], changeRequirement: TargetLowerThanRequests}]"),
+		"The mode is Off":       deployment("") + v.mode(`"Off"`),
+		"The mode is Initial":   deployment("") + v.mode("Initial"),
+		"no recommendation yet": deployment("") + v.silent(),
 	} {
 		assert.Contains(t, must(doctor.Explain(read(t, o), sizeKey)).Explanation.Next, want)
 	}
@@ -46,7 +48,9 @@ func TestExplainPutsRequestsBesideTheRecommendation(t *testing.T) {
 }
 
 func TestExplainKeepsOnlyWhatBearsOnTheObject(t *testing.T) {
-	s := read(t, deployment("")+vpa("Deployment")+hpa("Job")+workload("Job", "")+release("vpa", 1, "pending-install")+api("metrics.k8s.io").down("MissingEndpoints"))
+	s := read(t,
+		deployment("")+vpa("Deployment")+hpa("Job")+workload("Job", "")+release("vpa", 1, "pending-install")+
+			api("metrics.k8s.io").down("MissingEndpoints"))
 	d := must(doctor.Explain(s, sizeKey))
 	require.Len(t, d.Findings, 1)
 	assert.Equal(t, addon.MetricsAPIUnavailable, d.Findings[0].Code)
@@ -80,7 +84,8 @@ func BenchmarkExamine(b *testing.B) {
 			var all strings.Builder
 			for i := range count {
 				name := fmt.Sprint("web", i)
-				all.WriteString(string(one.with("web", name, "name: size", "name: "+name, "name: rule", "name: "+name, "Pod, metadata: {name: ", "Pod, metadata: {name: "+name)))
+				all.WriteString(string(one.with("web", name, "name: size", "name: "+name, "name: rule", "name: "+name, "Pod, metadata: {name: ",
+					"Pod, metadata: {name: "+name)))
 			}
 			s := read(b, objects(all.String())+components())
 			for b.Loop() {

@@ -56,7 +56,8 @@ func TestNoMomentOfAnEvictionIsAFault(t *testing.T) {
 			pair := c.owners.counting(counts[m.counted+1]) + pod("a", c.direct) + m.pods + vpa(kind)
 			for setUp, o := range map[string]objects{
 				"two pods": pair,
-				"one pod":  c.owners.with("replicas: 2", "replicas: 1").counting(counts[m.counted]) + m.pods + vpa(kind).mode("Recreate, minReplicas: 1"),
+				"one pod": c.owners.with("replicas: 2", "replicas: 1").counting(counts[m.counted]) + m.pods +
+					vpa(kind).mode("Recreate, minReplicas: 1"),
 				"a budget": pair + budget("minAvailable: 1").with("spec:", "status: {expectedPods: 1}, spec:"),
 			} {
 				t.Run(kind+"/"+moment+"/"+setUp, func(t *testing.T) {
@@ -88,20 +89,36 @@ func motionScenarios() scenarios {
 	return scenarios{
 		addon.TooFewReplicas: {
 			{name: "a custom owner replaces a pod", objects: scalable("Pool", "") + pod("a", "Pool") + pod("b", "Pool").leaving() + vpa("Pool")},
-			{name: "a DaemonSet replaces a pod", objects: workload("DaemonSet", "").with("spec: {replicas: 2, ", "status: {desiredNumberScheduled: 2}, spec: {") +
-				pod("a", "DaemonSet") + pod("b", "DaemonSet").leaving() + vpa("DaemonSet")},
+			{name: "a DaemonSet replaces a pod",
+				objects: workload("DaemonSet", "").with("spec: {replicas: 2, ", "status: {desiredNumberScheduled: 2}, spec: {") +
+					pod("a", "DaemonSet") + pod("b", "DaemonSet").leaving() + vpa("DaemonSet")},
 			{name: "scaled down to one", objects: alone.counting("2") + a + evicted + v, on: "size", says: says("Run more replicas")},
 			{name: "one new pod", objects: alone + a.fresh() + v, on: "size"},
-			{name: "too few even when all are back", objects: owners + a + evicted + v.mode("Recreate, minReplicas: 3"), on: "size", says: says(`"minReplicas":2`)},
-			{name: "the second pod never comes", objects: owners.counting("1") + a + v, on: "size", says: says("should have 2", "describe deployment/web")},
+			{
+				name: "too few even when all are back", objects: owners + a + evicted + v.mode("Recreate, minReplicas: 3"), on: "size",
+				says: says(`"minReplicas":2`),
+			},
+			{
+				name: "the second pod never comes", objects: owners.counting("1") + a + v, on: "size",
+				says: says("should have 2", "describe deployment/web"),
+			},
 		},
 		addon.NoPodsMatched: {
-			{name: "the next pod finds no node", objects: alone + a.fresh().with(running, `status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]}`) + mayStop, on: "size"},
+			{
+				name: "the next pod finds no node",
+				objects: alone +
+					a.fresh().with(running, `status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]}`) +
+					mayStop, on: "size",
+			},
 			{name: "the next pod has no image", objects: alone + a.fresh().pending("ImagePullBackOff") + mayStop, on: "size"},
 			{name: "the next pod never starts", objects: alone + a.pending("ContainerCreating") + mayStop, on: "size"},
 			{name: "no pod has ever run", objects: alone + a.fresh().pending("") + mayStop.silent(), on: "size"},
-			{name: "scaled to zero just now", objects: owners.with("replicas: 2", "replicas: 0").counting("1") + evicted + v, on: "size", says: says("scaled to zero")},
-			{name: "a DaemonSet that makes no pod", objects: workload("DaemonSet", "").with("spec: {replicas: 2, ", "status: {desiredNumberScheduled: 2}, spec: {") + vpa("DaemonSet"),
+			{
+				name: "scaled to zero just now", objects: owners.with("replicas: 2", "replicas: 0").counting("1") + evicted + v, on: "size",
+				says: says("scaled to zero"),
+			},
+			{name: "a DaemonSet that makes no pod",
+				objects: workload("DaemonSet", "").with("spec: {replicas: 2, ", "status: {desiredNumberScheduled: 2}, spec: {") + vpa("DaemonSet"),
 				prepare: live(snapshot.KindPod), on: "size"},
 		},
 		addon.EvictionBlocked: {
@@ -109,7 +126,10 @@ func motionScenarios() scenarios {
 			{name: "no pod to spare even when all are back", objects: owners + a + evicted + v + budget("minAvailable: 2"), on: "size"},
 		},
 		addon.ResourceQuotaConflict: {
-			{name: "an evicted pod still counts as used", objects: deployment("") + pod("c", "ReplicaSet").leaving() + v + quota("requests.memory: 2Gi", "requests.memory: 384Mi")},
+			{
+				name:    "an evicted pod still counts as used",
+				objects: deployment("") + pod("c", "ReplicaSet").leaving() + v + quota("requests.memory: 2Gi", "requests.memory: 384Mi"),
+			},
 		},
 	}
 }

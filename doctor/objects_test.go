@@ -70,7 +70,8 @@ func workload(kind, owner string) objects {
 }
 
 func pod(name, owner string) objects {
-	return doc("{apiVersion: v1, kind: Pod, metadata: {name: %s, namespace: shop, labels: {app: web}%s}, spec: {nodeName: node-%s, containers: [%s]}, %s}",
+	return doc("{apiVersion: v1, kind: Pod, metadata: {name: %s, namespace: shop, labels: {app: web}%s}, "+
+		"spec: {nodeName: node-%s, containers: [%s]}, %s}",
 		name, ownedBy(owner), name, app, running)
 }
 
@@ -81,15 +82,18 @@ func deployment(owner string) objects {
 }
 
 func crd(kind, subresources string) objects {
-	return doc("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %[2]ss.example.com}, spec: {group: example.com, scope: Namespaced, "+
-		"names: {kind: %[1]s, plural: %[2]ss}, versions: [{name: v1, served: true, storage: true, subresources: {%[3]s}}]}}", kind, strings.ToLower(kind), subresources)
+	return doc("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %[2]ss.example.com}, "+
+		"spec: {group: example.com, scope: Namespaced, "+
+		"names: {kind: %[1]s, plural: %[2]ss}, versions: [{name: v1, served: true, storage: true, subresources: {%[3]s}}]}}", kind,
+		strings.ToLower(kind), subresources)
 }
 
 // plain has no scale, scalable has one with a selector, and selectorless has one without.
 func plain(owner string) objects { return crd("Plain", "") + object("Plain", owner, "spec: {}") }
 
 func scalable(kind, owner string) objects {
-	return crd(kind, "scale: {specReplicasPath: .spec.size, labelSelectorPath: .status.selector}") + object(kind, owner, `spec: {size: 2}, status: {selector: "app=web"}`)
+	return crd(kind, "scale: {specReplicasPath: .spec.size, labelSelectorPath: .status.selector}") +
+		object(kind, owner, `spec: {size: 2}, status: {selector: "app=web"}`)
 }
 
 func selectorless() objects {
@@ -126,7 +130,8 @@ func hpa(kind string) objects {
 }
 
 func (o objects) failing(reason, message string) objects {
-	return o.with("status: {}", fmt.Sprintf(`status: {conditions: [{type: ScalingActive, status: "False", reason: %s, message: %q}]}`, reason, message))
+	return o.with("status: {}",
+		fmt.Sprintf(`status: {conditions: [{type: ScalingActive, status: "False", reason: %s, message: %q}]}`, reason, message))
 }
 
 func (o objects) showing() objects {
@@ -135,8 +140,10 @@ func (o objects) showing() objects {
 
 // component is the Deployment of a program, with one ready pod in its status.
 func component(name string, flags ...string) objects {
-	return doc("{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s, namespace: kube-system}, spec: {replicas: 1, selector: {matchLabels: {app: %[1]s}}, "+
-		`template: {metadata: {labels: {app: %[1]s}}, spec: {serviceAccountName: %[1]s, volumes: [{name: tls, secret: {secretName: tls}}], containers: [{name: main, image: "registry.k8s.io/%[1]s:1.6.0", args: [%[2]s]}]}}}, `+
+	return doc("{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s, namespace: kube-system}, "+
+		"spec: {replicas: 1, selector: {matchLabels: {app: %[1]s}}, "+
+		`template: {metadata: {labels: {app: %[1]s}}, spec: {serviceAccountName: %[1]s, volumes: [{name: tls, secret: {secretName: tls}}], `+
+		`containers: [{name: main, image: "registry.k8s.io/%[1]s:1.6.0", args: [%[2]s]}]}}}, `+
 		"status: {replicas: 1, readyReplicas: 1}}", name, strings.Join(flags, ", "))
 }
 
@@ -150,7 +157,8 @@ func (o objects) ours(addon string) objects {
 
 func grant(role, account, rules string) objects {
 	return doc(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %q}, rules: [%s]}`, role, rules) +
-		doc(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %[1]q}, roleRef: {kind: ClusterRole, name: %[1]q}, `+
+		doc(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %[1]q}, `+
+			`roleRef: {kind: ClusterRole, name: %[1]q}, `+
 			`subjects: [{kind: ServiceAccount, namespace: kube-system, name: %s}]}`, role, account)
 }
 
@@ -168,13 +176,16 @@ func scaleRights(but string) (o objects) {
 }
 
 func service(name, selects string, port int) objects {
-	return doc("{apiVersion: v1, kind: Service, metadata: {name: %s, namespace: kube-system}, spec: {selector: {app: %s}, ports: [{port: 443, targetPort: %d}]}}", name, selects, port) +
-		doc("{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: %[1]s, namespace: kube-system, labels: {kubernetes.io/service-name: %[1]s}}, "+
+	return doc("{apiVersion: v1, kind: Service, metadata: {name: %s, namespace: kube-system}, spec: {selector: {app: %s}, "+
+		"ports: [{port: 443, targetPort: %d}]}}", name, selects, port) +
+		doc("{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: %[1]s, namespace: kube-system, "+
+			"labels: {kubernetes.io/service-name: %[1]s}}, "+
 			"endpoints: [{addresses: [10.0.0.1], conditions: {ready: true}}]}", name)
 }
 
 func api(group string) objects {
-	return doc("{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1beta1.%[1]s}, spec: {group: %[1]s, insecureSkipTLSVerify: true, "+
+	return doc("{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1beta1.%[1]s}, "+
+		"spec: {group: %[1]s, insecureSkipTLSVerify: true, "+
 		`service: {namespace: kube-system, name: metrics-server}}, status: {conditions: [{type: Available, status: "True"}]}}`, group)
 }
 
@@ -183,8 +194,10 @@ func (o objects) down(reason string) objects {
 }
 
 func webhook(name string) objects {
-	return doc("{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: %s}, webhooks: [{name: vpa.k8s.io, failurePolicy: Ignore, "+
-		`clientConfig: {caBundle: %s, service: {namespace: kube-system, name: vpa-webhook}}, rules: [{operations: [CREATE], apiGroups: [""], resources: [pods]}]}]}`, name, ca.bundle())
+	return doc("{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: %s}, "+
+		"webhooks: [{name: vpa.k8s.io, failurePolicy: Ignore, "+
+		`clientConfig: {caBundle: %s, service: {namespace: kube-system, name: vpa-webhook}}, `+
+		`rules: [{operations: [CREATE], apiGroups: [""], resources: [pods]}]}]}`, name, ca.bundle())
 }
 
 type authority struct {
@@ -206,7 +219,8 @@ func must[T any](value T, err error) T {
 func newAuthority() authority {
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	self := &x509.Certificate{
-		SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "ca"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "ca"}, IsCA: true, BasicConstraintsValid: true,
+		KeyUsage:  x509.KeyUsageCertSign,
 		NotBefore: time.Now().Add(-year), NotAfter: time.Now().Add(year),
 	}
 	return authority{must(x509.ParseCertificate(must(x509.CreateCertificate(rand.Reader, self, self, key.Public(), key)))), key}
@@ -223,7 +237,11 @@ func encode(certificates ...[]byte) string {
 func (a authority) bundle() string { return encode(a.certificate.Raw) }
 
 func (a authority) secret(service string, left time.Duration) objects {
-	leaf := &x509.Certificate{SerialNumber: big.NewInt(2), DNSNames: []string{service + ".kube-system.svc"}, NotBefore: time.Now().Add(-year), NotAfter: time.Now().Add(left)}
+	leaf := &x509.Certificate{
+		SerialNumber: big.NewInt(2), DNSNames: []string{service + ".kube-system.svc"}, NotBefore: time.Now().Add(-year),
+		NotAfter: time.Now().Add(left),
+	}
 	der := must(x509.CreateCertificate(rand.Reader, leaf, a.certificate, a.key.Public(), a.key))
-	return doc("{apiVersion: v1, kind: Secret, metadata: {name: tls, namespace: kube-system}, data: {ca.crt: %s, tls.crt: %s}}", a.bundle(), encode(der))
+	return doc("{apiVersion: v1, kind: Secret, metadata: {name: tls, namespace: kube-system}, data: {ca.crt: %s, tls.crt: %s}}",
+		a.bundle(), encode(der))
 }

@@ -19,11 +19,15 @@ import (
 var toy = &addon.Definition{Name: "toy", Versions: []addon.Version{
 	{
 		Number: "1.0.0", AutoFrom: "1.29", MaxKubernetes: "1.33",
-		Programs: map[string]addon.Program{"web.extraArgs": {Flags: []string{"old", "log-level", "feature-gates"}, FeatureGates: []string{"A", "B", "Old"}}},
+		Programs: map[string]addon.Program{
+			"web.extraArgs": {Flags: []string{"old", "log-level", "feature-gates"}, FeatureGates: []string{"A", "B", "Old"}},
+		},
 	},
 	{
 		Number: "2.0.0", AutoFrom: "1.34", MinKubernetes: "1.34",
-		Programs: map[string]addon.Program{"web.extraArgs": {Flags: []string{"log-level", "feature-gates"}, FeatureGates: []string{"A", "B"}, LockedGates: []string{"A"}}},
+		Programs: map[string]addon.Program{
+			"web.extraArgs": {Flags: []string{"log-level", "feature-gates"}, FeatureGates: []string{"A", "B"}, LockedGates: []string{"A"}},
+		},
 		Retired: []addon.Retired{
 			{Kind: "Toy", Field: "spec.mode", Value: "Auto", Instead: "Recreate"},
 			{Kind: "Toy", Field: "spec.parts.size", Dropped: true},
@@ -64,12 +68,20 @@ func TestCheckOfValues(t *testing.T) {
 	for values, want := range map[string][]string{
 		`web: {extraArgs: {log_level: 2, feature-gates: "A=true,", old: null}}`: nil,
 		`web: {enabled: false, extraArgs: {old: x}}`:                            nil,
-		`web: {extraArgs: {old: x}}`:                                            {"error FlagRejected", "addonctl update toy --unset web.extraArgs.old"},
-		`web: {extraArgs: {"a.b; c": x}}`:                                       {"error FlagRejected", `addonctl update toy --unset 'web.extraArgs.a\.b; c'`},
-		`web: {extraArgs: {feature-gates: Old=true}}`:                           {"error FlagRejected", "addonctl update toy --unset web.extraArgs.feature-gates"},
-		`web: {extraArgs: {feature-gates: "A=true, Old=true,B=false"}}`:         {"error FlagRejected", `addonctl update toy --set 'web.extraArgs.feature-gates=A=true\,B=false'`},
-		`web: {extraArgs: {feature-gates: A=false}}`:                            {"error FlagRejected", "addonctl update toy --unset web.extraArgs.feature-gates"},
-		`{image: {tag: 1.0.0}, web: {image: {tag: ""}}}`:                        {"warning ImagePinned", "addonctl update toy --unset image.tag"},
+		`web: {extraArgs: {old: x}}`: {
+			"error FlagRejected", "addonctl update toy --unset web.extraArgs.old",
+		},
+		`web: {extraArgs: {"a.b; c": x}}`: {
+			"error FlagRejected", `addonctl update toy --unset 'web.extraArgs.a\.b; c'`,
+		},
+		`web: {extraArgs: {feature-gates: Old=true}}`: {
+			"error FlagRejected", "addonctl update toy --unset web.extraArgs.feature-gates",
+		},
+		`web: {extraArgs: {feature-gates: "A=true, Old=true,B=false"}}`: {
+			"error FlagRejected", `addonctl update toy --set 'web.extraArgs.feature-gates=A=true\,B=false'`,
+		},
+		`web: {extraArgs: {feature-gates: A=false}}`:     {"error FlagRejected", "addonctl update toy --unset web.extraArgs.feature-gates"},
+		`{image: {tag: 1.0.0}, web: {image: {tag: ""}}}`: {"warning ImagePinned", "addonctl update toy --unset image.tag"},
 	} {
 		a := running(toy, "1.0.0")
 		a.Values = parse(t, values)
@@ -124,5 +136,6 @@ func TestCheckOfUsersObjects(t *testing.T) {
 
 func TestUnknownFlagsAreSkippedNotPassed(t *testing.T) {
 	bare := &addon.Definition{Name: "bare", Versions: []addon.Version{{Number: "1.0.0"}}}
-	assert.Equal(t, []addon.Skipped{{Code: addon.FlagRejected, Why: "the flags of bare 1.0.0 are not known"}}, checkTo34(running(bare, "1.0.0")).Skipped)
+	assert.Equal(t, []addon.Skipped{{Code: addon.FlagRejected, Why: "the flags of bare 1.0.0 are not known"}},
+		checkTo34(running(bare, "1.0.0")).Skipped)
 }

@@ -17,7 +17,8 @@ import (
 // doctorCodes are the findings of doctor that bear on an upgrade. The rest are about single workloads.
 var doctorCodes = []addon.Code{
 	addon.MetricsAPIMissing, addon.MetricsAPIUnavailable, addon.CustomMetricsAPIMissing, addon.AggregationNotConfigured,
-	addon.KubeletCertUntrusted, addon.HPAAccessDenied, addon.RecommenderAccessDenied, addon.ScaleAccessDenied, addon.StaleWebhook, addon.StoredVersionStale,
+	addon.KubeletCertUntrusted, addon.HPAAccessDenied, addon.RecommenderAccessDenied, addon.ScaleAccessDenied, addon.StaleWebhook,
+	addon.StoredVersionStale,
 }
 
 // installCodes say that VPA does not work. That holds up an upgrade only where it keeps drained pods from coming back.
@@ -75,8 +76,9 @@ func blockingWebhooks(webhooks []Webhook) []addon.Finding {
 		}
 		findings = append(findings, addon.Finding{
 			Code: addon.WebhookBlocksRequests, Severity: addon.Error, Object: webhook.Configuration,
-			Message: fmt.Sprintf("its entry %s fails closed, and %s %s, so every request that it matches is refused", webhook.Name, webhook.Service, state),
-			Remedy:  "start what serves it, or if that is gone for good: " + deleteCommand(webhook.Configuration),
+			Message: fmt.Sprintf("its entry %s fails closed, and %s %s, so every request that it matches is refused",
+				webhook.Name, webhook.Service, state),
+			Remedy: "start what serves it, or if that is gone for good: " + deleteCommand(webhook.Configuration),
 		})
 	}
 	return findings
@@ -92,8 +94,9 @@ func unavailableAPIs(s *snapshot.Snapshot) []addon.Finding {
 		ref := addon.ObjectRef{Kind: "APIService", Name: api.Name}
 		findings = append(findings, addon.Finding{
 			Code: addon.APIServiceUnavailable, Severity: addon.Error, Object: ref,
-			Message: fmt.Sprintf("it is not available (%s: %s), so discovery fails in part and namespaces cannot be deleted", condition.Reason, condition.Message),
-			Remedy:  fmt.Sprintf("repair %s, or if that is gone for good: %s", api.Service.Key(), deleteCommand(ref)),
+			Message: fmt.Sprintf("it is not available (%s: %s), so discovery fails in part and namespaces cannot be deleted",
+				condition.Reason, condition.Message),
+			Remedy: fmt.Sprintf("repair %s, or if that is gone for good: %s", api.Service.Key(), deleteCommand(ref)),
 		})
 	}
 	return findings
@@ -117,7 +120,8 @@ func blockingBudgets(budgets []policyv1.PodDisruptionBudget) []addon.Finding {
 			finding.Message = "it was edited to allow no eviction, so a drain would wait for ever"
 			finding.Remedy = "addonctl reconcile " + name
 		case stuck:
-			finding.Message = fmt.Sprintf("only %d of its %d pods are healthy, so it allows no eviction and a drain would wait", status.CurrentHealthy, status.ExpectedPods)
+			finding.Message = fmt.Sprintf("only %d of its %d pods are healthy, so it allows no eviction and a drain would wait",
+				status.CurrentHealthy, status.ExpectedPods)
 			finding.Remedy = "get the other pods ready, or lower the replicas; to see why they are not: addonctl status " + name
 		default:
 			continue

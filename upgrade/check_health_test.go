@@ -47,13 +47,16 @@ func checkSnapshot(t *testing.T, manifests string) *upgrade.Result {
 
 func TestWhatDoctorFindsIsReportedOnceAndOnlyIfItBearsOnAnUpgrade(t *testing.T) {
 	findings := checkSnapshot(t, unwell).Findings
-	require.Equal(t, []string{"error APIServiceUnavailable", "error MetricsAPIUnavailable", "warning CRDOutdated", "warning StoredVersionStale"}, codes(findings))
+	require.Equal(t, []string{
+		"error APIServiceUnavailable", "error MetricsAPIUnavailable", "warning CRDOutdated", "warning StoredVersionStale",
+	}, codes(findings))
 	assert.Contains(t, findings[0].Remedy, "kubectl delete apiservice v1.gone.example.com")
 }
 
 func TestABrokenVPAWebhookBlocksOnlyIfItFailsClosed(t *testing.T) {
 	for policy, want := range map[string]string{"Fail": "error WebhookCertInvalid", "Ignore": "warning WebhookCertInvalid"} {
-		result := checkSnapshot(t, `{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: hook}, webhooks: [
+		result := checkSnapshot(t,
+			`{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: hook}, webhooks: [
 {name: vpa.k8s.io, failurePolicy: `+policy+`, clientConfig: {caBundle: Cg==, service: {namespace: vpa, name: vpa-webhook}},
  rules: [{operations: [CREATE], apiGroups: [""], resources: [pods]}]}]}`)
 		assert.Equal(t, []string{want}, codes(result.Findings))

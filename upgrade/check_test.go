@@ -36,7 +36,9 @@ func TestRemovedAPIsInReleases(t *testing.T) {
 	} {
 		findings := upgrade.Check(upgrade.Input{From: kubernetes(c.from), To: kubernetes(c.to), Releases: []upgrade.Release{{
 			Namespace: "shop", Name: "queue", Revision: 3, Ours: c.ours,
-			Objects: []upgrade.ReleaseObject{{APIVersion: "apps/v1", Kind: "Deployment"}, {APIVersion: flowControl, Kind: "FlowSchema", Name: "fast"}},
+			Objects: []upgrade.ReleaseObject{
+				{APIVersion: "apps/v1", Kind: "Deployment"}, {APIVersion: flowControl, Kind: "FlowSchema", Name: "fast"},
+			},
 		}}}).Findings
 		if c.want == "" {
 			assert.Empty(t, findings)
@@ -51,7 +53,8 @@ func TestRemovedAPIsInReleases(t *testing.T) {
 
 func TestARemovedAPIInAHookOnlyWarns(t *testing.T) {
 	findings := upgrade.Check(upgrade.Input{From: kubernetes(31), To: kubernetes(32), Releases: []upgrade.Release{{
-		Namespace: "shop", Name: "queue", Objects: []upgrade.ReleaseObject{{APIVersion: flowControl, Kind: "FlowSchema", Name: "fast", Hook: true}},
+		Namespace: "shop", Name: "queue",
+		Objects: []upgrade.ReleaseObject{{APIVersion: flowControl, Kind: "FlowSchema", Name: "fast", Hook: true}},
 	}}}).Findings
 	require.Equal(t, []string{"warning RemovedAPIInRelease"}, codes(findings))
 	assert.Contains(t, findings[0].Remedy, "--no-hooks")
@@ -71,7 +74,9 @@ func TestRemovedAPIsThatAreRequested(t *testing.T) {
 }
 
 func TestWebhooksWithNothingBehindThem(t *testing.T) {
-	for backend, want := range map[upgrade.Backend]string{upgrade.Serving: "", upgrade.NoService: "does not exist", upgrade.NoReadyPod: "has no ready pod"} {
+	for backend, want := range map[upgrade.Backend]string{
+		upgrade.Serving: "", upgrade.NoService: "does not exist", upgrade.NoReadyPod: "has no ready pod",
+	} {
 		result := upgrade.Check(upgrade.Input{From: kubernetes(33), To: kubernetes(34), Webhooks: []upgrade.Webhook{{
 			Configuration: addon.ObjectRef{Kind: "ValidatingWebhookConfiguration", Name: "policy"},
 			Service:       addon.ObjectRef{Kind: "Service", Namespace: "policy", Name: "hook"}, Backend: backend,

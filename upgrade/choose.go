@@ -134,7 +134,8 @@ func untested(def *addon.Definition, v addon.Version, kubernetes *version.Versio
 	finding := addon.Finding{Code: addon.VersionUntested, Severity: addon.Info, Object: addonRef(def)}
 	switch {
 	case kubernetes.GreaterThan(newestKubernetes) || passed(kubernetes, v.MaxKubernetes):
-		finding.Message = fmt.Sprintf("Kubernetes %s is newer than this addonctl knows, so %s %s is untested on it", kubernetes, def.Name, v.Number)
+		finding.Message = fmt.Sprintf("Kubernetes %s is newer than this addonctl knows, so %s %s is untested on it",
+			kubernetes, def.Name, v.Number)
 		finding.Remedy = "use a newer addonctl when there is one"
 	case !reached(kubernetes, v.MinKubernetes):
 		finding.Message = fmt.Sprintf("%s %s is meant for Kubernetes %s and is untested on %s; anything older would be a downgrade",

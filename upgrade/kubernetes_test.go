@@ -19,7 +19,9 @@ func TestParseKubernetes(t *testing.T) {
 		require.NoError(t, err, text)
 		assert.Equal(t, want, got.String())
 	}
-	for _, text := range []string{"", "1", "34", "latest", "1.x", "1.034", "1.34.", "1.34.3.1", "1,34", "1.34 1.35", "1.99999999999999999999"} {
+	for _, text := range []string{
+		"", "1", "34", "latest", "1.x", "1.034", "1.34.", "1.34.3.1", "1,34", "1.34 1.35", "1.99999999999999999999",
+	} {
 		_, err := upgrade.ParseKubernetes(text)
 		assert.ErrorContains(t, err, "write it like 1.34", text)
 	}

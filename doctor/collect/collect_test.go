@@ -83,10 +83,13 @@ func shop(t *testing.T, otherwise, podsPerPage int) *wire {
     {resource: pools, scope: Namespaced, responseKind: {kind: Pool}, subresources: [{subresource: scale}]},
     {resource: fleets, scope: Namespaced, responseKind: {kind: Fleet}},
     {resource: unrelateds, scope: Namespaced, responseKind: {kind: Unrelated}}]}]}]}`,
-		"/apis/autoscaling.k8s.io/v1/namespaces/shop/verticalpodautoscalers": "{items: [{metadata: {name: a, namespace: shop}, spec: {targetRef: {apiVersion: example.com/v1, kind: Pool, name: a}}}]}",
-		"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/pools.example.com": `{metadata: {name: pools.example.com}, spec: {group: example.com, names: {kind: Pool},
+		"/apis/autoscaling.k8s.io/v1/namespaces/shop/verticalpodautoscalers": "{items: [{metadata: {name: a, namespace: shop}, " +
+			"spec: {targetRef: {apiVersion: example.com/v1, kind: Pool, name: a}}}]}",
+		"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/pools.example.com": `{metadata: {name: pools.example.com},
+  spec: {group: example.com, names: {kind: Pool},
   versions: [{name: v1, served: true, subresources: {scale: {specReplicasPath: .spec.size, labelSelectorPath: .status.selector}}}]}}`,
-		"/apis/example.com/v1/namespaces/shop/pools": `{items: [{metadata: {name: a, namespace: shop, ownerReferences: [{apiVersion: example.com/v1, kind: Fleet, name: a, controller: true}]},
+		"/apis/example.com/v1/namespaces/shop/pools": `{items: [{metadata: {name: a, namespace: shop,
+  ownerReferences: [{apiVersion: example.com/v1, kind: Fleet, name: a, controller: true}]},
   status: {selector: app=a}}]}`,
 		"/apis/example.com/v1/namespaces/shop/fleets": "500",
 		"/api/v1/namespaces/shop/pods":                podPage(t, 0, podsPerPage, "more"),
@@ -125,10 +128,12 @@ func TestClusterFailsWhenTheServerDoes(t *testing.T) {
 func TestInstallReadsOnlyWhatBelongsToIt(t *testing.T) {
 	const spec = "{containers: [{name: main, image: metrics-server}], volumes: [{name: tls, secret: {secretName: tls}}]}"
 	w := &wire{otherwise: http.StatusNotFound, bodies: map[string]string{
-		"/apis/apiregistration.k8s.io/v1/apiservices": "{items: [{metadata: {name: v1beta1.metrics.k8s.io}, spec: {group: metrics.k8s.io, service: {namespace: far, name: m}}}]}",
-		"/apis/apps/v1/namespaces/far/deployments":    "{items: [{metadata: {name: m, namespace: far}, spec: {selector: {matchLabels: {app: m}}, template: {spec: " + spec + "}}}]}",
-		"/api/v1/namespaces/far/pods":                 "{items: [{metadata: {name: m, namespace: far}, spec: " + spec + ", status: {phase: Running}}]}",
-		"/api/v1/namespaces/far/pods/m/log":           "started\nFailed to scrape node: x509\n",
+		"/apis/apiregistration.k8s.io/v1/apiservices": "{items: [{metadata: {name: v1beta1.metrics.k8s.io}, " +
+			"spec: {group: metrics.k8s.io, service: {namespace: far, name: m}}}]}",
+		"/apis/apps/v1/namespaces/far/deployments": "{items: [{metadata: {name: m, namespace: far}, spec: {selector: {matchLabels: {app: m}}, " +
+			"template: {spec: " + spec + "}}}]}",
+		"/api/v1/namespaces/far/pods":       "{items: [{metadata: {name: m, namespace: far}, spec: " + spec + ", status: {phase: Running}}]}",
+		"/api/v1/namespaces/far/pods/m/log": "started\nFailed to scrape node: x509\n",
 	}}
 	s, err := Install(t.Context(), w.client(t), time.Now(), "kube-system", []string{"toys.example.com"})
 	require.NoError(t, err)

@@ -46,13 +46,17 @@ func (r *reader) discover(ctx context.Context) (map[snapshot.Kind]resource, erro
 				kind := snapshot.Kind(listed.ResponseKind.Kind + "." + group.Name)
 				api := snapshot.API{
 					Resource: listed.Resource, Namespaced: listed.Scope == discoveryv2.ScopeNamespace,
-					Scalable: slices.ContainsFunc(listed.Subresources, func(s discoveryv2.APISubresourceDiscovery) bool { return s.Subresource == "scale" }),
+					Scalable: slices.ContainsFunc(listed.Subresources, func(s discoveryv2.APISubresourceDiscovery) bool {
+						return s.Subresource == "scale"
+					}),
 				}
 				if earlier, seen := r.s.APIs[kind]; !kind.Custom() || seen && (earlier.Scalable || !api.Scalable) {
 					continue
 				}
 				r.s.APIs[kind] = api
-				served[kind] = resource{kind: kind, root: "/apis/" + group.Name + "/" + v.Version, plural: api.Resource, namespaced: api.Namespaced, proxied: true}
+				served[kind] = resource{
+					kind: kind, root: "/apis/" + group.Name + "/" + v.Version, plural: api.Resource, namespaced: api.Namespaced, proxied: true,
+				}
 				served[snapshot.Kind(strings.ToLower(string(kind)))] = served[kind]
 			}
 		}

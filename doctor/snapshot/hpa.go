@@ -84,7 +84,9 @@ func legacyMetrics(annotation string) []Metric {
 	for _, m := range listed {
 		for _, s := range []*source{m.Resource, m.ContainerResource, m.Pods, m.Object, m.External} {
 			if s != nil {
-				metrics = append(metrics, Metric{Type: m.Type, Name: s.Name + s.MetricName, Container: s.Container, Utilization: s.TargetAverageUtilization != nil})
+				metrics = append(metrics, Metric{
+					Type: m.Type, Name: s.Name + s.MetricName, Container: s.Container, Utilization: s.TargetAverageUtilization != nil,
+				})
 			}
 		}
 	}
@@ -142,7 +144,9 @@ func metricOf(spec autoscalingv2.MetricSpec) Metric {
 	}
 	// The controller goes by which field is set, not by the target's type.
 	metric.Utilization = target.AverageUtilization != nil && target.AverageValue == nil
-	metric.Target = valueText(autoscalingv2.MetricValueStatus{Value: target.Value, AverageValue: target.AverageValue, AverageUtilization: target.AverageUtilization})
+	metric.Target = valueText(autoscalingv2.MetricValueStatus{
+		Value: target.Value, AverageValue: target.AverageValue, AverageUtilization: target.AverageUtilization,
+	})
 	return metric
 }
 

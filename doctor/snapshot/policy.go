@@ -80,7 +80,9 @@ func quotaOf(quota *corev1.ResourceQuota) *Quota {
 		UsedLimits:   prefixedAmounts(used, "limits."),
 	}
 	for _, scope := range quota.Spec.Scopes {
-		trimmed.Scopes = append(trimmed.Scopes, corev1.ScopedResourceSelectorRequirement{ScopeName: scope, Operator: corev1.ScopeSelectorOpExists})
+		trimmed.Scopes = append(trimmed.Scopes, corev1.ScopedResourceSelectorRequirement{
+			ScopeName: scope, Operator: corev1.ScopeSelectorOpExists,
+		})
 	}
 	if quota.Spec.ScopeSelector != nil {
 		trimmed.Scopes = append(trimmed.Scopes, quota.Spec.ScopeSelector.MatchExpressions...)
@@ -97,7 +99,9 @@ type Node struct {
 }
 
 func nodeOf(node *corev1.Node) *Node {
-	trimmed := &Node{Meta: metaOf(KindNode, &node.ObjectMeta), Allocatable: amountsOf(node.Status.Allocatable).Or(amountsOf(node.Status.Capacity))}
+	trimmed := &Node{
+		Meta: metaOf(KindNode, &node.ObjectMeta), Allocatable: amountsOf(node.Status.Allocatable).Or(amountsOf(node.Status.Capacity)),
+	}
 	for _, taint := range node.Spec.Taints {
 		if taint.Effect != corev1.TaintEffectPreferNoSchedule && !conditionTaint(taint.Key) {
 			trimmed.Taints = append(trimmed.Taints, taint)

@@ -102,7 +102,8 @@ func (s *Snapshot) addSaved(data []byte) error {
 	var item saved
 	err := json.Unmarshal(data, &item)
 	if item.Format != savedFormat {
-		return fmt.Errorf("the snapshot has format %d, and this addonctl reads format %d: use the addonctl that saved it", item.Format, savedFormat)
+		return fmt.Errorf("the snapshot has format %d, and this addonctl reads format %d: use the addonctl that saved it",
+			item.Format, savedFormat)
 	}
 	if err != nil {
 		return fmt.Errorf("damaged snapshot: %w", err)

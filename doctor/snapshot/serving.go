@@ -153,7 +153,9 @@ func (d *apiServiceDocument) trim() *APIService {
 	if service := d.Spec.Service; service != nil && service.Port == 0 {
 		service.Port = httpsPort
 	}
-	return &APIService{metaOf(KindAPIService, &d.ObjectMeta), d.Spec.Group, d.Spec.Service, d.Spec.CABundle, d.Spec.Insecure, d.Status.Conditions}
+	return &APIService{
+		metaOf(KindAPIService, &d.ObjectMeta), d.Spec.Group, d.Spec.Service, d.Spec.CABundle, d.Spec.Insecure, d.Status.Conditions,
+	}
 }
 
 // Lease is a Lease.
@@ -166,7 +168,9 @@ type Lease struct {
 
 func leaseOf(lease *coordinationv1.Lease) *Lease {
 	at := func(t *metav1.MicroTime) time.Time { return ptr.Deref(t, metav1.MicroTime{}).UTC() }
-	return &Lease{metaOf(KindLease, &lease.ObjectMeta), ptr.Deref(lease.Spec.HolderIdentity, ""), at(lease.Spec.AcquireTime), at(lease.Spec.RenewTime)}
+	return &Lease{
+		metaOf(KindLease, &lease.ObjectMeta), ptr.Deref(lease.Spec.HolderIdentity, ""), at(lease.Spec.AcquireTime), at(lease.Spec.RenewTime),
+	}
 }
 
 // Authentication is the one ConfigMap that a snapshot keeps: the API server's settings for aggregated APIs.

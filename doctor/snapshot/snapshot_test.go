@@ -18,7 +18,8 @@ func TestSaveHoldsNoSecrets(t *testing.T) {
 	const pod = `{containers: [{name: main, image: vpa-recommender, args: [--password=hunter2, --token, hunter2, --recommender-name=fast],
   env: [{name: TOKEN, value: hunter2}, {name: NAMESPACE, value: hunter2}]}]}`
 	s, err := read(`
-{apiVersion: v1, kind: Secret, metadata: {name: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}}, data: {a: aHVudGVyMg==}, stringData: {b: hunter2}}
+{apiVersion: v1, kind: Secret, metadata: {name: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2}},
+  data: {a: aHVudGVyMg==}, stringData: {b: hunter2}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: extension-apiserver-authentication, namespace: kube-system}, data: {a: hunter2}}
 ---

@@ -160,7 +160,8 @@ func (d *vpaDocument) trim() *VPA {
 	}
 	for _, p := range d.Spec.ResourcePolicy.ContainerPolicies {
 		vpa.Policies = append(vpa.Policies, ContainerPolicy{
-			p.ContainerName, p.Mode.text, amountsOf(p.MinAllowed), amountsOf(p.MaxAllowed), p.ControlledResources, p.ControlledValues, fraction(p.MinAllowed, p.MaxAllowed),
+			p.ContainerName, p.Mode.text, amountsOf(p.MinAllowed), amountsOf(p.MaxAllowed), p.ControlledResources, p.ControlledValues,
+			fraction(p.MinAllowed, p.MaxAllowed),
 		})
 		vpa.Gates = append(vpa.Gates, p.gates()...)
 		if p.Mode.boolean {
@@ -171,7 +172,9 @@ func (d *vpaDocument) trim() *VPA {
 		vpa.Recommenders = append(vpa.Recommenders, recommender.Name)
 	}
 	for _, r := range d.Status.Recommendation.ContainerRecommendations {
-		vpa.Recommendations = append(vpa.Recommendations, Recommendation{r.ContainerName, amountsOf(r.Target), amountsOf(r.LowerBound), amountsOf(r.UpperBound)})
+		vpa.Recommendations = append(vpa.Recommendations, Recommendation{
+			r.ContainerName, amountsOf(r.Target), amountsOf(r.LowerBound), amountsOf(r.UpperBound),
+		})
 	}
 	return vpa
 }

@@ -40,9 +40,10 @@ func autoscalersOnResources(ctx context.Context, c client.Reader) ([]addon.Objec
 	if err := c.List(ctx, &all); err != nil {
 		return nil, err
 	}
+	onResource := func(m autoscalingv2.MetricSpec) bool { return m.Resource != nil || m.ContainerResource != nil }
 	var users []addon.ObjectRef
 	for _, hpa := range all.Items {
-		if slices.ContainsFunc(hpa.Spec.Metrics, func(m autoscalingv2.MetricSpec) bool { return m.Resource != nil || m.ContainerResource != nil }) {
+		if slices.ContainsFunc(hpa.Spec.Metrics, onResource) {
 			users = append(users, addon.ObjectRef{Kind: "HorizontalPodAutoscaler", Namespace: hpa.Namespace, Name: hpa.Name})
 		}
 	}

@@ -152,7 +152,8 @@ func TestAGateThatHasGraduatedIsDroppedWithoutALoss(t *testing.T) {
 	d := running(recognise.Recommender, "--feature-gates=InPlaceOrRecreate=true,PerVPAConfig=true")
 	d.Spec.Template.Spec.Containers[0].Image = "registry.k8s.io/autoscaling/vpa-recommender:1.6.0"
 	carried := recogniser{}.Carry(addon.Earlier{Workloads: map[string]*appsv1.Deployment{recognise.Recommender: d}})
-	carrytest.Expect(t, carried, "{recommender: {extraArgs: {feature-gates: PerVPAConfig=true}}, updater: {enabled: false}, admissionController: {enabled: false}}")
+	carrytest.Expect(t, carried,
+		"{recommender: {extraArgs: {feature-gates: PerVPAConfig=true}}, updater: {enabled: false}, admissionController: {enabled: false}}")
 }
 
 func TestALoneWebhookTurnsNoComponentOff(t *testing.T) {

@@ -34,7 +34,9 @@ func TestOnlyTheWebhooksOwnAnswerCounts(t *testing.T) {
 		{errors.New("connection refused"), addon.Inconclusive, addon.ProofInconclusive},
 	} {
 		result := judge(addon.ObjectRef{}, &admissionv1.MutatingWebhook{Name: "vpa.k8s.io"}, test.answer)
-		assert.Equal(t, []string{string(test.verdict), string(test.code)}, []string{string(result.Verdict), string(result.Finding.Code)}, test.answer)
+		assert.Equal(t, []string{string(test.verdict), string(test.code)}, []string{
+			string(result.Verdict), string(result.Finding.Code),
+		}, test.answer)
 	}
 }
 

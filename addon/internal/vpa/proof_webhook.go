@@ -72,7 +72,8 @@ func judge(ref addon.ObjectRef, entry *admissionv1.MutatingWebhook, answer error
 	case answer == nil && len(entry.MatchConditions) > 0:
 		return inconclusive(ref, "the webhook's matchConditions may exclude the probe", "remove the matchConditions")
 	case answer == nil:
-		return broken(addon.WebhookUnreachable, ref, "the API server gets no answer from the webhook and ignores it, so new pods keep their requests", remedy)
+		return broken(addon.WebhookUnreachable, ref,
+			"the API server gets no answer from the webhook and ignores it, so new pods keep their requests", remedy)
 	case errors.Is(answer, context.DeadlineExceeded):
 		return broken(addon.WebhookUnreachable, ref, "the webhook does not answer within "+probeTimeout.String(), remedy)
 	case strings.Contains(answer.Error(), "admission webhook "+quoted+" denied the request"):

@@ -147,7 +147,8 @@ func (c *Context) Young(object *snapshot.Meta) bool {
 func (c *Context) MetricsMissing(object snapshot.Key, effect string) {
 	remedy := "Install metrics-server:\naddonctl enable metrics-server"
 	if metrics.LacksAggregation(c.Snapshot) {
-		remedy = "The API server cannot pass requests on to a metrics server yet: give it the --requestheader-* and --proxy-client-* flags first. " + remedy
+		remedy = "The API server cannot pass requests on to a metrics server yet: give it the --requestheader-* and " +
+			"--proxy-client-* flags first. " + remedy
 	}
 	c.Add(addon.MetricsAPIMissing, addon.Error, object, "Nothing serves "+metrics.Group+", so "+effect+".", remedy)
 }

@@ -70,7 +70,8 @@ func (e *exam) mayRead() bool {
 	// A refusal of the usual account is out of date if RBAC allows everything by now.
 	allChecked := unknown == "" && len(e.metrics(autoscalingv2.ObjectMetricSourceType)) == 0
 	if forbidden != "" && (!allChecked || !strings.Contains(forbidden, controller.User())) {
-		e.AddOnce(addon.HPAAccessDenied, roleKey, "The API server refuses the HPA controller. "+forbidden, "Grant that right to the user that the message names. "+restoreRole)
+		e.AddOnce(addon.HPAAccessDenied, roleKey, "The API server refuses the HPA controller. "+forbidden,
+			"Grant that right to the user that the message names. "+restoreRole)
 		e.BlockedBy = addon.HPAAccessDenied
 		return false
 	}
@@ -80,20 +81,24 @@ func (e *exam) mayRead() bool {
 	return true
 }
 
-const restoreRole = "The API server restores its default roles when it starts, unless their annotation rbac.authorization.kubernetes.io/autoupdate is \"false\"."
+const restoreRole = "The API server restores its default roles when it starts, " +
+	"unless their annotation rbac.authorization.kubernetes.io/autoupdate is \"false\"."
 
 func (e *exam) denied(request access.Request, role *snapshot.Role) bool {
 	what := fmt.Sprintf("The HPA controller may not %s %s in the API group %q", request.Verb, request.Resource, request.Group)
-	bind := finding.Command("kubectl", "create", "clusterrolebinding", controllerRole, "--clusterrole="+controllerRole, "--serviceaccount="+controller.Namespace+":"+controller.Name)
+	bind := finding.Command("kubectl", "create", "clusterrolebinding", controllerRole, "--clusterrole="+controllerRole,
+		"--serviceaccount="+controller.Namespace+":"+controller.Name)
 	switch {
 	case role == nil:
 		e.AddOnce(addon.HPAAccessDenied, roleKey, what+": its ClusterRole does not exist.", "Restart the API server. "+restoreRole)
 	case !access.Permits(role.Rules, request):
-		e.AddOnce(addon.HPAAccessDenied, roleKey, what+": its ClusterRole has no such rule.", "Add what the default role has:\n"+finding.Kubectl("patch", roleKey, "--type=json", "-p", missingRules(role)))
+		e.AddOnce(addon.HPAAccessDenied, roleKey, what+": its ClusterRole has no such rule.",
+			"Add what the default role has:\n"+finding.Kubectl("patch", roleKey, "--type=json", "-p", missingRules(role)))
 	case e.Snapshot.Bindings[bindingKey] == nil:
 		e.AddOnce(addon.HPAAccessDenied, bindingKey, what+": nothing binds its ClusterRole to it.", "Bind it:\n"+bind)
 	default:
-		e.AddOnce(addon.HPAAccessDenied, bindingKey, what+": this binding does not give it its ClusterRole.", "Bind it again:\n"+finding.Kubectl("delete", bindingKey)+"\n"+bind)
+		e.AddOnce(addon.HPAAccessDenied, bindingKey, what+": this binding does not give it its ClusterRole.",
+			"Bind it again:\n"+finding.Kubectl("delete", bindingKey)+"\n"+bind)
 	}
 	e.BlockedBy = addon.HPAAccessDenied
 	return false

@@ -84,7 +84,9 @@ func (e *exam) validTarget() bool {
 	case t.State == owner.Unserved:
 		return e.fail(addon.TargetNotFound, fmt.Sprintf("The cluster has no kind %s in the apiVersion %q.", t.Kind, t.APIVersion), e.findTarget())
 	case t.State == owner.ScaleFails:
-		return e.fail(addon.TargetNotScalable, fmt.Sprintf("%s has no %s, so its /scale answers with an error.", t.Reference, t.CRD.Scale.ReplicasPath), owner.SetReplicas(t, len(e.Below(t.Key))))
+		return e.fail(addon.TargetNotScalable,
+			fmt.Sprintf("%s has no %s, so its /scale answers with an error.", t.Reference, t.CRD.Scale.ReplicasPath),
+			owner.SetReplicas(t, len(e.Below(t.Key))))
 	case t.State == owner.Plain || t.State == owner.Node || t.Workload != nil && !owner.HasScale(t.Workload):
 		return e.fail(addon.TargetNotScalable, fmt.Sprintf("%s has no /scale, so an HPA cannot scale it.", t.Reference),
 			"Target a Deployment, a StatefulSet, or a custom resource whose CRD has a scale subresource with a labelSelectorPath.")
@@ -104,7 +106,8 @@ func (e *exam) validTarget() bool {
 // withoutPods goes on with the checks that need no pods, unless the controller has found no selector.
 func (e *exam) withoutPods(why string, codes ...addon.Code) bool {
 	if said := e.said("InvalidSelector"); said != "" {
-		return e.fail(addon.TargetSelectorEmpty, "The target's /scale shows no selector. "+said, "Set labelSelectorPath in the CRD's scale subresource, and have the operator fill that field.")
+		return e.fail(addon.TargetSelectorEmpty, "The target's /scale shows no selector. "+said,
+			"Set labelSelectorPath in the CRD's scale subresource, and have the operator fill that field.")
 	}
 	e.Skip(why, append(codes, addon.TargetSelectorEmpty, addon.HPAMissingRequests)...)
 	if !e.shows(e.hpa.Metrics) {
@@ -115,7 +118,8 @@ func (e *exam) withoutPods(why string, codes ...addon.Code) bool {
 
 func (e *exam) findTarget() string {
 	if meant := e.SimilarWorkload(e.hpa.Namespace, e.target.Reference); meant != nil && owner.HasScale(meant) {
-		return fmt.Sprintf("If you meant %s:\n%s", owner.ReferenceTo(meant), finding.Patch(e.hpa.Key, "spec.scaleTargetRef", owner.ReferenceTo(meant)))
+		return fmt.Sprintf("If you meant %s:\n%s",
+			owner.ReferenceTo(meant), finding.Patch(e.hpa.Key, "spec.scaleTargetRef", owner.ReferenceTo(meant)))
 	}
 	return "Correct spec.scaleTargetRef, which can only name an object in the HPA's own namespace:\n" + finding.Kubectl("edit", e.hpa.Key)
 }
@@ -131,7 +135,8 @@ func (e *exam) idle() bool {
 
 func (e *exam) alone() bool {
 	if said := e.said("AmbiguousSelector"); said != "" {
-		return e.fail(addon.HPAConflict, "Another HPA has the same pods, so neither scales. "+said, "Keep one HPA for each workload, and give each workload labels of its own.")
+		return e.fail(addon.HPAConflict, "Another HPA has the same pods, so neither scales. "+said,
+			"Keep one HPA for each workload, and give each workload labels of its own.")
 	}
 	return true
 }

@@ -38,7 +38,8 @@ func (e *exam) resourceMetrics() bool {
 		return false
 	}
 	if said := e.said("unable to handle the request (get pods." + metrics.Group); said != "" && !e.Snapshot.Probes["metrics"].Passed {
-		e.unavailable(snapshot.Key{Kind: snapshot.KindAPIService, Name: "v1beta1." + metrics.Group}, "The metrics API does not answer the HPA controller. "+said,
+		e.unavailable(snapshot.Key{Kind: snapshot.KindAPIService, Name: "v1beta1." + metrics.Group},
+			"The metrics API does not answer the HPA controller. "+said,
 			"Check the pods behind the APIService, and that its caBundle signs the certificate that they serve.")
 		return false
 	}

@@ -30,7 +30,8 @@ func (e *exam) hasRequests(wanted []snapshot.Metric) bool {
 		}
 	}
 	if said := e.said("missing request for"); said != "" && !e.HasPods(e.hpa.Namespace) {
-		return e.fail(addon.HPAMissingRequests, "A container has no request. "+said, "Set that request on every container, injected sidecars too, or scale on an AverageValue.")
+		return e.fail(addon.HPAMissingRequests, "A container has no request. "+said,
+			"Set that request on every container, injected sidecars too, or scale on an AverageValue.")
 	}
 	return true
 }
@@ -44,7 +45,8 @@ func (e *exam) podHasRequests(pod *snapshot.Pod, m snapshot.Metric) bool {
 		return c.Init && !c.Sidecar || m.Container != "" && c.Name != m.Container
 	})
 	if len(counted) == 0 && m.Container != "" && !owner.IsTemplate(pod) && !e.shows([]snapshot.Metric{m}) {
-		return e.fail(addon.HPAMissingRequests, fmt.Sprintf("The HPA scales on the container %s, which %s does not have.", m.Container, owner.Name(pod)),
+		return e.fail(addon.HPAMissingRequests,
+			fmt.Sprintf("The HPA scales on the container %s, which %s does not have.", m.Container, owner.Name(pod)),
 			"Name one of the pod's containers in the metric:\n"+finding.Kubectl("edit", e.hpa.Key))
 	}
 	var lacking []string
@@ -57,7 +59,8 @@ func (e *exam) podHasRequests(pod *snapshot.Pod, m snapshot.Metric) bool {
 		return true
 	}
 	return e.fail(addon.HPAMissingRequests,
-		fmt.Sprintf("The HPA scales on %s as a share of the request, and %s has no such request for %s.", name, owner.Name(pod), finding.List(lacking)), e.setRequests(pod, name, lacking))
+		fmt.Sprintf("The HPA scales on %s as a share of the request, and %s has no such request for %s.",
+			name, owner.Name(pod), finding.List(lacking)), e.setRequests(pod, name, lacking))
 }
 
 func (e *exam) setRequests(pod *snapshot.Pod, name corev1.ResourceName, lacking []string) string {
@@ -67,7 +70,8 @@ func (e *exam) setRequests(pod *snapshot.Pod, name corev1.ResourceName, lacking 
 		return "That pod has ended, but the controller still counts it:\n" + finding.Kubectl("delete", pod.Key)
 	}
 	if w.Key.Kind == snapshot.KindJob || w.Key.Kind == snapshot.KindCronJob {
-		return fmt.Sprintf("That pod belongs to %s, and counts only since it has the target's labels. Give it labels that the selector of %s does not match.", w.Reference, e.target.Reference)
+		return fmt.Sprintf("That pod belongs to %s, and counts only since it has the target's labels. "+
+			"Give it labels that the selector of %s does not match.", w.Reference, e.target.Reference)
 	}
 	if w.Workload == nil && e.target.Workload != nil && pod.Owner != nil {
 		w, found = e.target, true
@@ -80,7 +84,8 @@ func (e *exam) setRequests(pod *snapshot.Pod, name corev1.ResourceName, lacking 
 	for _, container := range lacking {
 		i := slices.IndexFunc(w.Workload.Template.Containers, func(c snapshot.Container) bool { return c.Name == container })
 		if i < 0 {
-			return fmt.Sprintf("%s is injected, so the template of %s cannot set its request. Set it in the injector's settings, or %s.", container, w.Reference, alternative)
+			return fmt.Sprintf("%s is injected, so the template of %s cannot set its request. Set it in the injector's settings, or %s.",
+				container, w.Reference, alternative)
 		}
 		c := w.Workload.Template.Containers[i]
 		if _, set := c.Requests.Get(name); set {
@@ -88,7 +93,8 @@ func (e *exam) setRequests(pod *snapshot.Pod, name corev1.ResourceName, lacking 
 		}
 		list := map[bool]string{false: "containers", true: "initContainers"}[c.Init]
 		commands += "\n" + finding.Kubectl("patch", w.Key, "-p",
-			fmt.Sprintf(`{"spec":{"template":{"spec":{%q:[{"name":%s,"resources":{"requests":{%q:%q}}}]}}}}`, list, finding.JSON(container), name, example))
+			fmt.Sprintf(`{"spec":{"template":{"spec":{%q:[{"name":%s,"resources":{"requests":{%q:%q}}}]}}}}`,
+				list, finding.JSON(container), name, example))
 	}
 	if commands == "" {
 		return "The template has the request by now. Replace the pod, or let the rollout finish:\n" + finding.Kubectl("delete", pod.Key)

@@ -40,7 +40,8 @@ func (c checker) failedProbe(h hook) {
 		c.Add(addon.WebhookCertInvalid, addon.Error, h.configuration.Key, message, h.reissue())
 		return
 	}
-	remedy := "Let the control plane reach the admission controller's port through firewalls and NetworkPolicies. If it does, restart the admission controller: it may serve an old certificate."
+	remedy := "Let the control plane reach the admission controller's port through firewalls and NetworkPolicies. " +
+		"If it does, restart the admission controller: it may serve an old certificate."
 	if finding.Ours(&h.configuration.Meta) {
 		remedy += " A private GKE cluster admits only 443 and 10250:\naddonctl update vpa --set webhook.port=10250"
 	}
@@ -48,7 +49,8 @@ func (c checker) failedProbe(h hook) {
 }
 
 func (h hook) reissue() string {
-	return finding.Repair(&h.configuration.Meta, "Issue a certificate for the webhook's Service, put its CA in the webhook's caBundle, and restart the admission controller.")
+	return finding.Repair(&h.configuration.Meta,
+		"Issue a certificate for the webhook's Service, put its CA in the webhook's caBundle, and restart the admission controller.")
 }
 
 func (c checker) reachable(h hook, proven bool) bool {
@@ -64,7 +66,8 @@ func (c checker) reachable(h hook, proven bool) bool {
 	} else if finding.Ours(&h.configuration.Meta) {
 		fault.Remedy += "\nWhen the cause is gone:\naddonctl enable vpa"
 	}
-	c.Add(addon.WebhookUnreachable, addon.Error, h.configuration.Key, fmt.Sprintf("The API server cannot call the webhook: %s. %s", fault.Why, h.effect()), fault.Remedy)
+	c.Add(addon.WebhookUnreachable, addon.Error, h.configuration.Key,
+		fmt.Sprintf("The API server cannot call the webhook: %s. %s", fault.Why, h.effect()), fault.Remedy)
 	return false
 }
 
@@ -74,10 +77,12 @@ func (c checker) trusted(h hook, proven bool) bool {
 	why := h.path.WhyUntrusted(h.CABundle)
 	switch {
 	case why != "" && !proven:
-		c.Add(addon.WebhookCertInvalid, addon.Error, key, fmt.Sprintf("The API server does not trust the webhook: %s. %s", why, h.effect()), remedy)
+		c.Add(addon.WebhookCertInvalid, addon.Error, key, fmt.Sprintf("The API server does not trust the webhook: %s. %s", why, h.effect()),
+			remedy)
 		return false
 	case why != "" && len(h.CABundle) > 0:
-		c.Add(addon.WebhookCertInvalid, addon.Warning, key, fmt.Sprintf("The webhook works until the admission controller loads its certificate again: %s.", why), remedy)
+		c.Add(addon.WebhookCertInvalid, addon.Warning, key,
+			fmt.Sprintf("The webhook works until the admission controller loads its certificate again: %s.", why), remedy)
 	case len(secrets) == 0 && !proven:
 		c.Skip("the Secret with the webhook's certificate was not found or not read", addon.WebhookCertInvalid)
 	case len(secrets) == 1 && expiresSoon(secrets[0].Certificate, c.s.Now()):

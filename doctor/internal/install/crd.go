@@ -50,7 +50,8 @@ func (c checker) outdated(crd *snapshot.CRD) (addon.Severity, string) {
 	const inPlace = "InPlaceOrRecreate"
 	for _, component := range c.components.VPA() {
 		if component.Gate(inPlace, component.Since("1.5")) && len(crd.UpdateModes) > 0 && !slices.Contains(crd.UpdateModes, inPlace) {
-			return addon.Warning, fmt.Sprintf("The CRD is older than %s: it refuses the updateMode %s and drops newer fields.", component.Key, inPlace)
+			return addon.Warning,
+				fmt.Sprintf("The CRD is older than %s: it refuses the updateMode %s and drops newer fields.", component.Key, inPlace)
 		}
 	}
 	return "", ""
@@ -75,7 +76,8 @@ func (c checker) storedVersions(crd *snapshot.CRD) {
 		return
 	}
 	c.Add(addon.StoredVersionStale, addon.Warning, crd.Key,
-		fmt.Sprintf("status.storedVersions lists %s, which today's CRD does not have. The API server will refuse the CRD's next update.", finding.List(stale)),
+		fmt.Sprintf("status.storedVersions lists %s, which today's CRD does not have. The API server will refuse the CRD's next update.",
+			finding.List(stale)),
 		"While v1 is the storage version, rewrite every object, then trim the list:\n"+
 			finding.Command("kubectl", "get", crd.Name, "-A", "-o", "json")+" | kubectl replace -f -\n"+
 			finding.Kubectl("patch", crd.Key, "--subresource=status", "--type=merge", "-p", `{"status":{"storedVersions":["v1"]}}`))

@@ -37,7 +37,8 @@ func (c checker) duplicateInstalls() (extra running.Components) {
 	for _, id := range order {
 		first := members[id][0]
 		c.Add(addon.DuplicateInstall, addon.Warning, first.Key,
-			fmt.Sprintf("VPA is installed twice: this %s serves the same VPAs as %s, so each can undo the other's work.", first.Component, originals[id].Key),
+			fmt.Sprintf("VPA is installed twice: this %s serves the same VPAs as %s, so each can undo the other's work.",
+				first.Component, originals[id].Key),
 			removeInstall(members[id], originals[id]))
 	}
 	return extra

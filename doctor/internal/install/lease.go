@@ -31,10 +31,13 @@ func (c checker) leases(extra running.Components) {
 			continue
 		}
 		key := electionLease(component)
-		remedy := finding.Repair(&component.Meta, "Give it a Lease of its own with --leader-elect-resource-name, and the right to use that Lease:\n"+finding.Kubectl("edit", component.Key))
+		remedy := finding.Repair(&component.Meta,
+			"Give it a Lease of its own with --leader-elect-resource-name, and the right to use that Lease:\n"+
+				finding.Kubectl("edit", component.Key))
 		if other := claims[key]; other != nil {
 			c.Add(addon.LeaseConflict, addon.Error, component.Key,
-				fmt.Sprintf("It elects its leader through %s, as %s does. They do different work, and only one of them runs at a time.", key, other.Key), remedy)
+				fmt.Sprintf("It elects its leader through %s, as %s does. They do different work, and only one of them runs at a time.",
+					key, other.Key), remedy)
 			continue
 		}
 		claims[key] = component
@@ -122,8 +125,10 @@ func (c checker) statusLease(updater *running.Component) {
 		}
 	}
 	c.Add(addon.LeaseConflict, addon.Error, updater.Key,
-		fmt.Sprintf("The updater looks for the Lease %s in %s, but the admission controller renews %s in %s. So the updater takes it for dead and resizes nothing.", reads, readsIn, writes, writesIn),
-		finding.Repair(&updater.Meta, "Give both the same NAMESPACE variable and the same status Lease flags:\n"+finding.Kubectl("edit", updater.Key)))
+		fmt.Sprintf("The updater looks for the Lease %s in %s, but the admission controller renews %s in %s. "+
+			"So the updater takes it for dead and resizes nothing.", reads, readsIn, writes, writesIn),
+		finding.Repair(&updater.Meta,
+			"Give both the same NAMESPACE variable and the same status Lease flags:\n"+finding.Kubectl("edit", updater.Key)))
 }
 
 // renewed checks that a running admission controller renews its status Lease. The updater does nothing otherwise.
@@ -136,8 +141,10 @@ func (c checker) renewed(key snapshot.Key, controller *running.Component) {
 		return
 	}
 	if lease := c.s.Leases[key]; lease == nil || !recent(lease.Renewed) && !recent(lease.Created) {
-		c.Add(addon.StatusLeaseStale, addon.Error, key, fmt.Sprintf("%s runs, but does not renew this Lease. So the updater takes it for dead and resizes nothing.", controller.Key),
-			finding.Repair(&controller.Meta, "Let its ServiceAccount get, create and update the Lease. Its log names any other cause:\n"+finding.Kubectl("logs", controller.Key)))
+		c.Add(addon.StatusLeaseStale, addon.Error, key,
+			fmt.Sprintf("%s runs, but does not renew this Lease. So the updater takes it for dead and resizes nothing.", controller.Key),
+			finding.Repair(&controller.Meta,
+				"Let its ServiceAccount get, create and update the Lease. Its log names any other cause:\n"+finding.Kubectl("logs", controller.Key)))
 	}
 }
 

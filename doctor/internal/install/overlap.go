@@ -15,7 +15,8 @@ import (
 func (c checker) duplicateWebhooks(hooks []hook, extra running.Components) {
 	for i, duplicate := range hooks {
 		original := slices.IndexFunc(hooks[:i], func(h hook) bool {
-			return h.SeesPods && duplicate.SeesPods && overlap(h.NamespaceSelector, duplicate.NamespaceSelector) && overlap(h.ObjectSelector, duplicate.ObjectSelector)
+			return h.SeesPods && duplicate.SeesPods && overlap(h.NamespaceSelector, duplicate.NamespaceSelector) &&
+				overlap(h.ObjectSelector, duplicate.ObjectSelector)
 		})
 		if original < 0 || ofDuplicateInstall(duplicate, extra) != ofDuplicateInstall(hooks[original], extra) {
 			continue

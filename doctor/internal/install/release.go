@@ -50,9 +50,10 @@ func (c checker) releases() {
 }
 
 func (c checker) installsAddon(release snapshot.Key) bool {
-	return addonRelease.MatchString(release.Name) || slices.ContainsFunc(c.components.In(release.Namespace), func(component *running.Component) bool {
-		return component.Release == release.Name || component.Labels["app.kubernetes.io/instance"] == release.Name
-	})
+	return addonRelease.MatchString(release.Name) ||
+		slices.ContainsFunc(c.components.In(release.Namespace), func(component *running.Component) bool {
+			return component.Release == release.Name || component.Labels["app.kubernetes.io/instance"] == release.Name
+		})
 }
 
 func (c checker) stuck(release snapshot.Key, head *snapshot.Secret) {
@@ -67,15 +68,18 @@ func (c checker) stuck(release snapshot.Key, head *snapshot.Secret) {
 	if c.s.Now().Sub(since) < helmTimeout {
 		severity = addon.Info
 	}
-	remedy := "If no Helm command is running, remove the unfinished revision, then run the command again:\n" + finding.Kubectl("delete", head.Key)
+	remedy := "If no Helm command is running, remove the unfinished revision, then run the command again:\n" +
+		finding.Kubectl("delete", head.Key)
 	if name, ours := strings.CutPrefix(release.Name, "addonctl-"); ours {
 		if severity == addon.Info {
 			return
 		}
 		remedy = "Finish the interrupted pass:\n" + finding.Command("addonctl", "reconcile", name)
 	} else if status == "uninstalling" {
-		remedy = "Finish the uninstall. If the release holds VPA's CRDs, this deletes every VPA:\n" + finding.Command("helm", "-n", release.Namespace, "uninstall", release.Name)
+		remedy = "Finish the uninstall. If the release holds VPA's CRDs, this deletes every VPA:\n" +
+			finding.Command("helm", "-n", release.Namespace, "uninstall", release.Name)
 	}
 	c.Add(addon.ReleaseStuck, severity, head.Key,
-		fmt.Sprintf("Revision %s of the Helm release %s is still %s, so Helm refuses to upgrade it.", head.Labels["version"], release.Name, status), remedy)
+		fmt.Sprintf("Revision %s of the Helm release %s is still %s, so Helm refuses to upgrade it.",
+			head.Labels["version"], release.Name, status), remedy)
 }

@@ -33,7 +33,8 @@ func (h hook) remove() string {
 }
 
 func (c checker) webhooks(extra running.Components) {
-	if !c.Knows(snapshot.KindWebhook, "", addon.StaleWebhook, addon.DuplicateWebhook, addon.WebhookMissing, addon.WebhookUnreachable, addon.WebhookCertInvalid) {
+	if !c.Knows(snapshot.KindWebhook, "", addon.StaleWebhook, addon.DuplicateWebhook, addon.WebhookMissing, addon.WebhookUnreachable,
+		addon.WebhookCertInvalid) {
 		return
 	}
 	hooks := c.hooks()
@@ -55,7 +56,8 @@ func (c checker) webhooks(extra running.Components) {
 	}
 	if len(alive) > 0 && !slices.ContainsFunc(alive, func(h hook) bool { return h.SeesPods }) {
 		configuration := alive[0].configuration
-		c.Add(addon.WebhookMissing, addon.Error, configuration.Key, "The webhook has no rule for the creation of pods, so new pods keep their old requests.",
+		c.Add(addon.WebhookMissing, addon.Error, configuration.Key,
+			"The webhook has no rule for the creation of pods, so new pods keep their old requests.",
 			finding.Repair(&configuration.Meta, "Add a rule for CREATE of v1 pods:\n"+finding.Kubectl("edit", configuration.Key)))
 	}
 	working := c.working(alive)
@@ -93,7 +95,8 @@ func (c checker) missingWebhook() {
 		}
 	}
 	c.Add(addon.WebhookMissing, addon.Error, controllers[0].Key,
-		"No MutatingWebhookConfiguration sends pods to this admission controller, so new pods keep their old requests.", RegisterWebhook(controllers))
+		"No MutatingWebhookConfiguration sends pods to this admission controller, so new pods keep their old requests.",
+		RegisterWebhook(controllers))
 }
 
 // RegisterWebhook is the remedy for a cluster that has no webhook of VPA's, given its components.
@@ -101,7 +104,8 @@ func RegisterWebhook(components running.Components) string {
 	controllers := components.Of(snapshot.AdmissionController)
 	switch {
 	case len(controllers) == 0 && len(components) > 0 && finding.Ours(&components[0].Meta):
-		return "Set updateMode to \"Off\" if you want recommendations only, or turn the admission controller on:\naddonctl enable vpa --set admissionController.enabled=true"
+		return "Set updateMode to \"Off\" if you want recommendations only, or turn the admission controller on:\n" +
+			"addonctl enable vpa --set admissionController.enabled=true"
 	case len(controllers) == 0:
 		return "Install VPA with its admission controller, or set updateMode to \"Off\" if you want recommendations only:\naddonctl enable vpa"
 	case controllers[0].OnByDefault("register-webhook"):

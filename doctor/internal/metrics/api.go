@@ -80,7 +80,8 @@ func (c checker) aggregates() bool {
 		c.Add(addon.AggregationNotConfigured, addon.Error, snapshot.Authentication,
 			"The API server publishes no requestheader-client-ca-file, so no metrics server can trust the requests that it passes on.",
 			"Start the API server with --requestheader-client-ca-file, --requestheader-allowed-names, --requestheader-username-headers, "+
-				"--requestheader-group-headers, --requestheader-extra-headers-prefix, --proxy-client-cert-file and --proxy-client-key-file. Then restart the metrics server.")
+				"--requestheader-group-headers, --requestheader-extra-headers-prefix, --proxy-client-cert-file and --proxy-client-key-file. "+
+				"Then restart the metrics server.")
 		return false
 	case c.s.ConfigMaps[snapshot.Authentication] == nil && c.s.Live:
 		c.Skip(c.s.Why(snapshot.KindConfigMap), addon.AggregationNotConfigured)
@@ -98,7 +99,8 @@ func (c checker) available() {
 	if c.api == nil {
 		if answers, discovered := c.s.Groups[Group]; discovered && (!answers || probed) {
 			c.Add(addon.MetricsAPIUnavailable, addon.Error, snapshot.Key{Kind: snapshot.KindAPIService, Name: "v1beta1." + Group},
-				strings.TrimSpace("The metrics API is registered but does not answer. "+probe.Detail), "Ask someone who may read APIServices to run:\naddonctl doctor")
+				strings.TrimSpace("The metrics API is registered but does not answer. "+probe.Detail),
+				"Ask someone who may read APIServices to run:\naddonctl doctor")
 		} else if !discovered {
 			c.Skip(c.s.Why(snapshot.KindAPIService), addon.MetricsAPIUnavailable)
 		}
@@ -112,7 +114,8 @@ func (c checker) available() {
 		}
 	}
 	if fault.Why != "" {
-		c.Add(addon.MetricsAPIUnavailable, addon.Error, c.api.Key, "The metrics API does not work: "+fault.Why+"."+c.scrapeFailure(), fault.Remedy)
+		c.Add(addon.MetricsAPIUnavailable, addon.Error, c.api.Key, "The metrics API does not work: "+fault.Why+"."+c.scrapeFailure(),
+			fault.Remedy)
 	}
 }
 
@@ -127,7 +130,8 @@ func Unavailable(s *snapshot.Snapshot, api *snapshot.APIService, servers running
 	// A dump of some namespaces lacks the Service of an API that works.
 	if fault := path.Blocked(); fault.Why != "" && !up && (s.Live || !path.Gone() || condition.Reason == "ServiceNotFound") {
 		if path.Gone() {
-			fault.Remedy += " If its server was uninstalled, remove the registration, which also keeps deleted namespaces from going away:\n" + finding.Kubectl("delete", api.Key)
+			fault.Remedy += " If its server was uninstalled, remove the registration, which also keeps deleted namespaces from going away:\n" +
+				finding.Kubectl("delete", api.Key)
 		}
 		if len(path.Servers) == 0 || !path.Servers[0].Down() {
 			fault.Remedy = finding.Repair(&api.Meta, fault.Remedy)
@@ -137,12 +141,15 @@ func Unavailable(s *snapshot.Snapshot, api *snapshot.APIService, servers running
 	if down {
 		remedy := "Repair the Service and the pods behind it:\n" + finding.Kubectl("describe", path.Key())
 		if condition.Reason == "FailedDiscoveryCheck" {
-			remedy = "Let the control plane reach the server's port through firewalls and NetworkPolicies. A private GKE cluster admits only 443 and 10250."
+			remedy = "Let the control plane reach the server's port through firewalls and NetworkPolicies. " +
+				"A private GKE cluster admits only 443 and 10250."
 		}
 		return running.Fault{Why: fmt.Sprintf("its APIService reports %s: %s", condition.Reason, condition.Message), Remedy: remedy}
 	}
 	if why := path.WhyUntrusted(api.CABundle); why != "" && !api.Insecure && (s.Live || len(api.CABundle) > 0) {
-		return running.Fault{Why: why, Remedy: finding.Repair(&api.Meta, "Serve a certificate for "+path.Host()+", and put its CA in the APIService's caBundle.")}
+		return running.Fault{
+			Why: why, Remedy: finding.Repair(&api.Meta, "Serve a certificate for "+path.Host()+", and put its CA in the APIService's caBundle."),
+		}
 	}
 	return running.Fault{}
 }

@@ -106,7 +106,8 @@ func (c checker) reportUntrusted(server *running.Component, scrapes []Scrape) bo
 		remedy += " with the flag --kubelet-insecure-tls:\n" + finding.Kubectl("edit", server.Key)
 	}
 	c.Add(addon.KubeletCertUntrusted, severity, object,
-		fmt.Sprintf("%s does not trust the kubelet's certificate on %s: %s", server.Key, finding.List(slices.Sorted(maps.Keys(nodes))), scrapes[len(scrapes)-1].Error), remedy)
+		fmt.Sprintf("%s does not trust the kubelet's certificate on %s: %s",
+			server.Key, finding.List(slices.Sorted(maps.Keys(nodes))), scrapes[len(scrapes)-1].Error), remedy)
 	return works
 }
 

@@ -80,7 +80,8 @@ func (l Link) Wanted() int {
 
 // Fails reports whether the link ends VPA's walk with an error. A missing custom object ends it quietly.
 func (l Link) Fails() bool {
-	return l.State == Unserved || l.State == Node || l.State == KindCollision || l.State == ScaleFails || l.State == Absent && !l.Key.Kind.Custom()
+	return l.State == Unserved || l.State == Node || l.State == KindCollision || l.State == ScaleFails ||
+		l.State == Absent && !l.Key.Kind.Custom()
 }
 
 // workloadKind is a well-known kind.

@@ -33,10 +33,12 @@ func (x *Index) Selection(l Link) Selection {
 	fill := fmt.Sprintf("Have its operator write the pods' selector, as a string such as %s, to %s.", x.exampleSelector(l), path)
 	switch {
 	case path == "":
-		patch := fmt.Sprintf(`[{"op":"add","path":"/spec/versions/%d/subresources/scale/labelSelectorPath","value":".status.selector"}]`, l.CRD.Scale.Version)
+		patch := fmt.Sprintf(`[{"op":"add","path":"/spec/versions/%d/subresources/scale/labelSelectorPath","value":".status.selector"}]`,
+			l.CRD.Scale.Version)
 		return Selection{
 			Fault: fmt.Sprintf("the CRD of %s declares /scale without labelSelectorPath", l.Kind),
-			Remedy: fmt.Sprintf("Have the operator write the pods' selector, as a string such as %s, to a field that the CRD's schema keeps, and name that field in the CRD:\n%s",
+			Remedy: fmt.Sprintf("Have the operator write the pods' selector, as a string such as %s, to a field that the CRD's schema keeps, "+
+				"and name that field in the CRD:\n%s",
 				x.exampleSelector(l), finding.Kubectl("patch", l.CRD.Key, "--type=json", "-p", patch)),
 		}
 	case err != nil:
@@ -60,7 +62,10 @@ func workloadSelection(w *snapshot.Workload) Selection {
 			Remedy: "Label the pod template:\n" + finding.Patch(w.Key, "spec.jobTemplate.spec.template.metadata.labels.cronjob", w.Name),
 		}
 	case w.Selector == nil || err != nil || selector.Empty():
-		return Selection{Fault: fmt.Sprintf("%s has no valid spec.selector", ReferenceTo(w)), Remedy: "Give it a selector that matches the labels of its pod template."}
+		return Selection{
+			Fault:  fmt.Sprintf("%s has no valid spec.selector", ReferenceTo(w)),
+			Remedy: "Give it a selector that matches the labels of its pod template.",
+		}
 	}
 	return Selection{Selector: selector}
 }

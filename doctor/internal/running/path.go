@@ -69,7 +69,10 @@ func (p Path) Blocked() Fault {
 	}
 	i := slices.IndexFunc(p.Service.Ports, func(port corev1.ServicePort) bool { return port.Port == p.Port })
 	if i < 0 {
-		return Fault{fmt.Sprintf("%s has no port %d", service, p.Port), fmt.Sprintf("Give the Service the port %d:\n%s", p.Port, finding.Kubectl("edit", service))}
+		return Fault{
+			fmt.Sprintf("%s has no port %d", service, p.Port),
+			fmt.Sprintf("Give the Service the port %d:\n%s", p.Port, finding.Kubectl("edit", service)),
+		}
 	}
 	if fault := p.wrongPort(p.Service.Ports[i]); fault.Why != "" {
 		return fault
@@ -90,7 +93,9 @@ func (p Path) Blocked() Fault {
 		return Fault{stopped.Key.String() + " is scaled to zero", "Start it:\n" + finding.Kubectl("scale", stopped.Key, "--replicas=1")}
 	}
 	if known {
-		return Fault{service.String() + " has no ready endpoint", "Start or repair the pods behind the Service:\n" + finding.Kubectl("describe", service)}
+		return Fault{
+			service.String() + " has no ready endpoint", "Start or repair the pods behind the Service:\n" + finding.Kubectl("describe", service),
+		}
 	}
 	return Fault{}
 }

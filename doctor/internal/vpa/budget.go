@@ -70,7 +70,8 @@ func (e *Exam) blockingBudget(pod *snapshot.Pod) (budget, string) {
 	}
 	b := budgets[0]
 	if len(budgets) > 1 {
-		return b, fmt.Sprintf("both %s and %s cover %s, and the API server accepts only one PodDisruptionBudget", b.Name, budgets[1].Name, owner.Name(pod))
+		return b,
+			fmt.Sprintf("both %s and %s cover %s, and the API server accepts only one PodDisruptionBudget", b.Name, budgets[1].Name, owner.Name(pod))
 	}
 	// Without a count, only what blocks at any size shows.
 	const many = 1000

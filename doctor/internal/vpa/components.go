@@ -42,7 +42,9 @@ func (e *Exam) webhook() {
 	if len(e.Snapshot.Webhooks) == 0 {
 		selfRegisters := len(controllers) > 0 && controllers[0].OnByDefault("register-webhook")
 		if e.Snapshot.Live || len(e.Components.VPA()) > 0 && (e.Observed || !selfRegisters) {
-			e.report(addon.WebhookMissing, addon.Error, "No MutatingWebhookConfiguration sends pods to VPA's admission controller, so new pods keep their old requests.", install.RegisterWebhook(e.Components.VPA()))
+			e.report(addon.WebhookMissing, addon.Error,
+				"No MutatingWebhookConfiguration sends pods to VPA's admission controller, so new pods keep their old requests.",
+				install.RegisterWebhook(e.Components.VPA()))
 		} else {
 			e.Skip("the input holds no running admission controller", addon.WebhookMissing)
 		}
@@ -58,19 +60,23 @@ func (e *Exam) webhook() {
 	}
 	// A recommender that leaves the namespace out too has a finding of its own.
 	if len(controllers) > 0 && len(e.watching.Of(snapshot.AdmissionController)) == 0 && len(e.watching.Of(snapshot.Recommender)) > 0 {
-		e.report(addon.WebhookMissing, addon.Error, fmt.Sprintf("%s leaves out this namespace, so new pods keep their old requests.", controllers[0].Key), widenScope)
+		e.report(addon.WebhookMissing, addon.Error,
+			fmt.Sprintf("%s leaves out this namespace, so new pods keep their old requests.", controllers[0].Key), widenScope)
 		return
 	}
 	configurations := e.Snapshot.Webhooks.Sorted()
-	if slices.ContainsFunc(configurations, func(c *snapshot.WebhookConfiguration) bool { return slices.ContainsFunc(c.Entries, e.sendsPods) }) {
+	sends := func(c *snapshot.WebhookConfiguration) bool { return slices.ContainsFunc(c.Entries, e.sendsPods) }
+	if slices.ContainsFunc(configurations, sends) {
 		return
 	}
 	first := configurations[0]
 	remedy := "Widen its selectors, or set updateMode to \"Off\":\n" + finding.Kubectl("edit", first.Key)
 	if finding.Ours(&first.Meta) {
-		remedy = "Widen the values webhook.namespaceSelector and webhook.objectSelector with addonctl update vpa, or set updateMode to \"Off\". The pods of add-ons are always left out."
+		remedy = "Widen the values webhook.namespaceSelector and webhook.objectSelector with addonctl update vpa, " +
+			"or set updateMode to \"Off\". The pods of add-ons are always left out."
 	}
-	e.report(addon.WebhookMissing, addon.Error, fmt.Sprintf("The selectors of %s leave out this VPA's pods, so new pods keep their old requests.", first.Key), remedy)
+	e.report(addon.WebhookMissing, addon.Error,
+		fmt.Sprintf("The selectors of %s leave out this VPA's pods, so new pods keep their old requests.", first.Key), remedy)
 }
 
 func (e *Exam) sendsPods(webhook snapshot.Webhook) bool {
@@ -96,7 +102,8 @@ func (e *Exam) updater() {
 	updaters := e.needed().Of(snapshot.Updater)
 	if len(updaters) == 0 {
 		if all := e.Components.Of(snapshot.Updater); len(all) > 0 && len(all.Watching(e.vpa.Namespace)) == 0 && len(e.watching) > 0 {
-			e.report(addon.EvictionBlocked, addon.Warning, fmt.Sprintf("%s leaves out this namespace, so running pods are never resized.", all[0].Key), widenScope)
+			e.report(addon.EvictionBlocked, addon.Warning,
+				fmt.Sprintf("%s leaves out this namespace, so running pods are never resized.", all[0].Key), widenScope)
 		} else if len(all) == 0 && e.seesAll() && len(e.watching.Of(snapshot.AdmissionController)) > 0 {
 			start := "Start VPA's updater."
 			if finding.Ours(&e.watching[0].Meta) {
@@ -113,7 +120,8 @@ func (e *Exam) updater() {
 		return
 	}
 	if updater.Down() {
-		e.AddOnce(addon.EvictionBlocked, updater.Key, updater.WhyDown()+", so running pods are never resized.", "Find out why:\n"+finding.Kubectl("describe", updater.Key))
+		e.AddOnce(addon.EvictionBlocked, updater.Key, updater.WhyDown()+", so running pods are never resized.",
+			"Find out why:\n"+finding.Kubectl("describe", updater.Key))
 		e.blockedBy(addon.EvictionBlocked)
 		return
 	}
@@ -128,6 +136,7 @@ func (e *Exam) updater() {
 	if finding.Ours(&updater.Meta) {
 		remedy = "addonctl withholds that right while evictions are paused or the webhook is not proven. See which:\naddonctl status vpa"
 	}
-	e.AddOnce(addon.EvictionBlocked, updater.Key, "The updater may not "+request.Verb+" "+request.Resource+", so running pods are never resized.", remedy)
+	e.AddOnce(addon.EvictionBlocked, updater.Key,
+		"The updater may not "+request.Verb+" "+request.Resource+", so running pods are never resized.", remedy)
 	e.blockedBy(addon.EvictionBlocked)
 }

@@ -29,7 +29,8 @@ func (e *Exam) cure(chain owner.Chain) string {
 		_, remedy := e.broken(chain)
 		return remedy
 	case !found && end.Key.Kind.Custom():
-		return steps(fmt.Sprintf("No target works as things are. Add a scale subresource with a labelSelectorPath to the CRD of %s, and have its operator fill the replicas and the selector.", end.Kind),
+		return steps(fmt.Sprintf("No target works as things are. Add a scale subresource with a labelSelectorPath to the CRD of %s, "+
+			"and have its operator fill the replicas and the selector.", end.Kind),
 			e.retarget(end), e.grant(end), e.restart())
 	case !found:
 		return useController
@@ -40,9 +41,11 @@ func (e *Exam) cure(chain owner.Chain) string {
 	}
 	var caveat string
 	if below := e.Below(top.Key); selection.Selector != nil && len(below) > 0 && !selection.Selector.Matches(labels.Set(below[0].Labels)) {
-		caveat = fmt.Sprintf("First have the selector of %s, now %s, match its pods, which carry %s.", top.Reference, selection.Selector, labels.Set(below[0].Labels))
+		caveat = fmt.Sprintf("First have the selector of %s, now %s, match its pods, which carry %s.",
+			top.Reference, selection.Selector, labels.Set(below[0].Labels))
 	} else if selection.Unknown != "" || end.State == owner.Unknown {
-		caveat = fmt.Sprintf("First check that %s is the topmost owner with /scale and shows a selector there, which could not be read.", top.Reference)
+		caveat = fmt.Sprintf("First check that %s is the topmost owner with /scale and shows a selector there, which could not be read.",
+			top.Reference)
 	}
 	if grant := e.grant(end); grant != "" {
 		return steps(caveat, e.retarget(top), grant, e.restart())
@@ -76,7 +79,8 @@ func (e *Exam) cureBelow() string {
 	case len(pods) > 0:
 		return e.cureAll(pods)
 	case e.target.Key.Kind.Custom():
-		return fmt.Sprintf("Target the Deployment or StatefulSet that it makes. If it owns its pods directly, add a scale subresource with a labelSelectorPath to the CRD of %s.", e.target.Kind)
+		return fmt.Sprintf("Target the Deployment or StatefulSet that it makes. "+
+			"If it owns its pods directly, add a scale subresource with a labelSelectorPath to the CRD of %s.", e.target.Kind)
 	}
 	return useController
 }
@@ -92,8 +96,10 @@ func (e *Exam) cureSelector(top owner.Link, selection owner.Selection) string {
 	}
 	for _, pod := range e.Below(top.Key) {
 		if links := e.Of(pod).Links; len(links) > 1 && links[len(links)-1].Key == top.Key {
-			return steps(remedy, fmt.Sprintf("Or, if nothing scales a %s: remove the scale subresource from its CRD, target %s, and restart all three components of VPA.",
-				top.Kind, links[len(links)-2].Reference))
+			return steps(remedy,
+				fmt.Sprintf("Or, if nothing scales a %s: remove the scale subresource from its CRD, target %s, "+
+					"and restart all three components of VPA.",
+					top.Kind, links[len(links)-2].Reference))
 		}
 	}
 	return remedy
@@ -108,7 +114,8 @@ func (e *Exam) broken(chain owner.Chain) (why, remedy string) {
 	}
 	switch {
 	case chain.Cycle:
-		return "the owners of " + end.Reference.String() + " form a cycle", "Remove the owner reference that closes the cycle:\n" + finding.Kubectl("edit", end.Key)
+		return "the owners of " + end.Reference.String() + " form a cycle",
+			"Remove the owner reference that closes the cycle:\n" + finding.Kubectl("edit", end.Key)
 	case end.State == owner.ScaleFails:
 		var selector string
 		if selection := e.Selection(end); selection.Fault != "" {
@@ -119,9 +126,11 @@ func (e *Exam) broken(chain owner.Chain) (why, remedy string) {
 	case end.State == owner.Node:
 		return "a Node is no valid owner", "Remove the reference to " + end.Reference.String() + edit
 	case end.State == owner.KindCollision:
-		return fmt.Sprintf("VPA takes the owner %s of %s for the built-in kind of that name", end.Reference, end.APIVersion), "No VPA can serve pods below that owner. Set their requests by hand."
+		return fmt.Sprintf("VPA takes the owner %s of %s for the built-in kind of that name", end.Reference, end.APIVersion),
+			"No VPA can serve pods below that owner. Set their requests by hand."
 	case end.State == owner.Unserved:
-		return fmt.Sprintf("the cluster has no kind %s in %s", end.Kind, end.APIVersion), "Restore its CRD, or remove the reference to " + end.Reference.String() + edit
+		return fmt.Sprintf("the cluster has no kind %s in %s", end.Kind, end.APIVersion),
+			"Restore its CRD, or remove the reference to " + end.Reference.String() + edit
 	}
 	return "the owner " + end.Reference.String() + " does not exist", "Restore it, or remove the reference to it" + edit
 }
@@ -147,7 +156,8 @@ func (e *Exam) massEviction(l owner.Link) string {
 	}
 	for _, pod := range e.Below(l.Key) {
 		if pod.Owner.Key(pod.Namespace) == l.Key && len(e.budgets[pod]) == 0 {
-			return fmt.Sprintf("%s owns its pods directly, so the updater may evict all of them at once. Give them a PodDisruptionBudget with a number as minAvailable first.", l.Reference)
+			return fmt.Sprintf("%s owns its pods directly, so the updater may evict all of them at once. "+
+				"Give them a PodDisruptionBudget with a number as minAvailable first.", l.Reference)
 		}
 	}
 	return ""

@@ -20,7 +20,8 @@ func (e *Exam) evictable() {
 	for _, requirement := range e.vpa.EvictionRequirements {
 		if !slices.ContainsFunc(requirement.Resources, e.controlsAny) {
 			e.report(addon.EvictionBlocked, addon.Warning,
-				fmt.Sprintf("An eviction requirement waits for a change of %v, which this VPA does not control. So no pod is ever evicted.", requirement.Resources),
+				fmt.Sprintf("An eviction requirement waits for a change of %v, which this VPA does not control. So no pod is ever evicted.",
+					requirement.Resources),
 				"Remove the requirement, or name a controlled resource in it:\n"+finding.Kubectl("edit", e.vpa.Key))
 			return
 		}
@@ -37,13 +38,15 @@ func (e *Exam) evictable() {
 		}
 	}
 	b, why := e.blockingBudget(e.pods[0])
-	remedy := "Let one pod at a time go:\n" + finding.Kubectl("patch", b.Key, "--type=merge", "-p", `{"spec":{"minAvailable":null,"maxUnavailable":1}}`)
+	remedy := "Let one pod at a time go:\n" +
+		finding.Kubectl("patch", b.Key, "--type=merge", "-p", `{"spec":{"minAvailable":null,"maxUnavailable":1}}`)
 	if len(e.budgets[e.pods[0]]) > 1 {
 		remedy = "Narrow or delete the budgets until one covers each pod."
 	} else if e.lacksScale() {
 		remedy = "Give the budget a number as minAvailable, below the number of pods:\n" + finding.Kubectl("edit", b.Key)
 	}
-	e.report(addon.EvictionBlocked, addon.Warning, "The API server refuses every eviction, so running pods keep their requests: "+why+".", remedy)
+	e.report(addon.EvictionBlocked, addon.Warning, "The API server refuses every eviction, so running pods keep their requests: "+why+".",
+		remedy)
 }
 
 func (e *Exam) controlsAny(name corev1.ResourceName) bool {

@@ -114,13 +114,16 @@ func (e *Exam) Next() string {
 	}
 	switch {
 	case due > 0:
-		return fmt.Sprintf("The updater will %s %d of %s, starting within a minute and as budgets allow: %s.", action, due, finding.Count(len(e.pods), "pod"), reason)
+		return fmt.Sprintf("The updater will %s %d of %s, starting within a minute and as budgets allow: %s.",
+			action, due, finding.Count(len(e.pods), "pod"), reason)
 	case held > 0:
 		return "The updater waits: the change does not go in the direction that evictionRequirements ask for."
 	case !soonest.IsZero():
-		return fmt.Sprintf("The requests are within the bounds, so the updater waits until a pod is %s old. It will %s the first at %s.", brief(lifetime), action, soonest.Format(time.RFC3339))
+		return fmt.Sprintf("The requests are within the bounds, so the updater waits until a pod is %s old. It will %s the first at %s.",
+			brief(lifetime), action, soonest.Format(time.RFC3339))
 	}
-	return fmt.Sprintf("The updater has nothing to do. It acts when a request leaves the bounds, or is %.0f%% off the target in a pod that is %s old.", threshold*100, brief(lifetime))
+	return fmt.Sprintf("The updater has nothing to do. "+
+		"It acts when a request leaves the bounds, or is %.0f%% off the target in a pod that is %s old.", threshold*100, brief(lifetime))
 }
 
 // brief writes 12h for 12h0m0s.

@@ -19,7 +19,8 @@ func (e *Exam) reachesPods() bool {
 	selection := e.Selection(e.target)
 	switch {
 	case selection.Fault != "":
-		e.fault(addon.TargetSelectorEmpty, "VPA cannot find the target's pods: "+selection.Fault+".", e.cureSelector(e.target, selection), e.target.Key, "no selector")
+		e.fault(addon.TargetSelectorEmpty, "VPA cannot find the target's pods: "+selection.Fault+".", e.cureSelector(e.target, selection),
+			e.target.Key, "no selector")
 		return false
 	case !e.mayReadScales():
 		return false
@@ -151,14 +152,17 @@ func (e *Exam) running(selector labels.Selector) {
 		return
 	case e.isBatch():
 		severity, why, remedy = addon.Info, "it has no pod between runs", "Nothing to do: the pods of the next run get the recommendation."
-	case len(e.vpa.Recommendations) > 0 && (slices.ContainsFunc(e.pods, e.Starting) || len(e.pods) == 0 && !said && e.PendingReplacements(t) > 0):
-		severity, why, remedy = addon.Info, "its next pod has yet to start", "Nothing to do, unless it stays so:\n"+finding.Kubectl("describe", t.Key)
+	case len(e.vpa.Recommendations) > 0 &&
+		(slices.ContainsFunc(e.pods, e.Starting) || len(e.pods) == 0 && !said && e.PendingReplacements(t) > 0):
+		severity, why = addon.Info, "its next pod has yet to start"
+		remedy = "Nothing to do, unless it stays so:\n" + finding.Kubectl("describe", t.Key)
 	case len(e.pods) > 0 && !owner.IsTemplate(e.pods[0]):
 		why, remedy = "its pods are all Pending", "Find out what they wait for:\n"+finding.Kubectl("describe", e.pods[0].Key)
 	case t.Workload != nil && t.Workload.Stopped() && slices.ContainsFunc(e.hpas[t.Key], scalesFromZero):
 		severity, why, remedy = addon.Info, "its autoscaler has scaled it to zero", "Nothing to do: its next pods get the recommendation."
 	case t.Workload != nil && t.Workload.Stopped():
-		why, remedy = "it is scaled to zero", "Run pods, or delete the VPA if the workload is retired:\n"+finding.Kubectl("scale", t.Key, "--replicas=2")
+		why = "it is scaled to zero"
+		remedy = "Run pods, or delete the VPA if the workload is retired:\n" + finding.Kubectl("scale", t.Key, "--replicas=2")
 	default:
 		why = "no pod matches its selector, " + selector.String()
 	}
@@ -187,6 +191,7 @@ func (e *Exam) unmarkedOwner() {
 	}
 	pod := e.pods[i]
 	e.report(addon.OwnerChainBroken, addon.Error,
-		fmt.Sprintf("%s lists the owner %s, without a controller field, before its controller. That crashes the updater, for every VPA.", owner.Name(pod), pod.UnmarkedOwner),
+		fmt.Sprintf("%s lists the owner %s, without a controller field, before its controller. That crashes the updater, for every VPA.",
+			owner.Name(pod), pod.UnmarkedOwner),
 		"Have whatever adds that reference set controller: false on it, and correct the pods that run:\n"+finding.Kubectl("edit", pod.Key))
 }

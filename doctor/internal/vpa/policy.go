@@ -44,7 +44,10 @@ func (e *Exam) controls(container snapshot.Container, name corev1.ResourceName) 
 }
 
 // injected are sidecars that a webhook adds to pods, so that no template shows them.
-var injected = []string{"istio-proxy", "linkerd-proxy", "vault-agent", "daprd", "envoy", "consul-dataplane", "kuma-sidecar", "otc-container", "gke-gcsfuse-sidecar"}
+var injected = []string{
+	"istio-proxy", "linkerd-proxy", "vault-agent", "daprd", "envoy", "consul-dataplane", "kuma-sidecar", "otc-container",
+	"gke-gcsfuse-sidecar",
+}
 
 func (e *Exam) containerPolicies() {
 	if len(e.vpa.Policies) == 0 {
@@ -75,7 +78,8 @@ func (e *Exam) containerPolicies() {
 		default:
 			unmatched = append(unmatched, fmt.Sprintf("%q", p.Container))
 			if meant := finding.CorrectTypo(p.Container, names); meant != "" && e.policy(meant).Container != meant {
-				patch := fmt.Sprintf(`[{"op":"replace","path":"/spec/resourcePolicy/containerPolicies/%d/containerName","value":%s}]`, i, finding.JSON(meant))
+				patch := fmt.Sprintf(`[{"op":"replace","path":"/spec/resourcePolicy/containerPolicies/%d/containerName","value":%s}]`,
+					i, finding.JSON(meant))
 				remedy = fmt.Sprintf("If you meant %s:\n%s", meant, finding.Kubectl("patch", e.vpa.Key, "--type=json", "-p", patch))
 			}
 		}
@@ -111,18 +115,21 @@ func (e *Exam) hpaConflict() {
 		if len(shared) == 0 || hpa.MinReplicas == hpa.MaxReplicas {
 			continue
 		}
-		remedy := "Have the HPA scale on an AverageValue, which does not depend on the request, or keep the VPA for its recommendation:\n" + finding.Patch(e.vpa.Key, modePath, modeOff)
+		remedy := "Have the HPA scale on an AverageValue, which does not depend on the request, or keep the VPA for its recommendation:\n" +
+			finding.Patch(e.vpa.Key, modePath, modeOff)
 		if len(shared) == 1 {
 			other := map[string]corev1.ResourceName{"cpu": memory, "memory": cpu}[shared[0]]
 			remedy = fmt.Sprintf("Leave %s to the HPA: set controlledResources to [%s] in each container policy:\n", shared[0], other)
 			if len(e.vpa.Policies) > 0 {
 				remedy += finding.Kubectl("edit", e.vpa.Key)
 			} else {
-				remedy += finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", `{"spec":{"resourcePolicy":{"containerPolicies":[{"containerName":"*","controlledResources":["`+string(other)+`"]}]}}}`)
+				remedy += finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p",
+					`{"spec":{"resourcePolicy":{"containerPolicies":[{"containerName":"*","controlledResources":["`+string(other)+`"]}]}}}`)
 			}
 		}
 		e.report(addon.HPAConflict, addon.Warning,
-			fmt.Sprintf("The HPA %s scales on %s as a share of the request, and this VPA changes that request. Replicas and sizes will swing.", hpa.Name, finding.List(shared)), remedy)
+			fmt.Sprintf("The HPA %s scales on %s as a share of the request, and this VPA changes that request. Replicas and sizes will swing.",
+				hpa.Name, finding.List(shared)), remedy)
 		return
 	}
 }

@@ -68,16 +68,20 @@ func (e *Exam) mayReadMetrics() {
 		return
 	}
 	c := own[0]
-	allowed, unknown := e.Rights(accountOf(c)).Allow(access.Request{Verb: "list", Group: metrics.Group, Resource: "pods", Namespace: c.Flags["vpa-object-namespace"]})
+	allowed, unknown := e.Rights(accountOf(c)).Allow(access.Request{
+		Verb: "list", Group: metrics.Group, Resource: "pods", Namespace: c.Flags["vpa-object-namespace"],
+	})
 	if unknown != "" {
 		e.Skip(unknown, addon.RecommenderAccessDenied)
 	} else if !allowed {
 		const name = "vpa-pod-metrics"
 		e.AddOnce(addon.RecommenderAccessDenied, c.Key,
-			fmt.Sprintf("The recommender (ServiceAccount %s/%s) may not list pod metrics, so no recommendation follows what pods use.", c.Namespace, c.ServiceAccount),
+			fmt.Sprintf("The recommender (ServiceAccount %s/%s) may not list pod metrics, so no recommendation follows what pods use.",
+				c.Namespace, c.ServiceAccount),
 			finding.Repair(&c.Meta, steps("Grant that right:",
 				finding.Command("kubectl", "create", "clusterrole", name, "--verb=get,list", "--resource=pods."+metrics.Group),
-				finding.Command("kubectl", "create", "clusterrolebinding", name, "--clusterrole="+name, "--serviceaccount="+c.Namespace+":"+c.ServiceAccount))))
+				finding.Command("kubectl", "create", "clusterrolebinding", name, "--clusterrole="+name,
+					"--serviceaccount="+c.Namespace+":"+c.ServiceAccount))))
 		e.blockedBy(addon.RecommenderAccessDenied)
 	}
 }
@@ -101,12 +105,15 @@ func (e *Exam) recommender() {
 	overdue := silent && e.Snapshot.Live && !e.Young(&v.Meta)
 	switch serving := named.Watching(v.Namespace); {
 	case serving.AllDown():
-		e.AddOnce(addon.RecommenderUnknown, serving[0].Key, serving[0].WhyDown()+", so no recommendation is made or renewed.", "Find out why:\n"+finding.Kubectl("describe", serving[0].Key))
+		e.AddOnce(addon.RecommenderUnknown, serving[0].Key, serving[0].WhyDown()+", so no recommendation is made or renewed.",
+			"Find out why:\n"+finding.Kubectl("describe", serving[0].Key))
 		e.blockedBy(addon.RecommenderUnknown)
 	case len(serving) > 0:
 		e.blockedBy(e.Broken(addon.CRDOutdated, addon.LeaseConflict))
 		if overdue && e.BlockedBy == "" {
-			e.report(addon.RecommenderUnknown, addon.Warning, fmt.Sprintf("%s should serve this VPA, but has never written its status.", serving[0].Key), "Its log says why:\n"+finding.Kubectl("logs", serving[0].Key))
+			e.report(addon.RecommenderUnknown, addon.Warning,
+				fmt.Sprintf("%s should serve this VPA, but has never written its status.", serving[0].Key),
+				"Its log says why:\n"+finding.Kubectl("logs", serving[0].Key))
 		}
 	case len(named) > 0:
 		e.report(addon.RecommenderUnknown, addon.Error, fmt.Sprintf("%s leaves out the namespace %s.", named[0].Key, v.Namespace),
@@ -121,7 +128,9 @@ func (e *Exam) recommender() {
 	case len(all) > 0 && (e.seesAll() || !e.Snapshot.Live):
 		e.unknownRecommender(all, silent)
 	case overdue && e.Broken(addon.CRDOutdated) == "":
-		e.report(addon.RecommenderUnknown, addon.Error, fmt.Sprintf("No recommender has ever written this VPA's status, and none named %q was found.", name), "Install VPA:\naddonctl enable vpa")
+		e.report(addon.RecommenderUnknown, addon.Error,
+			fmt.Sprintf("No recommender has ever written this VPA's status, and none named %q was found.", name),
+			"Install VPA:\naddonctl enable vpa")
 	case e.seesAll() && len(e.Components.VPA()) > 0:
 		e.Doubt = "no recommender was found beside the other components of VPA"
 		e.Skip(e.Doubt, addon.RecommenderUnknown)
@@ -144,6 +153,7 @@ func (e *Exam) unknownRecommender(all running.Components, silent bool) {
 		severity = addon.Info
 	}
 	patch := `{"spec":{"recommenders":[{"name":` + finding.JSON(cmp.Or(meant, names[0])) + `}]}}`
-	e.report(addon.RecommenderUnknown, severity, fmt.Sprintf("No recommender named %q was found. The cluster has: %s.", name, finding.List(names)),
+	e.report(addon.RecommenderUnknown, severity,
+		fmt.Sprintf("No recommender named %q was found. The cluster has: %s.", name, finding.List(names)),
 		"Start that recommender, or name one that runs:\n"+finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", patch))
 }

@@ -91,11 +91,13 @@ func (e *Exam) enoughReplicas() bool {
 	case count.now >= required || count.now == 0:
 	case count.settled >= required:
 		e.report(addon.TooFewReplicas, addon.Info,
-			fmt.Sprintf("%s has %d of its %d pods while it replaces some, and the updater waits until it has %d.", e.target.Reference, count.now, count.settled, required),
+			fmt.Sprintf("%s has %d of its %d pods while it replaces some, and the updater waits until it has %d.",
+				e.target.Reference, count.now, count.settled, required),
 			"Nothing to do, unless it stays so:\n"+finding.Kubectl("describe", e.target.Key))
 	default:
 		e.report(addon.TooFewReplicas, addon.Warning,
-			fmt.Sprintf("%s has %s, and the updater needs %d %s. So running pods keep their requests.", e.target.Reference, finding.Count(count.settled, "pod"), required, source),
+			fmt.Sprintf("%s has %s, and the updater needs %d %s. So running pods keep their requests.",
+				e.target.Reference, finding.Count(count.settled, "pod"), required, source),
 			e.moreReplicas(count.settled, required))
 		return false
 	}
@@ -105,10 +107,12 @@ func (e *Exam) enoughReplicas() bool {
 func (e *Exam) moreReplicas(count, required int) string {
 	first := "Run more replicas, or"
 	if scaler, _ := replicaOwner(e.Of(e.pods[0])); scaler.Wanted() >= required {
-		first = fmt.Sprintf("%s should have %d. Find out why it makes no more:\n%s\nOr", scaler.Reference, scaler.Wanted(), finding.Kubectl("describe", scaler.Key))
+		first = fmt.Sprintf("%s should have %d. Find out why it makes no more:\n%s\nOr",
+			scaler.Reference, scaler.Wanted(), finding.Kubectl("describe", scaler.Key))
 	}
 	patch := fmt.Sprintf(`{"spec":{"updatePolicy":{"updateMode":%s,"minReplicas":%d}}}`, finding.JSON(e.Mode()), count)
-	remedy := first + " accept that a resize can take a pod down for a moment:\n" + finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", patch)
+	remedy := first + " accept that a resize can take a pod down for a moment:\n" +
+		finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", patch)
 	if _, why := e.blockingBudget(e.pods[0]); why != "" && !e.inPlace() {
 		remedy += "\nWith so few pods, a PodDisruptionBudget blocks the eviction too: " + why + "."
 	}

@@ -36,7 +36,8 @@ func (e *Exam) withinLimitRanges() bool {
 				if why := e.violation(limit, name); why != "" {
 					e.report(addon.LimitRangeConflict, addon.Error,
 						fmt.Sprintf("The LimitRange %s refuses a resized pod, so an evicted one does not come back: %s.", limitRange.Name, why),
-						"VPA puts its own policy above the LimitRange. Bring minAllowed, maxAllowed and controlledValues within it, or widen it:\n"+finding.Kubectl("edit", e.vpa.Key))
+						"VPA puts its own policy above the LimitRange. Bring minAllowed, maxAllowed and controlledValues within it, or widen it:\n"+
+							finding.Kubectl("edit", e.vpa.Key))
 					return false
 				}
 			}
@@ -57,7 +58,8 @@ func (e *Exam) violation(limit snapshot.Limit, name corev1.ResourceName) string 
 			return size{request: amount(e.policy(c.Name).Min, name)}
 		})
 		if most > 0 && floor.request > most {
-			return fmt.Sprintf("with minAllowed, a pod requests at least %s of %s, above the maximum of %s for a pod", show(floor.request), name, show(most))
+			return fmt.Sprintf("with minAllowed, a pod requests at least %s of %s, above the maximum of %s for a pod",
+				show(floor.request), name, show(most))
 		}
 		return ""
 	}
@@ -70,11 +72,13 @@ func (e *Exam) violation(limit snapshot.Limit, name corev1.ResourceName) string 
 		case most > 0 && s.request > most:
 			return fmt.Sprintf("%s gets a %s request of %s, above the maximum of %s", c.Name, name, show(s.request), show(most))
 		case most > 0 && s.limit > most:
-			return fmt.Sprintf("%s gets a %s request of %s and so a limit of %s, above the maximum of %s", c.Name, name, show(s.request), show(s.limit), show(most))
+			return fmt.Sprintf("%s gets a %s request of %s and so a limit of %s, above the maximum of %s",
+				c.Name, name, show(s.request), show(s.limit), show(most))
 		case s.request < least:
 			return fmt.Sprintf("%s gets a %s request of %s, below the minimum of %s", c.Name, name, show(s.request), show(least))
 		case ratio > 0 && s.request > 0 && e.policy(c.Name).Values == "RequestsOnly" && float64(s.limit) > ratio*float64(s.request):
-			return fmt.Sprintf("%s keeps its %s limit of %s with a request of %s, above the ratio of %g", c.Name, name, show(s.limit), show(s.request), ratio)
+			return fmt.Sprintf("%s keeps its %s limit of %s with a request of %s, above the ratio of %g",
+				c.Name, name, show(s.limit), show(s.request), ratio)
 		}
 	}
 	return ""
@@ -117,7 +121,8 @@ func (e *Exam) exceeds(quota *snapshot.Quota, sort string, name corev1.ResourceN
 		return false
 	}
 	e.report(addon.ResourceQuotaConflict, addon.Warning,
-		fmt.Sprintf("With the pods resized, the namespace needs %s of %s.%s, and the ResourceQuota %s allows %s. VPA ignores quotas, so an evicted pod may not come back.",
+		fmt.Sprintf("With the pods resized, the namespace needs %s of %s.%s, and the ResourceQuota %s allows %s. "+
+			"VPA ignores quotas, so an evicted pod may not come back.",
 			snapshot.Format(name, needed), sort, name, quota.Name, snapshot.Format(name, hard)),
 		"Raise the quota, or bound the VPA with maxAllowed:\n"+finding.Kubectl("edit", quota.Key))
 	return true
@@ -180,9 +185,12 @@ func (e *Exam) fitsAny(pod *snapshot.Pod, nodes []*snapshot.Node) bool {
 		return true
 	}
 	e.report(addon.RecommendationUnschedulable, addon.Warning,
-		fmt.Sprintf("A resized pod requests %s of cpu and %s of memory, and no node that it may run on is that large: %s offers %s and %s. An evicted pod would stay Pending.",
-			snapshot.Format(cpu, wantCPU), snapshot.Format(memory, wantMemory), largest.Name, snapshot.Format(cpu, *largest.Allocatable.CPU), snapshot.Format(memory, *largest.Allocatable.Memory)),
-		"Add a larger node, or set maxAllowed so that all containers together fit on one, beside its DaemonSets:\n"+finding.Kubectl("edit", e.vpa.Key))
+		fmt.Sprintf("A resized pod requests %s of cpu and %s of memory, and no node that it may run on is that large: %s offers %s and %s. "+
+			"An evicted pod would stay Pending.",
+			snapshot.Format(cpu, wantCPU), snapshot.Format(memory, wantMemory), largest.Name, snapshot.Format(cpu, *largest.Allocatable.CPU),
+			snapshot.Format(memory, *largest.Allocatable.Memory)),
+		"Add a larger node, or set maxAllowed so that all containers together fit on one, beside its DaemonSets:\n"+
+			finding.Kubectl("edit", e.vpa.Key))
 	return false
 }
 
@@ -208,6 +216,7 @@ func admission(spec snapshot.PodSpec) func(*snapshot.Node) bool {
 
 func tolerates(spec snapshot.PodSpec, taint corev1.Taint) bool {
 	return slices.ContainsFunc(spec.Tolerations, func(t corev1.Toleration) bool {
-		return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) && (t.Operator == corev1.TolerationOpExists || t.Value == taint.Value)
+		return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) &&
+			(t.Operator == corev1.TolerationOpExists || t.Value == taint.Value)
 	})
 }

@@ -43,7 +43,9 @@ func (e *Exam) denied(l owner.Link) (denied running.Components, unknown string) 
 		return nil, e.whyNoComponents()
 	}
 	for _, c := range needed {
-		request := access.Request{Verb: "get", Group: l.Key.Kind.Group(), Resource: l.API.Resource + "/scale", Namespace: e.vpa.Namespace, Name: l.Name}
+		request := access.Request{
+			Verb: "get", Group: l.Key.Kind.Group(), Resource: l.API.Resource + "/scale", Namespace: e.vpa.Namespace, Name: l.Name,
+		}
 		if allowed, why := e.Rights(accountOf(c)).Allow(request); why != "" {
 			unknown = why
 		} else if !allowed {
@@ -93,5 +95,6 @@ func (e *Exam) grant(l owner.Link) string {
 		binding = append(binding, "--serviceaccount="+c.Namespace+":"+c.ServiceAccount)
 	}
 	return finding.Repair(&denied[0].Meta, steps("Grant the right to read /scale:",
-		finding.Command("kubectl", "create", "clusterrole", name, "--verb=get", "--resource="+resource+"/scale"), finding.Command(slices.Compact(binding)...)))
+		finding.Command("kubectl", "create", "clusterrole", name, "--verb=get", "--resource="+resource+"/scale"),
+		finding.Command(slices.Compact(binding)...)))
 }

@@ -28,7 +28,8 @@ func (e *Exam) validSpec() bool {
 	}
 	switch {
 	case len(v.Booleans) > 0:
-		return invalid(fmt.Sprintf("%s is a boolean, not a mode: Kubernetes reads an unquoted Off as false, and refuses the VPA.", finding.List(v.Booleans)),
+		return invalid(fmt.Sprintf("%s is a boolean, not a mode: Kubernetes reads an unquoted Off as false, and refuses the VPA.",
+			finding.List(v.Booleans)),
 			`Write the mode in quotes: "Off".`)
 	case !knownMode(v):
 		remedy := "Choose one of \"Off\", Initial, Recreate and InPlaceOrRecreate."
@@ -44,10 +45,12 @@ func (e *Exam) validSpec() bool {
 		return invalid("The admission controller refuses this VPA: "+why+".", "Correct that field:\n"+finding.Kubectl("edit", v.Key))
 	}
 	if why := e.modeUnavailable(); why != "" {
-		return invalid(fmt.Sprintf("The updateMode %s is not available: %s.", v.Mode, why), "Use Recreate until that changes:\n"+finding.Patch(v.Key, modePath, modeRecreate))
+		return invalid(fmt.Sprintf("The updateMode %s is not available: %s.", v.Mode, why),
+			"Use Recreate until that changes:\n"+finding.Patch(v.Key, modePath, modeRecreate))
 	}
 	if v.Mode == modeAuto {
-		e.report(addon.UpdateModeInvalid, addon.Info, "The updateMode Auto is deprecated. It acts as Recreate.", "Say so:\n"+finding.Patch(v.Key, modePath, modeRecreate))
+		e.report(addon.UpdateModeInvalid, addon.Info, "The updateMode Auto is deprecated. It acts as Recreate.",
+			"Say so:\n"+finding.Patch(v.Key, modePath, modeRecreate))
 	}
 	return true
 }
@@ -125,11 +128,13 @@ func (e *Exam) wins() bool {
 	if winner == v {
 		return true
 	}
-	message := fmt.Sprintf("The VPA %s has the same target, %s, and comes first by age and name. Only that one is applied.", winner.Name, v.Target)
+	message := fmt.Sprintf("The VPA %s has the same target, %s, and comes first by age and name. Only that one is applied.",
+		winner.Name, v.Target)
 	if v.Updates() && !winner.Updates() {
 		message += " This one still evicts the pods, which come back with the other's requests."
 	}
 	e.report(addon.DuplicateVPA, addon.Error, message,
-		fmt.Sprintf("Move what you need into %s. Then delete this VPA, or keep it for its recommendation:\n%s", winner.Name, finding.Patch(v.Key, modePath, modeOff)))
+		fmt.Sprintf("Move what you need into %s. Then delete this VPA, or keep it for its recommendation:\n%s",
+			winner.Name, finding.Patch(v.Key, modePath, modeOff)))
 	return false
 }

@@ -14,7 +14,8 @@ import (
 func (e *Exam) validTarget() bool {
 	v := e.vpa
 	if v.Target == nil || v.Target.Kind == "" || v.Target.Name == "" {
-		e.report(addon.TargetNotFound, addon.Error, "spec.targetRef lacks a kind or a name.", "Name the workload's apiVersion, kind and name:\n"+finding.Kubectl("edit", v.Key))
+		e.report(addon.TargetNotFound, addon.Error, "spec.targetRef lacks a kind or a name.",
+			"Name the workload's apiVersion, kind and name:\n"+finding.Kubectl("edit", v.Key))
 		return false
 	}
 	reference, miscased := e.Recase(*v.Target)
@@ -39,7 +40,9 @@ func (e *Exam) validTarget() bool {
 		e.fault(addon.OwnerChainBroken, "VPA cannot walk up from the target: "+why+".", remedy, end.Key, "the walk fails here")
 		return false
 	case top.Key != e.target.Key && !miscased:
-		e.fault(addon.TargetHasScalableParent, fmt.Sprintf("%s is controlled by %s, and a VPA must target the topmost owner that is built in or has /scale.", e.target.Reference, top.Reference),
+		e.fault(addon.TargetHasScalableParent,
+			fmt.Sprintf("%s is controlled by %s, and a VPA must target the topmost owner that is built in or has /scale.",
+				e.target.Reference, top.Reference),
 			e.cure(e.chain), top.Key, "the topmost owner")
 		return false
 	}
@@ -67,14 +70,19 @@ func (e *Exam) usableTarget() bool {
 	t := e.target
 	switch t.State {
 	case owner.Absent:
-		e.report(addon.TargetNotFound, addon.Error, fmt.Sprintf("There is no %s in the namespace %s.", t.Reference, e.vpa.Namespace), e.findTarget())
+		e.report(addon.TargetNotFound, addon.Error, fmt.Sprintf("There is no %s in the namespace %s.", t.Reference, e.vpa.Namespace),
+			e.findTarget())
 	case owner.Unserved:
-		e.report(addon.TargetNotFound, addon.Error, fmt.Sprintf("The cluster has no kind %s in the apiVersion %q.", t.Kind, t.APIVersion), e.findTarget())
+		e.report(addon.TargetNotFound, addon.Error, fmt.Sprintf("The cluster has no kind %s in the apiVersion %q.", t.Kind, t.APIVersion),
+			e.findTarget())
 	case owner.KindCollision:
-		e.fault(addon.TargetNotScalable, fmt.Sprintf("VPA goes by the kind's name alone, so it takes this %s of %s for the built-in kind, and does not find it.", t.Kind, t.APIVersion),
+		e.fault(addon.TargetNotScalable,
+			fmt.Sprintf("VPA goes by the kind's name alone, so it takes this %s of %s for the built-in kind, and does not find it.",
+				t.Kind, t.APIVersion),
 			`No VPA can serve its pods. Set their requests by hand, or run them under a built-in workload.`, t.Key, "taken for the built-in kind")
 	case owner.Plain, owner.Node:
-		e.fault(addon.TargetNotScalable, fmt.Sprintf("%s is no built-in workload and has no /scale, so VPA cannot find its pods.", t.Reference), e.cureBelow(), t.Key, "no /scale")
+		e.fault(addon.TargetNotScalable, fmt.Sprintf("%s is no built-in workload and has no /scale, so VPA cannot find its pods.", t.Reference),
+			e.cureBelow(), t.Key, "no /scale")
 	default:
 		return true
 	}
@@ -85,7 +93,8 @@ func (e *Exam) findTarget() string {
 	if meant := e.SimilarWorkload(e.vpa.Namespace, e.target.Reference); meant != nil {
 		return fmt.Sprintf("There is a %s. %s", owner.ReferenceTo(meant), e.cure(e.Walk(meant.Namespace, owner.ReferenceTo(meant))))
 	}
-	return "Correct spec.targetRef, which can only name an object in the VPA's own namespace. If the workload is gone, delete the VPA:\n" + finding.Kubectl("edit", e.vpa.Key)
+	return "Correct spec.targetRef, which can only name an object in the VPA's own namespace. If the workload is gone, delete the VPA:\n" +
+		finding.Kubectl("edit", e.vpa.Key)
 }
 
 // miscased reports whether the VPA works in spite of a kind in lower case. The recommender accepts one that has a scale.
@@ -96,7 +105,9 @@ func (e *Exam) miscased() bool {
 	} else if !e.vpa.Applies() {
 		severity = addon.Info
 	}
-	e.report(code, severity, fmt.Sprintf("targetRef has the kind %q. The updater and the admission controller compare it with %q, so they skip every pod.", e.vpa.Target.Kind, e.target.Kind), e.cure(e.chain))
+	e.report(code, severity,
+		fmt.Sprintf("targetRef has the kind %q. The updater and the admission controller compare it with %q, so they skip every pod.",
+			e.vpa.Target.Kind, e.target.Kind), e.cure(e.chain))
 	return severity == addon.Info
 }
 
@@ -107,9 +118,15 @@ var complaints = []struct {
 	remedy string
 }{
 	{"forbidden", addon.ScaleAccessDenied, "Let the recommender, the updater and the admission controller get */scale, then restart them."},
-	{"has an empty selector", addon.TargetSelectorEmpty, "Set labelSelectorPath in the CRD's scale subresource, and have the operator fill that field."},
+	{
+		"has an empty selector", addon.TargetSelectorEmpty,
+		"Set labelSelectorPath in the CRD's scale subresource, and have the operator fill that field.",
+	},
 	{"has a parent controller", addon.TargetHasScalableParent, "Target the topmost owner, once its /scale shows a selector."},
-	{"the spec replicas field", addon.OwnerChainBroken, "Set the replicas field of that owner, then restart the updater and the admission controller."},
+	{
+		"the spec replicas field", addon.OwnerChainBroken,
+		"Set the replicas field of that owner, then restart the updater and the admission controller.",
+	},
 	{"Error checking if target", addon.OwnerChainBroken, "Restore that owner, or remove the reference to it."},
 	{"does not exist", addon.TargetNotFound, "Correct spec.targetRef."},
 	{"no matches for kind", addon.TargetNotFound, "Correct the apiVersion and the kind in spec.targetRef."},
@@ -127,7 +144,8 @@ func (e *Exam) undecided(why string) bool {
 	if said == "" {
 		e.Doubt = "its target could not be checked: " + why
 	}
-	e.Skip(why, addon.TargetNotFound, addon.TargetNotScalable, addon.TargetHasScalableParent, addon.TargetSelectorEmpty, addon.ScaleAccessDenied)
+	e.Skip(why, addon.TargetNotFound, addon.TargetNotScalable, addon.TargetHasScalableParent, addon.TargetSelectorEmpty,
+		addon.ScaleAccessDenied)
 	e.Skip(why, podCodes...)
 	return false
 }

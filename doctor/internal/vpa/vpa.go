@@ -24,8 +24,9 @@ const (
 
 // podCodes are the checks that need the target's pods.
 var podCodes = []addon.Code{
-	addon.OwnerChainBroken, addon.NoPodsMatched, addon.HPAConflict, addon.TooFewReplicas, addon.EvictionBlocked, addon.ContainerPolicyUnmatched,
-	addon.LimitRangeConflict, addon.ResourceQuotaConflict, addon.RecommendationUnschedulable, addon.NodeMetricsMissing,
+	addon.OwnerChainBroken, addon.NoPodsMatched, addon.HPAConflict, addon.TooFewReplicas, addon.EvictionBlocked,
+	addon.ContainerPolicyUnmatched, addon.LimitRangeConflict, addon.ResourceQuotaConflict, addon.RecommendationUnschedulable,
+	addon.NodeMetricsMissing,
 }
 
 // Checker examines the VPAs of one snapshot.
@@ -47,7 +48,8 @@ type targetID struct{ namespace, kind, name string }
 // New indexes what the checks compare each VPA with.
 func New(s *check.Context) *Checker {
 	c := &Checker{
-		Context: s, winners: map[targetID]*snapshot.VPA{}, hpas: map[snapshot.Key][]*snapshot.HPA{}, budgets: indexBudgets(s), nodes: s.Snapshot.Nodes.Sorted(),
+		Context: s, winners: map[targetID]*snapshot.VPA{}, hpas: map[snapshot.Key][]*snapshot.HPA{}, budgets: indexBudgets(s),
+		nodes:   s.Snapshot.Nodes.Sorted(),
 		quotas:  check.ByNamespace(s.Snapshot.Quotas.Sorted(), func(q *snapshot.Quota) string { return q.Namespace }),
 		stopped: stoppedRecommenders(s.Snapshot),
 	}

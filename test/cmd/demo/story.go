@@ -49,7 +49,8 @@ metadata: {name: shop, namespace: ` + namespace + `}
 spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}, updatePolicy: {updateMode: Recreate}}
 `
 	showPods = "kubectl get pods -n " + namespace +
-		" -o 'custom-columns=POD:.metadata.name,CPU:.spec.containers[0].resources.requests.cpu,MEMORY:.spec.containers[0].resources.requests.memory'"
+		" -o 'custom-columns=POD:.metadata.name,CPU:.spec.containers[0].resources.requests.cpu," +
+		"MEMORY:.spec.containers[0].resources.requests.memory'"
 )
 
 // story runs commands as a user would type them. After the first failure it does nothing more.

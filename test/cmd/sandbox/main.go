@@ -114,7 +114,9 @@ func hold(dir string) error {
 	if err != nil {
 		return err
 	}
-	cluster, err := sandbox.Start(ctx, sandbox.Options{Kubernetes: *kubernetes, Workloads: sandbox.RealPrograms, SelfSignedKubelet: *selfSigned})
+	cluster, err := sandbox.Start(ctx, sandbox.Options{
+		Kubernetes: *kubernetes, Workloads: sandbox.RealPrograms, SelfSignedKubelet: *selfSigned,
+	})
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,8 @@ cluster. It exits 1 on a finding of severity error.`,
 	}
 	cmd.Flags().StringVarP(&o.namespace, "namespace", "n", "", "examine the VPAs and HPAs of this `NAMESPACE`")
 	cmd.Flags().BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "examine those of every namespace")
-	cmd.Flags().StringArrayVarP(&o.files, "filename", "f", nil, "examine a YAML or JSON `FILE`, a folder of them, or - for stdin; may be repeated")
+	cmd.Flags().StringArrayVarP(&o.files, "filename", "f", nil,
+		"examine a YAML or JSON `FILE`, a folder of them, or - for stdin; may be repeated")
 	cmd.Flags().StringVar(&o.save, "save", "", "write the snapshot to `FILE`, which -f reads")
 	complete(cmd, "filename", completeDocuments)
 	complete(cmd, "namespace", cobra.NoFileCompletions)

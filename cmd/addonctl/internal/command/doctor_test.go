@@ -67,7 +67,9 @@ func TestDoctorScope(t *testing.T) {
 		"--contexts dev -n mail": {"dev", "Snapshot", []any{"mail"}},
 	} {
 		s := newShell(t)
-		useKubeconfig(t, "current-context: dev\nclusters: [{name: dev, cluster: {server: 'https://dev.invalid'}}]\ncontexts: [{name: dev, context: {cluster: dev, namespace: shop}}]")
+		useKubeconfig(t,
+			"current-context: dev\nclusters: [{name: dev, cluster: {server: 'https://dev.invalid'}}]\n"+
+				"contexts: [{name: dev, context: {cluster: dev, namespace: shop}}]")
 		s.answer = always(&snapshot.Snapshot{}, nil)
 		assert.Equal(t, ExitOK, s.run(t.Context(), "doctor "+flags), s.stderr.String())
 		assert.Equal(t, []call{want}, s.calls, flags)
