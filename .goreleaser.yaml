@@ -30,3 +30,5 @@ checksum:
   name_template: checksums.txt
   extra_files:
     - glob: bin/charts/*.tgz
+release:
+  disable: true
