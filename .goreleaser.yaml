@@ -11,6 +11,7 @@ builds:
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "315532800" # 1980, the earliest time that a zip archive holds
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
   # The same program, under the name by which kubectl finds it.

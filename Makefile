@@ -63,7 +63,7 @@ dist: VERSION = $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' internal/build/b
 dist:
 	rm -rf bin/charts
 	go run ./hack/charts -version '$(VERSION)' -out bin/charts
-	VERSION='$(VERSION:v%=%)' $(call provide,goreleaser) release --snapshot --clean $(FLAGS)
+	VERSION='$(VERSION:v%=%)' $(call provide,goreleaser) release --snapshot --clean --parallelism 1 $(FLAGS)
 	cp bin/charts/*.tgz dist/
 
 image:
