@@ -1,4 +1,7 @@
 // Package doctor says why a VPA or an HPA does not work, and what cures it. Its only input is a snapshot.
+//
+// Package collect reads a snapshot from a cluster, and package snapshot from files. The checks are in internal:
+// vpa and hpa for each object, install and metrics for the whole cluster.
 package doctor
 
 import (
