@@ -7,7 +7,7 @@ provide = $$(go run ./test/internal/programs/provide $(1))
 gotestsum = $(call provide,gotestsum) --format pkgname-and-test-fails --
 pure = $$(go list ./... | grep -Ev '/test/(api|e2e|bench)$$')
 
-.PHONY: build test test-pure test-api test-e2e faults lint generate generate-flags verify demo sandbox sandbox-down bench dist image
+.PHONY: build test test-pure test-api test-e2e test-cluster faults lint generate generate-flags verify demo sandbox sandbox-down bench dist image
 
 build:
 	go build -o bin/addonctl ./cmd/addonctl
@@ -23,6 +23,14 @@ test-api:
 # This format shows the notice that the tests print when they cannot run.
 test-e2e:
 	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=40m -parallel=5 ./test/e2e
+
+# A KUBECONFIG from the environment is the user's everyday cluster, so only one on the command line counts.
+named_kubeconfig = $(if $(filter command,$(origin KUBECONFIG)),$(KUBECONFIG))
+
+test-cluster:
+	$(if $(named_kubeconfig),,$(error name a disposable cluster: make test-cluster KUBECONFIG=FILE))
+	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=3h ./test/e2e $(FLAGS) \
+		-cluster="$$(realpath -m -- "$${KUBECONFIG/#\~/$$HOME}")" -load-image="$${LOAD_IMAGE:-}"
 
 faults:
 	ADDONCTL_FAULTS=all $(gotestsum) -count=1 -timeout=3h -parallel=3 -run=TestEveryWrite ./test/api

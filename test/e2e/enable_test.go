@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,27 +18,28 @@ import (
 )
 
 func TestTheLifeOfAVPA(t *testing.T) {
-	cluster := start(t, sandbox.Options{})
-	step := func(name string, do func(t *testing.T, c kit.Cluster)) {
-		if !t.Run(name, func(t *testing.T) { do(t, cluster.In(t)) }) {
-			t.FailNow()
-		}
-	}
-	step("enable proves it, and a pod is resized", func(t *testing.T, c kit.Cluster) {
+	cluster := start(t)
+	step(t, cluster, "enable proves it, and a pod is resized", func(t *testing.T, c kit.Cluster) {
 		planned := enable(c, 0, "--dry-run")
 		assert.Equal(t, planned.Steps, enable(c, 0).Steps)
 		require.NoError(t, askWebhook(c))
-		assert.Contains(t, c.Kubectl("top", "nodes"), "node")
+		require.NoError(t, readMetrics(c))
 		c.Workload("shop")
 		c.AwaitResized("shop")
+		assert.Empty(t, enable(c, 0).Steps)
+		assert.Empty(t, kit.Codes(kit.JSON[report.Status](c, 0, "status").Addons...))
+		assert.Empty(t, problems(c, 0, "-A"))
+	})
+	step(t, cluster, "at rest no command writes", func(t *testing.T, c kit.Cluster) {
+		needSandbox(t, "audit log")
 		c.Quiet(func() {
-			assert.Empty(t, enable(c, 0).Steps)
-			assert.Empty(t, kit.Codes(kit.JSON[report.Status](c, 0, "status").Addons...))
-			assert.Empty(t, problems(c, 0, "-A"))
+			enable(c, 0)
+			c.Addonctl(0, "status")
+			problems(c, 0, "-A")
 			assert.Equal(t, "1.7.3", kit.JSON[upgrade.Result](c, 0, "upgrade", "check", "--to", "1.35").Addons[1].Then)
 		})
 	})
-	step("a wrong caBundle is named and repaired", func(t *testing.T, c kit.Cluster) {
+	step(t, cluster, "a wrong caBundle is named and repaired", func(t *testing.T, c kit.Cluster) {
 		otherCA := c.Kubectl("get", "apiservice/v1beta1.metrics.k8s.io", "-o", "jsonpath={.spec.caBundle}")
 		c.Edit(kit.Webhook, `[{"op": "replace", "path": "/webhooks/0/clientConfig/caBundle", "value": "`+otherCA+`"}]`)
 		c.Eventually("the API server has seen it", func() bool { return askWebhook(c) != nil })
@@ -50,7 +52,7 @@ func TestTheLifeOfAVPA(t *testing.T) {
 		enable(c, 0)
 		require.NoError(t, askWebhook(c))
 	})
-	step("an unknown flag is rolled back while the webhook answers", func(t *testing.T, c kit.Cluster) {
+	step(t, cluster, "an unknown flag is rolled back while the webhook answers", func(t *testing.T, c kit.Cluster) {
 		throughout(c, func() {
 			failed := c.Change(1, "update", "vpa", "--set", "admissionController.extraArgs.no-such-flag=1")
 			assert.Contains(t, kit.Finding(t, addon.ChangeRolledBack, failed.Addons...).Message, "unknown flag: --no-such-flag")
@@ -58,7 +60,7 @@ func TestTheLifeOfAVPA(t *testing.T) {
 			c.Change(0, "update", "vpa", "--unset", "admissionController.extraArgs.no-such-flag", "--set", "admissionController.replicas=2")
 		}, askWebhook)
 	})
-	step("the pods of a deleted ServiceAccount work again", func(_ *testing.T, c kit.Cluster) {
+	step(t, cluster, "the pods of a deleted ServiceAccount work again", func(_ *testing.T, c kit.Cluster) {
 		c.Remove("ServiceAccount kube-system/vpa-recommender", "ServiceAccount kube-system/vpa-updater")
 		// The API server remembers a good token for some seconds.
 		c.Eventually("the old token is refused", func() bool {
@@ -68,7 +70,7 @@ func TestTheLifeOfAVPA(t *testing.T) {
 		c.Workload("queue")
 		c.AwaitResized("queue")
 	})
-	step("disable and enable leave users' objects alone", func(t *testing.T, c kit.Cluster) {
+	step(t, cluster, "disable and enable leave users' objects alone", func(t *testing.T, c kit.Cluster) {
 		before := c.Object("VerticalPodAutoscaler default/shop")
 		c.Change(0, "disable", "vpa")
 		assert.Empty(t, c.Kubectl("get", "pods,replicasets,leases", "-n", kit.System, "-o", "name", "-l", addon.AddonLabel+"=vpa"))
@@ -80,10 +82,11 @@ func TestTheLifeOfAVPA(t *testing.T) {
 }
 
 func TestNoPodIsEvictedWhileTheWebhookCannotBeReached(t *testing.T) {
-	c := start(t, sandbox.Options{})
+	c := startSandbox(t, "firewall", sandbox.Options{})
 	c.Firewall("8000")
 	since := time.Now()
-	assert.Contains(t, kit.Finding(t, addon.WebhookUnreachable, enable(c, 1, "--set", "webhook.timeoutSeconds=1").Addons...).Remedy, "webhook.port=10250")
+	failed := enable(c, 1, "--set", "webhook.timeoutSeconds=1")
+	assert.Contains(t, kit.Finding(t, addon.WebhookUnreachable, failed.Addons...).Remedy, "webhook.port=10250")
 	c.Workload("shop")
 	c.Eventually("the updater has tried to evict", func() bool {
 		_, forbidden := c.EvictionsSince(since)
@@ -97,19 +100,24 @@ func TestNoPodIsEvictedWhileTheWebhookCannotBeReached(t *testing.T) {
 }
 
 func TestWithNoNodeEnableSaysSo(t *testing.T) {
-	c := start(t, sandbox.Options{Workloads: sandbox.RealControllers})
+	c := startSandbox(t, "control plane without a node", sandbox.Options{Workloads: sandbox.RealControllers})
 	assert.Contains(t, kit.Finding(t, addon.Unschedulable, enable(c, 1).Addons...).Message, "no nodes available")
 }
 
 func TestWithAnImageThatCannotBePulledEnableSaysSo(t *testing.T) {
-	c := start(t, sandbox.Options{})
-	failed := enable(c, 1, "--set", "recommender.image.tag=0.0.0")
+	c := start(t)
+	enable(c, 0, "--no-wait", "--set", "recommender.image.repository="+absentRepository+",recommender.image.tag=0.0.0")
+	c.Eventually("status names the pull", func() bool {
+		return slices.Contains(kit.Codes(c.State(1, "vpa")), addon.ImagePullFailed)
+	})
+	c.Change(0, "enable", "metrics-server")
+	// A pull may yet work, so only the timeout ends the wait.
+	failed := enable(c, 1, "--timeout=30s")
 	assert.Contains(t, kit.Finding(t, addon.ImagePullFailed, failed.Addons...).Message, "vpa-recommender:0.0.0")
-	kit.Finding(t, addon.ImagePullFailed, c.State(1, "vpa"))
 }
 
 func TestWithSelfSignedKubeletsThePrintedOptOutLeadsToReady(t *testing.T) {
-	c := start(t, sandbox.Options{SelfSignedKubelet: true})
+	c := startSandbox(t, "choice of the kubelet's certificate", sandbox.Options{SelfSignedKubelet: true})
 	remedy := kit.Finding(t, addon.KubeletCertUntrusted, enable(c, 1).Addons...).Remedy
 	assert.NotContains(t, c.Text("Deployment kube-system/metrics-server"), "insecure")
 	c.Shell(remedy[strings.LastIndex(remedy, "addonctl enable"):])

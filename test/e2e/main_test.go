@@ -1,42 +1,74 @@
 // Package e2e tests addonctl with the real VPA and metrics-server, under the real controllers.
+// Each test gets a sandbox of its own, or with -cluster they take turns on a disposable cluster with real nodes.
 package e2e
 
 import (
 	"context"
+	"errors"
+	"flag"
 	"fmt"
-	"slices"
-	"strings"
-	"sync"
+	"os"
 	"testing"
-	"time"
 
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/test/internal/disposable"
 	"addonctl.dev/addonctl/test/internal/kit"
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )
 
-func TestMain(m *testing.M) { kit.Main(m, sandbox.RealPrograms, "1.33", "1.34") }
+var (
+	// kubeconfig is a flag, so that no variable of the user's shell can choose a cluster.
+	kubeconfig = flag.String("cluster", "", "the kubeconfig `FILE` of a disposable cluster to use instead of sandboxes")
+	loader     = flag.String("load-image", "", "a shell `COMMAND` that puts an image archive, its last argument, on the cluster's nodes")
+)
 
-const staleWebhook = `
-apiVersion: admissionregistration.k8s.io/v1
-kind: MutatingWebhookConfiguration
-metadata: {name: vpa-webhook}
-webhooks:
-  - name: vpa.k8s.io
-    admissionReviewVersions: [v1]
-    sideEffects: None
-    failurePolicy: Ignore
-    objectSelector: {matchLabels: {legacy: "true"}}
-    clientConfig: {service: {namespace: kube-system, name: vpa-webhook}}
-    rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
-`
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if !onRealNodes() {
+		kit.Main(m, sandbox.RealPrograms, "1.33", "1.34")
+		return
+	}
+	log.SetLogger(logr.Discard())
+	if err := runOnCluster(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
 
-func start(t *testing.T, o sandbox.Options) kit.Cluster {
+func runOnCluster(m *testing.M) (err error) {
+	ctx := context.Background()
+	c, err := sandbox.Attach(ctx, *kubeconfig)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.Stop()) }()
+	if err := disposable.Check(ctx, c); err != nil {
+		return fmt.Errorf("no test was run on %s: %w", c.Config.Host, err)
+	}
+	// The copy names the cluster that was checked, whatever becomes of the user's file.
+	*kubeconfig = c.Kubeconfig
+	m.Run()
+	return nil
+}
+
+func onRealNodes() bool { return *kubeconfig != "" }
+
+// start gives a test a cluster of either sort.
+func start(t *testing.T) kit.Cluster {
 	t.Helper()
+	if onRealNodes() {
+		return kit.Attach(t, *kubeconfig)
+	}
+	t.Parallel()
+	return kit.Start(t, sandbox.Options{Workloads: sandbox.RealPrograms})
+}
+
+// startSandbox is for a test that needs one of the sandbox's controls.
+func startSandbox(t *testing.T, control string, o sandbox.Options) kit.Cluster {
+	t.Helper()
+	needSandbox(t, control)
 	t.Parallel()
 	if o.Workloads == sandbox.NoWorkloads {
 		o.Workloads = sandbox.RealPrograms
@@ -44,54 +76,31 @@ func start(t *testing.T, o sandbox.Options) kit.Cluster {
 	return kit.Start(t, o)
 }
 
-func enable(c kit.Cluster, status int, flags ...string) report.Result {
-	c.T.Helper()
-	return c.Change(status, slices.Concat([]string{"enable", "vpa"}, kit.Brisk, flags)...)
-}
-
-// askWebhook returns nil if the admission controller answers. It shares no code with addonctl's own proof.
-func askWebhook(c kit.Cluster) error {
-	invalid := c.Parse(strings.Replace(kit.VPA("probe", "apps/v1", "Deployment"), "updateMode: Recreate", "updateMode: Recreate, minReplicas: -1", 1))[0]
-	if err := c.Create(context.Background(), invalid, client.DryRunAll); err == nil || !strings.Contains(err.Error(), `"vpa.k8s.io" denied`) {
-		return fmt.Errorf("the webhook did not deny an invalid VPA: %v", err) //nolint:errorlint // It may be nil.
+func needSandbox(t *testing.T, control string) {
+	t.Helper()
+	if onRealNodes() {
+		t.Skipf("LEFT OUT: %s needs the sandbox's %s; make test-e2e runs it", t.Name(), control)
 	}
-	return nil
 }
 
-func readMetrics(c kit.Cluster) error {
-	return c.Clientset.RESTClient().Get().AbsPath("/apis/metrics.k8s.io/v1beta1/nodes/node").MaxRetries(0).Do(context.Background()).Error()
-}
-
-// throughout sends a steady stream of calls while do runs, and requires that none fails.
-func throughout(c kit.Cluster, do func(), calls ...func(kit.Cluster) error) {
-	ctx, stop := context.WithCancel(c.T.Context())
-	var stream sync.WaitGroup
-	count := 0
-	stream.Go(func() {
-		for ticks := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-ticks {
-			for _, call := range calls {
-				count++
-				assert.NoError(c.T, call(c))
-			}
-		}
-	})
-	func() {
-		defer stream.Wait()
-		defer stop()
-		do()
-	}()
-	require.Positive(c.T, count)
-}
-
-// follow runs the commands of a remedy as they are printed, and returns how many there were.
-func follow(c kit.Cluster, remedy string) int {
-	c.T.Helper()
-	commands := 0
-	for line := range strings.Lines(remedy) {
-		if strings.HasPrefix(line, "kubectl ") || strings.HasPrefix(line, "addonctl ") {
-			c.Shell(line)
-			commands++
-		}
+func needRealNodes(t *testing.T) {
+	t.Helper()
+	if !onRealNodes() {
+		t.Skipf("LEFT OUT: %s needs a kubelet; make test-cluster runs it", t.Name())
 	}
-	return commands
+}
+
+func needLoader(t *testing.T) {
+	t.Helper()
+	if onRealNodes() && *loader == "" {
+		t.Skipf("LEFT OUT: %s puts an image on the nodes; set LOAD_IMAGE to the command that does so", t.Name())
+	}
+}
+
+// step runs a subtest that the later ones build on.
+func step(t *testing.T, c kit.Cluster, name string, do func(t *testing.T, c kit.Cluster)) {
+	t.Helper()
+	if !t.Run(name, func(t *testing.T) { do(t, c.In(t)) }) {
+		t.FailNow()
+	}
 }

@@ -30,16 +30,36 @@ spec:
 `
 
 func TestTheManagerInAPodUnderItsOwnRights(t *testing.T) {
-	c := start(t, sandbox.Options{})
+	needLoader(t)
+	c := start(t)
+	if onRealNodes() {
+		load(c, managerArchive(c))
+	}
 	c.Plant(staleWebhook)
 	c.Change(0, "manager", "install", "--image", node.ManagerImage)
 	assert.Empty(t, c.Change(0, "manager", "install", "--image", node.ManagerImage).Steps)
 	c.Pipe(briskAddon, "apply", "-f", "-")
-	c.Kubectl("wait", "addon/vpa", "--for=condition=Ready", "--timeout=4m")
+	c.Kubectl("wait", "addon/vpa", "--for=condition=Ready", "--timeout=8m")
 	c.Workload("shop")
 	c.AwaitResized("shop")
 	assert.True(t, kit.JSON[report.Status](c, 0, "status").Manager.Watching)
 
+	step(t, c, "it puts a deleted webhook back", func(_ *testing.T, c kit.Cluster) {
+		c.Remove(kit.Webhook)
+		c.Eventually("the webhook answers again", func() bool { return c.Find(kit.Webhook) != nil && askWebhook(c) == nil })
+		c.AwaitPhase("vpa", v1alpha1.PhaseReady)
+	})
+	step(t, c, "it holds evictions behind a firewall", holdEvictionsBehindAFirewall)
+
+	c.Edit("Addon vpa", `{"spec": {"enabled": false}}`)
+	c.AwaitPhase("vpa", v1alpha1.PhaseDisabled)
+	c.Change(0, "manager", "uninstall")
+	c.Addonctl(0, "status")
+	require.NoError(t, readMetrics(c))
+}
+
+func holdEvictionsBehindAFirewall(t *testing.T, c kit.Cluster) {
+	needSandbox(t, "firewall")
 	c.Firewall("8000")
 	c.Eventually("evictions are held", func() bool { return c.Find(kit.Evictions) == nil })
 	since := time.Now()
@@ -55,16 +75,10 @@ func TestTheManagerInAPodUnderItsOwnRights(t *testing.T) {
 	assert.Subset(t, kit.Codes(c.State(1, "vpa")), []addon.Code{addon.WebhookUnreachable, addon.EvictionsHeld})
 	c.Firewall("")
 	c.AwaitResized("queue")
-
-	c.Edit("Addon vpa", `{"spec": {"enabled": false}}`)
-	c.AwaitPhase("vpa", v1alpha1.PhaseDisabled)
-	c.Change(0, "manager", "uninstall")
-	c.Addonctl(0, "status")
-	require.NoError(t, readMetrics(c))
 }
 
 func TestTheManagerRestsAndOutlastsTheAPIServer(t *testing.T) {
-	c := start(t, sandbox.Options{})
+	c := startSandbox(t, "audit log and stoppable API server", sandbox.Options{})
 	manager := c.StartManager()
 	c.Plant(briskAddon)
 	c.AwaitPhase("vpa", v1alpha1.PhaseReady)
@@ -102,9 +116,10 @@ func TestTheManagerRestsAndOutlastsTheAPIServer(t *testing.T) {
 }
 
 func TestCertificatesRotateWithoutAFailedCall(t *testing.T) {
-	c := start(t, sandbox.Options{})
+	c := start(t)
 	// At this resolution metrics-server is never ready before its second scrape, however slowly it starts.
-	c.Change(0, "enable", "metrics-server", "--no-wait", "--set", "certificates.lifetime=150s,extraArgs.metric-resolution=10s,extraArgs.kubelet-request-timeout=9s")
+	c.Change(0, "enable", "metrics-server", "--no-wait",
+		"--set", "certificates.lifetime=150s,extraArgs.metric-resolution=10s,extraArgs.kubelet-request-timeout=9s")
 	enable(c, 0, "--set", "certificates.lifetime=150s")
 	bundle := func(name string) string {
 		secret, err := c.Clientset.CoreV1().Secrets(kit.System).Get(t.Context(), name, metav1.GetOptions{})
@@ -124,15 +139,16 @@ func TestCertificatesRotateWithoutAFailedCall(t *testing.T) {
 }
 
 func TestVPAFollowsAClusterUpgradeByItself(t *testing.T) {
-	c := start(t, sandbox.Options{Kubernetes: "1.33"})
+	c := startSandbox(t, "cluster upgrade", sandbox.Options{Kubernetes: "1.33"})
 	assert.Equal(t, "1.5.1", enable(c, 0, "--set", "recommender.extraArgs.recommendation-margin-fraction=0.25").Addons[1].Version)
 	c.StartManager()
 	c.Workload("before")
 	c.AwaitResized("before")
+	const checkpoint = "VerticalPodAutoscalerCheckpoint default/before-main"
 	users := func() string {
-		return fmt.Sprint(c.Object("VerticalPodAutoscaler default/before").GetUID(), c.Object("VerticalPodAutoscalerCheckpoint default/before-main").GetUID())
+		return fmt.Sprint(c.Object("VerticalPodAutoscaler default/before").GetUID(), c.Object(checkpoint).GetUID())
 	}
-	c.Eventually("there is a checkpoint", func() bool { return c.Find("VerticalPodAutoscalerCheckpoint default/before-main") != nil })
+	c.Eventually("there is a checkpoint", func() bool { return c.Find(checkpoint) != nil })
 	before := users()
 
 	c.Pipe("{apiVersion: addonctl.dev/v1alpha1, kind: Addon, metadata: {name: vpa}, spec: {}}", "replace", "-f", "-")

@@ -12,7 +12,6 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/test/internal/kit"
-	"addonctl.dev/addonctl/test/internal/sandbox"
 )
 
 func atMostOneUpdater(c kit.Cluster) error {
@@ -27,7 +26,7 @@ func atMostOneUpdater(c kit.Cluster) error {
 func TestTakeOverFromARunningInstall(t *testing.T) {
 	for name, earlier := range map[string]kit.Earlier{"script": kit.Script, "chart": kit.Chart} {
 		t.Run(name, func(t *testing.T) {
-			c := start(t, sandbox.Options{})
+			c := start(t)
 			c.Install(earlier)
 			c.Change(0, "enable", "metrics-server", "--no-wait")
 			c.Workload("before")

@@ -145,7 +145,11 @@ func (c Cluster) Helm(version string, args ...string) string {
 // Eventually waits for a condition.
 func (c Cluster) Eventually(what string, holds func() bool) {
 	c.T.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(50 * time.Millisecond) {
+	limit, interval := patience, 50*time.Millisecond
+	if c.Attached() {
+		limit, interval = attachedPatience, 500*time.Millisecond
+	}
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(interval) {
 		require.False(c.T, time.Now().After(deadline), "gave up waiting until %s", what)
 	}
 }

@@ -22,12 +22,13 @@ import (
 const System = "kube-system"
 
 var apiVersions = map[string]string{
-	"Deployment": "apps/v1", "PodDisruptionBudget": "policy/v1", "Lease": "coordination.k8s.io/v1", "HorizontalPodAutoscaler": "autoscaling/v2",
+	"Deployment": "apps/v1", "PodDisruptionBudget": "policy/v1", "Lease": "coordination.k8s.io/v1",
 	"Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
 	"ClusterRole": "rbac.authorization.k8s.io/v1", "ClusterRoleBinding": "rbac.authorization.k8s.io/v1",
 	"MutatingWebhookConfiguration": "admissionregistration.k8s.io/v1", "APIService": "apiregistration.k8s.io/v1",
 	"CustomResourceDefinition": "apiextensions.k8s.io/v1", "VerticalPodAutoscaler": "autoscaling.k8s.io/v1",
 	"VerticalPodAutoscalerCheckpoint": "autoscaling.k8s.io/v1", "Addon": v1alpha1.GroupVersion.String(),
+	"HorizontalPodAutoscaler": "autoscaling/v2",
 }
 
 // Names that many tests need, as steps print them.

@@ -57,7 +57,8 @@ func (c *container) environment() []string {
 	env := []string{"HOME=" + c.pod.dir}
 	for _, variable := range c.spec.Env {
 		if from := variable.ValueFrom; from != nil && from.FieldRef != nil {
-			variable.Value = map[string]string{"metadata.namespace": c.pod.spec.Namespace, "metadata.name": c.pod.spec.Name}[from.FieldRef.FieldPath]
+			fields := map[string]string{"metadata.namespace": c.pod.spec.Namespace, "metadata.name": c.pod.spec.Name}
+			variable.Value = fields[from.FieldRef.FieldPath]
 		}
 		env = append(env, variable.Name+"="+variable.Value)
 	}
@@ -95,10 +96,11 @@ func (p *pod) kubeconfig(ctx context.Context) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(p.dir, "kubeconfig")
+	cluster := &clientcmdapi.Cluster{Server: p.node.config.Host, CertificateAuthorityData: p.node.config.CAData}
 	return path, clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: "pod",
 		Contexts:       map[string]*clientcmdapi.Context{"pod": {Cluster: "pod", AuthInfo: "pod"}},
-		Clusters:       map[string]*clientcmdapi.Cluster{"pod": {Server: p.node.config.Host, CertificateAuthorityData: p.node.config.CAData}},
+		Clusters:       map[string]*clientcmdapi.Cluster{"pod": cluster},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"pod": {Token: token.Status.Token}},
 	}, path)
 }

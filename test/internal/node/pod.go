@@ -47,7 +47,8 @@ func (p *pod) run(ctx context.Context) {
 		status := p.advance(ctx, began)
 		if patch, err := json.Marshal(map[string]corev1.PodStatus{"status": status}); err == nil && string(patch) != reported {
 			// A whole list replaces the old one only in a JSON merge patch, and a state's old member would survive any other.
-			_, err := p.node.clientset.CoreV1().Pods(p.spec.Namespace).Patch(ctx, p.spec.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status")
+			pods := p.node.clientset.CoreV1().Pods(p.spec.Namespace)
+			_, err := pods.Patch(ctx, p.spec.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status")
 			if err == nil {
 				reported = string(patch)
 			}

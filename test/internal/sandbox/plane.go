@@ -52,7 +52,8 @@ func (c *Cluster) startEtcd(ctx context.Context) error {
 	c.etcdURL = "http://" + process.Address(process.Port())
 	c.etcd, err = process.Start(c.path("etcd.log"), nil, etcd, "--data-dir="+c.path("etcd"), "--unsafe-no-fsync", "--log-level=warn",
 		"--heartbeat-interval=10", "--election-timeout=50", "--experimental-watch-progress-notify-interval=5s",
-		"--listen-client-urls="+c.etcdURL, "--advertise-client-urls="+c.etcdURL, "--listen-peer-urls=http://"+process.Address(process.Port()))
+		"--listen-client-urls="+c.etcdURL, "--advertise-client-urls="+c.etcdURL,
+		"--listen-peer-urls=http://"+process.Address(process.Port()))
 	return err
 }
 
@@ -70,11 +71,14 @@ func (c *Cluster) StartPlane(ctx context.Context, kubernetes string) (err error)
 		"--advertise-address=192.0.2.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=198.18.0.0/16",
 		"--authorization-mode=RBAC", "--disable-admission-plugins=TaintNodesByCondition",
 		// The API server dials endpoints, never a Service's address, and only through the tunnel.
-		"--enable-aggregator-routing", "--egress-selector-config-file="+c.path("egress.json"), "--kubelet-preferred-address-types=InternalIP",
+		"--enable-aggregator-routing", "--egress-selector-config-file="+c.path("egress.json"),
+		"--kubelet-preferred-address-types=InternalIP",
 		"--client-ca-file="+c.path("ca.crt"), "--tls-cert-file="+c.path("apiserver.crt"), "--tls-private-key-file="+c.path("apiserver.key"),
-		"--service-account-issuer=https://sandbox.test", "--service-account-key-file="+c.path("ca.key"), "--service-account-signing-key-file="+c.path("ca.key"),
+		"--service-account-issuer=https://sandbox.test", "--service-account-key-file="+c.path("ca.key"),
+		"--service-account-signing-key-file="+c.path("ca.key"),
 		"--requestheader-client-ca-file="+c.path("front-ca.crt"), "--requestheader-allowed-names=front-proxy",
-		"--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group", "--requestheader-extra-headers-prefix=X-Remote-Extra-",
+		"--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group",
+		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
 		"--proxy-client-cert-file="+c.path("front.crt"), "--proxy-client-key-file="+c.path("front.key"),
 		"--audit-policy-file="+c.path("audit.json"), "--audit-log-path="+c.path("audit.log"), "--audit-log-maxsize=2000")
 	if err == nil {
@@ -83,7 +87,8 @@ func (c *Cluster) StartPlane(ctx context.Context, kubernetes string) (err error)
 	if err != nil || c.options.Workloads != RealControllers && c.options.Workloads != RealPrograms {
 		return err
 	}
-	shared := []string{"--kubeconfig=" + c.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200", "--kube-api-burst=400"}
+	shared := []string{"--kubeconfig=" + c.Kubeconfig, "--leader-elect=false", "--secure-port=0",
+		"--kube-api-qps=200", "--kube-api-burst=400"}
 	if err := start("kube-scheduler", shared...); err != nil {
 		return err
 	}

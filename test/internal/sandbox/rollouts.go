@@ -19,7 +19,8 @@ func completeRollouts(ctx context.Context, clientset kubernetes.Interface) {
 		if !ok || d.Status.ObservedGeneration == d.Generation {
 			return
 		}
-		patch := fmt.Appendf(nil, `{"status":{"observedGeneration":%d,"replicas":%[2]d,"updatedReplicas":%[2]d,"readyReplicas":%[2]d,"availableReplicas":%[2]d}}`,
+		patch := fmt.Appendf(nil, `{"status":{"observedGeneration":%d,
+			"replicas":%[2]d,"updatedReplicas":%[2]d,"readyReplicas":%[2]d,"availableReplicas":%[2]d}}`,
 			d.Generation, *d.Spec.Replicas)
 		// It fails only for a Deployment that is gone, or a cluster that stops.
 		_, _ = clientset.AppsV1().Deployments(d.Namespace).Patch(ctx, d.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status")

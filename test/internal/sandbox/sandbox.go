@@ -92,6 +92,9 @@ func Start(ctx context.Context, o Options) (*Cluster, error) {
 }
 
 func (c *Cluster) start(ctx, life context.Context) (err error) {
+	if c.Kubeconfig, err = c.KubeconfigOf("admin", "system:masters"); err != nil {
+		return err
+	}
 	if err := errors.Join(c.writeFiles(), c.connect(), c.startEtcd(ctx)); err != nil {
 		return err
 	}
@@ -111,13 +114,11 @@ func (c *Cluster) start(ctx, life context.Context) (err error) {
 		return err
 	}
 	// Admission refuses a pod without an account, and no controller may be there to make this one.
-	return client.IgnoreAlreadyExists(c.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "kube-system", Name: "default"}}))
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "kube-system", Name: "default"}}
+	return client.IgnoreAlreadyExists(c.Create(ctx, account))
 }
 
 func (c *Cluster) connect() (err error) {
-	if c.Kubeconfig, err = c.KubeconfigOf("admin", "system:masters"); err != nil {
-		return err
-	}
 	if c.Config, err = clientcmd.BuildConfigFromFlags("", c.Kubeconfig); err != nil {
 		return err
 	}
