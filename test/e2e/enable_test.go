@@ -73,7 +73,9 @@ func TestTheLifeOfAVPA(t *testing.T) {
 	step(t, cluster, "disable and enable leave users' objects alone", func(t *testing.T, c kit.Cluster) {
 		before := c.Object("VerticalPodAutoscaler default/shop")
 		c.Change(0, "disable", "vpa")
-		assert.Empty(t, c.Kubectl("get", "pods,replicasets,leases", "-n", kit.System, "-o", "name", "-l", addon.AddonLabel+"=vpa"))
+		c.Eventually("the pods have had their grace", func() bool {
+			return c.Kubectl("get", "pods,replicasets,leases", "-n", kit.System, "-o", "name", "-l", addon.AddonLabel+"=vpa") == ""
+		})
 		assert.Nil(t, c.Find("Lease kube-system/vpa-admission-controller"))
 		assert.Len(t, c.Change(0, "enable", "vpa").Addons[1].Values, 3)
 		after := c.Object("VerticalPodAutoscaler default/shop")
