@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/test/internal/kit"
 	"addonctl.dev/addonctl/test/internal/programs"
@@ -25,6 +26,7 @@ func TestInContainers(t *testing.T) {
 	step(t, c, "one enable over a stale webhook ends with a container resized", enableOverAStaleWebhook)
 	step(t, c, "a container is resized in place", resizeInPlace)
 	step(t, c, "a pull fails and then works", pullFailsAndThenWorks)
+	step(t, c, "a change that keeps running out of memory is rolled back", runOutOfMemory)
 }
 
 // grown reports whether the kubelet runs the pod's container with more than kit.PodSpec asks for.
@@ -95,4 +97,18 @@ func pulls(c kit.Cluster, image string) int32 {
 		}
 	}
 	return count
+}
+
+func runOutOfMemory(t *testing.T, c kit.Cluster) {
+	// At its usual interval the recommender starts within this limit, and is killed after the proof.
+	// Where it is killed sooner, the update itself goes back, so no exit status is required here.
+	c.Change(0, "update", "vpa", "--unset", "recommender.extraArgs.recommender-interval")
+	t.Log(programs.Addonctl(t, c.Kubeconfig, "update", "vpa", "--set", "recommender.resources.limits.memory=8Mi"))
+	c.Eventually("a pass has taken the limit back", func() bool {
+		programs.Addonctl(t, c.Kubeconfig, "reconcile", "vpa")
+		return c.Kubectl("get", "-n", kit.System, "deployment/vpa-recommender", "-o", "jsonpath={.spec.template..limits}") == ""
+	})
+	assert.Contains(t, kit.Finding(t, addon.ChangeRolledBack, c.State(1, "vpa")).Message, "CrashLoop")
+	c.Change(0, "rollback", "vpa")
+	assert.Equal(t, v1alpha1.PhaseReady, c.State(0, "vpa").Phase)
 }

@@ -42,7 +42,7 @@ func (c Cluster) logState(ctx context.Context) {
 	for _, args := range [][]string{
 		{"get", "pods", "-A"},
 		{"get", "events", "-A", "--field-selector=type=Warning", "--sort-by=lastTimestamp"},
-		{"logs", "-n", System, "-l", "addonctl.dev/addon", "--prefix", "--tail=15"},
+		{"logs", "-n", System, "-l", "addonctl.dev/addon", "--prefix", "--tail=8"},
 	} {
 		output, _ := programs.Command(ctx, c.Kubeconfig, filepath.Join(c.Bin, "kubectl"), args...).CombinedOutput() // It holds any error.
 		c.T.Logf("kubectl %s:\n%s", args, output)
