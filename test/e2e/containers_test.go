@@ -15,6 +15,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/test/internal/kit"
+	"addonctl.dev/addonctl/test/internal/node"
 	"addonctl.dev/addonctl/test/internal/programs"
 )
 
@@ -26,7 +27,8 @@ func TestInContainers(t *testing.T) {
 	step(t, c, "one enable over a stale webhook ends with a container resized", enableOverAStaleWebhook)
 	step(t, c, "a container is resized in place", resizeInPlace)
 	step(t, c, "a pull fails and then works", pullFailsAndThenWorks)
-	step(t, c, "a change that keeps running out of memory is rolled back", runOutOfMemory)
+	step(t, c, "a limit of 8Mi is rolled back", runOutOfMemory)
+	step(t, c, "a proven limit that turns out too low is rolled back by a later pass", runOutOfMemoryAfterTheProof)
 }
 
 // grown reports whether the kubelet runs the pod's container with more than kit.PodSpec asks for.
@@ -100,10 +102,28 @@ func pulls(c kit.Cluster, image string) int32 {
 }
 
 func runOutOfMemory(t *testing.T, c kit.Cluster) {
-	// At its usual interval the recommender starts within this limit, and is killed after the proof.
-	// Where it is killed sooner, the update itself goes back, so no exit status is required here.
-	c.Change(0, "update", "vpa", "--unset", "recommender.extraArgs.recommender-interval")
-	t.Log(programs.Addonctl(t, c.Kubeconfig, "update", "vpa", "--set", "recommender.resources.limits.memory=8Mi"))
+	// The kernel may kill the recommender before or after the proof, so either exit status is right.
+	programs.Addonctl(t, c.Kubeconfig, "update", "vpa", "--set", "recommender.resources.limits.memory=8Mi")
+	awaitLimitRolledBack(t, c)
+}
+
+func runOutOfMemoryAfterTheProof(t *testing.T, c kit.Cluster) {
+	c.Change(0, "update", "vpa", "--set", "recommender.resources.limits.memory=40Mi")
+	// The recommender caches every ReplicationController, and these outgrow its limit.
+	ballast := corev1.Container{Name: "main", Image: node.IdleImage, Args: []string{strings.Repeat("x", 1<<20)}}
+	for i := range 40 {
+		require.NoError(t, c.Create(t.Context(), &corev1.ReplicationController{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: fmt.Sprint("ballast-", i)},
+			Spec: corev1.ReplicationControllerSpec{Replicas: new(int32), Template: &corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": "ballast"}},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{ballast}},
+			}},
+		}))
+	}
+	awaitLimitRolledBack(t, c)
+}
+
+func awaitLimitRolledBack(t *testing.T, c kit.Cluster) {
 	c.Eventually("a pass has taken the limit back", func() bool {
 		programs.Addonctl(t, c.Kubeconfig, "reconcile", "vpa")
 		return c.Kubectl("get", "-n", kit.System, "deployment/vpa-recommender", "-o", "jsonpath={.spec.template..limits}") == ""
