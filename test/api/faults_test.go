@@ -2,11 +2,15 @@ package api
 
 import (
 	"context"
+	"maps"
+	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,7 +26,16 @@ type operation struct {
 	// arrange makes the state that the operation starts from, in a cluster that holds only the kept CRDs.
 	arrange  func(kit.Cluster, *lifecycle.Client)
 	keptCRDs []string
-	act      func(context.Context, *lifecycle.Client) (*report.Result, error)
+	// change is what the user asks for, unless the operation is a rollback to a revision.
+	change   lifecycle.Change
+	revision int
+}
+
+func (op operation) run(ctx context.Context, engine *lifecycle.Client, o lifecycle.RunOptions) (*report.Result, error) {
+	if op.revision > 0 {
+		return engine.Rollback(ctx, "vpa", op.revision, o)
+	}
+	return engine.Apply(ctx, []lifecycle.Change{op.change}, o)
 }
 
 func change(c lifecycle.Change) func(context.Context, *lifecycle.Client) (*report.Result, error) {
@@ -43,6 +56,9 @@ func operations(t *testing.T) map[string]operation {
 	update := lifecycle.Change{Name: "vpa", Values: map[string]any{
 		"updater": map[string]any{"replicas": 2}, "webhook": map[string]any{"timeoutSeconds": 7},
 	}}
+	recommendOnly := lifecycle.Change{Name: "vpa", Values: map[string]any{
+		"updater": map[string]any{"enabled": false}, "admissionController": map[string]any{"enabled": false},
+	}}
 	installed := func(c kit.Cluster, engine *lifecycle.Client) {
 		apply(c.T, engine, true, tuned)
 		c.Plant(userVPA)
@@ -52,11 +68,11 @@ func operations(t *testing.T) map[string]operation {
 		leftovers = append(leftovers, file(t, "testdata/leftovers/"+name+".yaml"))
 	}
 	return map[string]operation{
-		"enable": {arrange: func(kit.Cluster, *lifecycle.Client) {}, act: change(tuned)},
-		"adopt": {keptCRDs: allCRDs, act: change(tuned), arrange: func(c kit.Cluster, _ *lifecycle.Client) {
+		"enable": {arrange: func(kit.Cluster, *lifecycle.Client) {}, change: tuned},
+		"adopt": {keptCRDs: allCRDs, change: tuned, arrange: func(c kit.Cluster, _ *lifecycle.Client) {
 			c.Plant(strings.Join(leftovers, "\n---\n"))
 		}},
-		"take over": {keptCRDs: allCRDs, act: change(takeOver), arrange: func(c kit.Cluster, _ *lifecycle.Client) {
+		"take over": {keptCRDs: allCRDs, change: takeOver, arrange: func(c kit.Cluster, _ *lifecycle.Client) {
 			c.Install(kit.Earlier{Namespace: kit.System, Prefix: "vpa", Release: "old", Version: "1.5.1", WithoutCRDs: true})
 			// Without our label they are someone else's, and that is much faster than making them anew.
 			for _, name := range allCRDs[1:] {
@@ -64,35 +80,35 @@ func operations(t *testing.T) map[string]operation {
 			}
 			c.Plant(userVPA)
 		}},
-		"update":  {keptCRDs: allCRDs, arrange: installed, act: change(update)},
-		"disable": {keptCRDs: allCRDs, arrange: installed, act: change(lifecycle.Change{Name: "vpa", Enabled: off})},
+		"update":             {keptCRDs: allCRDs, arrange: installed, change: update},
+		"disable":            {keptCRDs: allCRDs, arrange: installed, change: lifecycle.Change{Name: "vpa", Enabled: off}},
+		"purge":              {keptCRDs: allCRDs, arrange: installed, change: purgeVPA},
+		"remove a component": {keptCRDs: allCRDs, arrange: installed, change: recommendOnly},
 		"rollback": {
 			keptCRDs: allCRDs,
 			arrange: func(c kit.Cluster, engine *lifecycle.Client) {
 				installed(c, engine)
 				apply(c.T, engine, true, update)
 			},
-			act: func(ctx context.Context, engine *lifecycle.Client) (*report.Result, error) {
-				return engine.Rollback(ctx, "vpa", 1, lifecycle.RunOptions{})
-			},
+			revision: 1,
 		},
 	}
 }
 
-// faultsFor kills between every two writes, and fails each write with the other kinds in turn, before or after it
-// takes effect. ADDONCTL_FAULTS=all tries every kind at every write, both ways.
-func faultsFor(writes int) []fault.Fault {
-	if os.Getenv("ADDONCTL_FAULTS") == "all" {
-		return fault.Each(writes, fault.Kinds...)
+// everyFault is set by `make faults`.
+var everyFault = os.Getenv("ADDONCTL_FAULTS") == "all"
+
+// sample takes a few of the cases, the same ones in every run. Each operation has a turn of its own, and so takes others.
+func sample[T any](cases []T, count, turn int) []T {
+	if everyFault || len(cases) <= count {
+		return cases
 	}
-	passing := fault.Kinds[:len(fault.Kinds)-1]
-	var faults []fault.Fault
-	for write := 1; write <= writes; write++ {
-		faults = append(faults,
-			fault.Fault{Write: write, Kind: fault.Killed, After: true},
-			fault.Fault{Write: write, Kind: passing[write/2%len(passing)], After: write%2 == 0})
+	const stride = 97 // A prime, so that it visits every case before it repeats one.
+	taken := make([]T, count)
+	for i := range taken {
+		taken[i] = cases[(turn*count+i)*stride%len(cases)]
 	}
-	return faults
+	return taken
 }
 
 // state is all that must end the same, whatever failed on the way.
@@ -107,7 +123,8 @@ type state struct {
 func stateOf(c kit.Cluster) state {
 	a := c.Addon("vpa")
 	s := state{Objects: install(c), Phase: string(a.Status.Phase), Spec: string(a.Status.Effective.Values.Raw)}
-	for _, o := range c.All(client.MatchingLabels{}, "Deployment", "MutatingWebhookConfiguration", "VerticalPodAutoscaler") {
+	kinds := []string{"Deployment", "MutatingWebhookConfiguration", "VerticalPodAutoscaler", "CustomResourceDefinition"}
+	for _, o := range c.All(client.MatchingLabels{}, kinds...) {
 		s.Others = append(s.Others, kit.Ref(o))
 	}
 	for _, o := range c.All(client.MatchingLabels{"owner": "helm"}, "Secret") {
@@ -118,38 +135,107 @@ func stateOf(c kit.Cluster) state {
 	return s
 }
 
+// harness repeats one operation on one cluster, each time from the same start.
+type harness struct {
+	kit.Cluster
+	op     operation
+	turn   int
+	engine *lifecycle.Client
+	wipe   func(kit.Cluster, ...string)
+	// want and writes are those of the run without a fault.
+	want   state
+	writes []fault.Write
+}
+
 func TestEveryWriteOfEveryOperationMayFail(t *testing.T) {
 	t.Parallel()
-	for name, op := range operations(t) {
+	all := operations(t)
+	for turn, name := range slices.Sorted(maps.Keys(all)) {
 		t.Run(name, func(t *testing.T) {
 			c := start(t)
-			wipe, engine := reset(c), connect(t, c.Config, vpaAlone())
-			apply(t, engine, true, lifecycle.Change{Name: "vpa", Enabled: on})
-			run := func(t *testing.T, f fault.Fault) (state, int) {
-				c := c.In(t)
-				wipe(c, op.keptCRDs...)
-				op.arrange(c, engine)
-				return runWithFault(c, engine, op, f)
-			}
-			want, writes := run(t, fault.Fault{})
-			t.Logf("%s makes %d writes", name, writes)
-			for _, f := range faultsFor(writes) {
-				t.Run(f.String(), func(t *testing.T) {
-					got, _ := run(t, f)
-					require.Equal(t, want, got)
-				})
-			}
+			h := harness{Cluster: c, op: all[name], turn: turn, wipe: reset(c), engine: connect(t, c.Config, vpaAlone())}
+			apply(t, h.engine, true, enableVPA)
+			user := h.arrange()
+			h.writes = h.runWith(fault.Fault{})
+			h.requireKept(user)
+			h.want = stateOf(c)
+			t.Logf("%s makes %d writes, and deletes %d objects", name, len(h.writes), len(h.deleted()))
+
+			h.failWrites(t)
+			h.holdDeletes(t)
+			h.harmNotes(t)
 		})
 	}
 }
 
-func runWithFault(c kit.Cluster, engine *lifecycle.Client, op operation, f fault.Fault) (state, int) {
-	t, injector, config := c.T, fault.New(f), rest.CopyConfig(c.Config)
+// try runs one case as a subtest, which must end as the run without a fault did.
+func (h harness) try(t *testing.T, name string, run func(harness)) {
+	t.Run(name, func(t *testing.T) {
+		h.Cluster = h.In(t)
+		user := h.arrange()
+		run(h)
+		h.requireKept(user)
+		require.Equal(t, h.want, stateOf(h.Cluster))
+	})
+}
+
+// arrange returns the user's VPA, if the operation starts with one.
+func (h harness) arrange() *unstructured.Unstructured {
+	h.wipe(h.Cluster, h.op.keptCRDs...)
+	h.op.arrange(h.Cluster, h.engine)
+	return h.Find(userVPARef)
+}
+
+// requireKept requires that the user's VPA is untouched, or after a purge in a backup.
+func (h harness) requireKept(user *unstructured.Unstructured) {
+	if !h.op.change.Purge {
+		require.Equal(h.T, user, h.Find(userVPARef))
+		return
+	}
+	backups, err := h.engine.Backups(h.T.Context())
+	require.NoError(h.T, err)
+	var saved []string
+	for _, backup := range backups {
+		for _, ref := range backup.Objects {
+			saved = append(saved, ref.String())
+		}
+	}
+	require.Contains(h.T, saved, userVPARef)
+}
+
+func (h harness) requireSuccess(result *report.Result, err error) {
+	h.T.Helper()
+	require.NoError(h.T, err)
+	require.True(h.T, result.Succeeded, "%+v", result.Addons)
+}
+
+// failWrites kills between every two writes, and fails some writes in the other ways, before or after they take effect.
+func (h harness) failWrites(t *testing.T) {
+	writes := len(h.writes)
+	passing := fault.Each(writes, fault.Conflict, fault.TooManyRequests, fault.ServerError, fault.LostConnection)
+	for _, f := range sample(passing, writes/5, h.turn) {
+		h.try(t, f.String(), func(h harness) { h.runWith(f) })
+	}
+	for _, f := range fault.Each(writes, fault.Killed) {
+		if !f.After && !everyFault {
+			continue
+		}
+		h.try(t, f.String(), func(h harness) {
+			generation := h.Addon("vpa").Generation
+			h.runWith(f)
+			h.requireSuccess(h.resume(h.engine, generation))
+		})
+	}
+}
+
+// runWith runs the operation with a fault, and lists its writes. Only a kill may keep it from succeeding.
+func (h harness) runWith(f fault.Fault) []fault.Write {
+	injector, config := fault.New(f), rest.CopyConfig(h.Config)
 	injector.Ignore = func(w fault.Write) bool {
-		return strings.HasSuffix(w.Path, "/events") || w.Method == "PUT" && strings.Contains(w.Path, "/leases/")
+		return strings.HasSuffix(w.Path, "/events") || w.Method == http.MethodPut && strings.Contains(w.Path, "/leases/")
 	}
 	config.Wrap(injector.Wrap)
-	ctx, kill := context.WithCancel(t.Context())
+	ctx, kill := context.WithCancel(h.T.Context())
 	defer kill()
 	go func() {
 		select {
@@ -158,23 +244,21 @@ func runWithFault(c kit.Cluster, engine *lifecycle.Client, op operation, f fault
 		case <-ctx.Done():
 		}
 	}()
-	user, stored := c.Find(userVPARef), c.Addon("vpa").Generation
-	result, err := op.act(ctx, connect(t, config, vpaAlone()))
-	if f.Kind != fault.Killed {
-		require.NoError(t, err, "a passing fault is retried within the command")
-		require.True(t, result.Succeeded, "%+v", result.Addons)
-	} else {
+	result, err := h.op.run(ctx, connect(h.T, config, vpaAlone()), lifecycle.RunOptions{})
+	if f.Kind == fault.Killed {
 		// This stands for the Lease's expiry, which another test waits for.
-		c.Remove("Lease kube-system/addonctl-vpa")
-		if c.Addon("vpa").Generation == stored {
-			// The command died before it had stored anything, so only the same command can know what was wanted.
-			result, err = op.act(t.Context(), engine)
-		} else {
-			result, err = engine.Reconcile(t.Context(), nil, lifecycle.RunOptions{})
-		}
-		require.NoError(t, err)
-		require.True(t, result.Succeeded, "%+v", result.Addons)
+		h.Remove("Lease kube-system/addonctl-vpa")
+	} else {
+		h.requireSuccess(result, err)
 	}
-	require.Equal(t, user, c.Find(userVPARef))
-	return stateOf(c), len(injector.Writes())
+	return injector.Writes()
+}
+
+// resume goes on after a command that did not finish. The generation is the Addon's before that command.
+func (h harness) resume(engine *lifecycle.Client, generation int64) (*report.Result, error) {
+	if h.Addon("vpa").Generation == generation {
+		// The command ended before it had stored anything, so only the same command can know what was wanted.
+		return h.op.run(h.T.Context(), engine, lifecycle.RunOptions{})
+	}
+	return engine.Reconcile(h.T.Context(), nil, lifecycle.RunOptions{})
 }
