@@ -99,7 +99,9 @@ func (c *Client) Apply(ctx context.Context, changes []Change, o RunOptions) (*re
 	var jobs []engine.Job
 	for _, change := range changes {
 		if change.TakeOver && o.NoWait {
-			return nil, &report.InputError{Message: "a take-over must wait for its proof, to put the old install back if that fails; leave --no-wait out"}
+			return nil, &report.InputError{
+				Message: "a take-over must wait for its proof, to put the old install back if that fails; leave --no-wait out",
+			}
 		}
 		jobs = append(jobs, engine.Job{Def: c.catalog.Find(change.Name), Request: desire.Request{
 			Change: change.intent(), Leaving: leaving,

@@ -27,7 +27,8 @@ type past struct {
 }
 
 func (c *Client) past(ctx context.Context, name string) (p past, err error) {
-	if p.def, err = find(c.catalog, name); err != nil {
+	p.def, err = find(c.catalog, name)
+	if err != nil {
 		return p, err
 	}
 	if err := c.engine.Reach(ctx); err != nil {
@@ -80,7 +81,8 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 	}
 	constraint := cmp.Or(to.Note.Constraint, addon.AutoVersion)
 	// Unless it is pinned, the next pass would undo the rollback.
-	if choice, err := upgrade.Choose(p.def, constraint, kubernetes, p.record.Applied.Version); err != nil || choice.Version.Number != to.AppVersion {
+	choice, err := upgrade.Choose(p.def, constraint, kubernetes, p.record.Applied.Version)
+	if err != nil || choice.Version.Number != to.AppVersion {
 		constraint = to.AppVersion
 	}
 	return c.run(ctx, o, engine.Job{Def: p.def, Request: desire.Request{

@@ -53,7 +53,8 @@ func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVer
 			return nil, "", c.engine.Explain(err)
 		}
 		offer, spec := &offers[i], record.Spec{}.Over(stored.Accepted)
-		if offer.Enabled = spec.On(); stored.Applied != nil {
+		offer.Enabled = spec.On()
+		if stored.Applied != nil {
 			offer.Installed = stored.Applied.Version
 		}
 		if choice, err := upgrade.Choose(def, spec.Version, kubernetes, offer.Installed); err == nil {

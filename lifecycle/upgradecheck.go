@@ -31,7 +31,8 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if err != nil {
 		return nil, err
 	}
-	if input.Snapshot, err = c.Snapshot(ctx, ""); err != nil {
+	input.Snapshot, err = c.Snapshot(ctx, "")
+	if err != nil {
 		return nil, err
 	}
 	for i, enabled := range input.Addons {

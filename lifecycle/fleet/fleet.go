@@ -70,7 +70,8 @@ func Run[T any](ctx context.Context, clusters []string, options Options, operate
 
 func (o *Outcome[T]) run(ctx context.Context, operate Operation[T]) (ok bool) {
 	o.Result, ok, o.Err = operate(ctx, o.Cluster)
-	if o.State = Failed; ok && o.Err == nil {
+	o.State = Failed
+	if ok && o.Err == nil {
 		o.State = Succeeded
 	}
 	return o.State == Succeeded

@@ -26,7 +26,8 @@ func Select(known, patterns []string) ([]string, error) {
 			if !glob.MatchString(name) {
 				continue
 			}
-			if matched = true; !taken[name] {
+			matched = true
+			if !taken[name] {
 				taken[name] = true
 				selected = append(selected, name)
 			}

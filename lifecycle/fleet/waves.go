@@ -41,7 +41,8 @@ func (w Waves) ends(total int) []int {
 	for i := 0; reached < total; i++ {
 		end := total
 		if i < len(w.marks) {
-			if end = w.marks[i].amount; w.marks[i].percent {
+			end = w.marks[i].amount
+			if w.marks[i].percent {
 				end = (end*total + 99) / 100
 			}
 		}

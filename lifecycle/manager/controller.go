@@ -42,7 +42,9 @@ type managedAddon struct {
 }
 
 func control(ctx context.Context, cluster *kube.Cluster, name string, s settings) error {
-	e := &engine.Engine{Cluster: cluster, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime}
+	e := &engine.Engine{
+		Cluster: cluster, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime,
+	}
 	c := &clusterController{settings: s, name: name, engine: e, log: logr.FromContextOrDiscard(ctx), addons: map[string]*managedAddon{}}
 	for _, def := range s.Catalog {
 		c.addons[def.Name] = &managedAddon{controller: e.NewController(def)}

@@ -11,7 +11,6 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coreinformers "k8s.io/client-go/informers/core/v1"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -32,11 +31,8 @@ func runHub(ctx context.Context, home *kube.Cluster, namespace string, s setting
 	}
 	h := &hub{settings: s, members: map[string]*member{}}
 	changed := make(chan struct{}, 1)
-	for _, label := range []string{memberLabel, clusterAPILabel} {
-		if err := h.watch(ctx, home, namespace, label, changed); err != nil {
-			return err
-		}
-	}
+	h.watch(ctx, home, namespace, memberLabel, changed)
+	h.watch(ctx, home, namespace, clusterAPILabel, changed)
 	log := logr.FromContextOrDiscard(ctx)
 	others := &peers{client: home, namespace: cmp.Or(namespace, kube.HomeNamespace), self: s.Identity}
 	h.running.Go(func() {
@@ -65,31 +61,31 @@ func runHub(ctx context.Context, home *kube.Cluster, namespace string, s setting
 	}
 }
 
-func (h *hub) watch(ctx context.Context, home *kube.Cluster, namespace, label string, changed chan<- struct{}) error {
-	informer := coreinformers.NewFilteredSecretInformer(home.Clientset(), namespace, 0, nil, func(o *metav1.ListOptions) { o.LabelSelector = label })
-	err := informer.SetTransform(func(o any) (any, error) {
-		if secret, ok := o.(*corev1.Secret); ok {
-			secret.ManagedFields, secret.Annotations = nil, nil
-			// Cluster API gives its CA keys the same label.
-			if _, _, isMember := kubeconfigIn(secret); !isMember {
-				secret.Data = nil
-			}
-		}
-		return o, nil
-	})
-	if err != nil {
-		return err
-	}
-	poke := func(any) {
+func (h *hub) watch(ctx context.Context, home *kube.Cluster, namespace, label string, changed chan<- struct{}) {
+	notify := func(any) {
 		select {
 		case changed <- struct{}{}:
 		default:
 		}
 	}
-	_, err = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: poke, UpdateFunc: func(_, o any) { poke(o) }, DeleteFunc: poke})
-	h.secrets = append(h.secrets, informer.GetStore())
+	labelled := func(o *metav1.ListOptions) { o.LabelSelector = label }
+	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ObjectType:    &corev1.Secret{},
+		ListerWatcher: cache.NewFilteredListWatchFromClient(home.Clientset().CoreV1().RESTClient(), "secrets", namespace, labelled),
+		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: notify, UpdateFunc: func(_, o any) { notify(o) }, DeleteFunc: notify},
+		Transform: func(o any) (any, error) {
+			if secret, ok := o.(*corev1.Secret); ok {
+				secret.ManagedFields, secret.Annotations = nil, nil
+				// Cluster API gives its CA keys the same label.
+				if _, _, isMember := kubeconfigIn(secret); !isMember {
+					secret.Data = nil
+				}
+			}
+			return o, nil
+		},
+	})
+	h.secrets = append(h.secrets, store)
 	go informer.RunWithContext(ctx)
-	return err
 }
 
 // assign starts and stops controllers. Stopping one uninstalls nothing.
@@ -106,7 +102,7 @@ func (h *hub) assign(ctx context.Context, replicas []string) {
 		}
 	}
 	for name, m := range h.members {
-		if kubeconfig, managedAddon := mine[name]; !managedAddon || !bytes.Equal(kubeconfig, m.kubeconfig) {
+		if kubeconfig, assigned := mine[name]; !assigned || !bytes.Equal(kubeconfig, m.kubeconfig) {
 			m.stop()
 			if m.stopped.Load() {
 				delete(h.members, name)

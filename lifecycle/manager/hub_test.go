@@ -39,7 +39,9 @@ func TestAKubeconfigMayNotRunAProgramOrReadAFile(t *testing.T) {
 
 func TestOnlyClusterAPIsKubeconfigIsAMember(t *testing.T) {
 	for name, want := range map[string]bool{"shop-kubeconfig": true, "shop-ca": false, "shop-user-kubeconfig": false} {
-		_, _, isMember := kubeconfigIn(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{clusterAPILabel: "shop"}}})
+		_, _, isMember := kubeconfigIn(&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{clusterAPILabel: "shop"}},
+		})
 		assert.Equal(t, want, isMember, name)
 	}
 }

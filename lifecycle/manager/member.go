@@ -28,7 +28,7 @@ func (h *hub) join(ctx context.Context, name string, kubeconfig []byte) *member 
 		defer m.stopped.Store(true)
 		defer h.Metrics.Leave(name)
 		log.Info("member joined")
-		if err := h.keep(ctx, name, kubeconfig); err != nil {
+		if err := h.manage(ctx, name, kubeconfig); err != nil {
 			h.Metrics.Reachable(name, false)
 			log.Error(err, "member refused")
 			<-ctx.Done()
@@ -38,7 +38,7 @@ func (h *hub) join(ctx context.Context, name string, kubeconfig []byte) *member 
 	return m
 }
 
-func (h *hub) keep(ctx context.Context, name string, kubeconfig []byte) error {
+func (h *hub) manage(ctx context.Context, name string, kubeconfig []byte) error {
 	config, err := restConfig(kubeconfig)
 	if err != nil {
 		return err
@@ -48,11 +48,12 @@ func (h *hub) keep(ctx context.Context, name string, kubeconfig []byte) error {
 		return err
 	}
 	defer utilnet.CloseIdleConnectionsFor(c.HTTP.Transport)
-	env := &engine.Engine{Cluster: c}
+	e := &engine.Engine{Cluster: c}
 	reach := func(ctx context.Context) bool {
-		err := env.Reach(ctx)
+		err := e.Reach(ctx)
 		if ctx.Err() == nil {
-			if h.Metrics.Reachable(name, err == nil); err != nil {
+			h.Metrics.Reachable(name, err == nil)
+			if err != nil {
 				logr.FromContextOrDiscard(ctx).Error(err, "member does not answer")
 			}
 		}
@@ -67,7 +68,8 @@ func (h *hub) keep(ctx context.Context, name string, kubeconfig []byte) error {
 			_ = wait.PollUntilContextCancel(reachable, h.Duration(), false, func(ctx context.Context) (bool, error) { return !reach(ctx), nil })
 		}()
 		err := campaign(reachable, c, name, h.settings)
-		if lost(); err != nil {
+		lost()
+		if err != nil {
 			return err
 		}
 	}

@@ -65,7 +65,9 @@ func (m *metrics) Reachable(cluster string, answers bool) {
 
 // Leave drops all that was said of a member.
 func (m *metrics) Leave(cluster string) {
-	for _, vector := range []*prometheus.MetricVec{m.reachable.MetricVec, m.repairs.MetricVec, m.rollbacks.MetricVec, m.failures.MetricVec, m.duration.MetricVec} {
+	for _, vector := range []*prometheus.MetricVec{
+		m.reachable.MetricVec, m.repairs.MetricVec, m.rollbacks.MetricVec, m.failures.MetricVec, m.duration.MetricVec,
+	} {
 		vector.DeletePartialMatch(prometheus.Labels{"cluster": cluster})
 	}
 }

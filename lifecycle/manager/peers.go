@@ -23,16 +23,17 @@ type peers struct {
 	namespace string
 	self      string
 	// seen says since when each Lease is unchanged by our own clock, since the replicas' clocks differ.
-	seen map[string]sighting
+	seen map[string]observedLease
 }
 
-type sighting struct {
+type observedLease struct {
 	version string
 	since   time.Time
 }
 
 func (p *peers) lease() metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: p.namespace, Name: "addonctl-hub-" + kube.Digest(p.self), Labels: map[string]string{replicaLabel: "true"}}
+	name := "addonctl-hub-" + kube.Digest(p.self)
+	return metav1.ObjectMeta{Namespace: p.namespace, Name: name, Labels: map[string]string{replicaLabel: "true"}}
 }
 
 // alive lists the replicas, this one included, and deletes the Leases of the dead.
@@ -41,11 +42,11 @@ func (p *peers) alive(ctx context.Context) ([]string, error) {
 	if err := p.client.List(ctx, &leases, client.InNamespace(p.namespace), client.HasLabels{replicaLabel}); err != nil {
 		return nil, err
 	}
-	replicas, seen := []string{p.self}, map[string]sighting{}
+	replicas, seen := []string{p.self}, map[string]observedLease{}
 	for _, lease := range leases.Items {
 		last := p.seen[lease.Name]
 		if last.version != lease.ResourceVersion {
-			last = sighting{lease.ResourceVersion, time.Now()}
+			last = observedLease{lease.ResourceVersion, time.Now()}
 		}
 		seen[lease.Name] = last
 		holder, duration := ptr.Deref(lease.Spec.HolderIdentity, ""), time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0))*time.Second

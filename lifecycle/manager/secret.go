@@ -24,7 +24,8 @@ func kubeconfigIn(secret *corev1.Secret) (name string, kubeconfig []byte, isMemb
 	if cluster := secret.Labels[clusterAPILabel]; !labelled && (cluster == "" || secret.Name != cluster+"-kubeconfig") {
 		return "", nil, false
 	}
-	if kubeconfig = secret.Data["value"]; len(kubeconfig) == 0 {
+	kubeconfig = secret.Data["value"]
+	if len(kubeconfig) == 0 {
 		kubeconfig = secret.Data["kubeconfig"]
 	}
 	return secret.Namespace + "/" + strings.TrimSuffix(secret.Name, "-kubeconfig"), kubeconfig, true

@@ -68,7 +68,7 @@ func (n *Needs) addRules(rules []rbacv1.PolicyRule, namespace string) {
 func (n *Needs) AddObject(o *kube.Object, verbs ...string) {
 	kind, known := kube.KnownKind(o.GroupVersionKind())
 	if !known {
-		return // Its dry run, or its write, tells.
+		return // The dry run or the write itself shows whether the caller may.
 	}
 	n.Add(kind, o.GetNamespace(), o.GetName(), verbs...)
 	if kind.Group == rbacv1.GroupName && slices.ContainsFunc(verbs, func(verb string) bool { return verb != "get" && verb != "delete" }) {
@@ -81,7 +81,7 @@ type Denied []string
 
 func (d Denied) String() string { return strings.Join(d, "; ") }
 
-// Finding tells a user of all of them at once.
+// Finding names all missing rights at once.
 func (d Denied) Finding(subject addon.ObjectRef) addon.Finding {
 	return addon.Finding{
 		Code: addon.PermissionDenied, Severity: addon.Error, Object: subject,
@@ -149,7 +149,7 @@ func (n *Needs) addGranted(ctx context.Context, c client.Client) error {
 		if i := slices.IndexFunc(n.grants, func(g *kube.Object) bool { return kube.Identify(g) == role }); i >= 0 {
 			rules = n.grants[i]
 		} else {
-			rules, _ = kube.Get(ctx, c, role) // For a role that we may not read, the dry run tells.
+			rules, _ = kube.Get(ctx, c, role) // The dry run covers a role that we may not read.
 		}
 		if !exempt {
 			n.addRules(kube.As[rbacv1.Role](cmp.Or(rules, role.Empty())).Rules, o.GetNamespace())

@@ -26,8 +26,8 @@ import (
 var (
 	// ErrNotYet says that a step waits for something that is still there.
 	ErrNotYet = errors.New("it is still there")
-	// ErrLookAgain says that a step is done, and that the later ones must be planned anew.
-	ErrLookAgain = errors.New("the plan is out of date")
+	// ErrReplan says that a step is done, and that the later ones must be planned anew.
+	ErrReplan = errors.New("the plan is out of date")
 )
 
 // Actor carries out the steps of one plan.
@@ -81,7 +81,7 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		}
 		return err
 	case plan.CloseCRDs:
-		return cmp.Or(kube.CloseCRDs(ctx, c, op.Live), ErrLookAgain)
+		return cmp.Or(kube.CloseCRDs(ctx, c, op.Live), ErrReplan)
 	case plan.Migrate:
 		return migrate(ctx, c, op.CRD)
 	case plan.WriteSpec:

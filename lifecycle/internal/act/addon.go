@@ -40,7 +40,9 @@ func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonS
 
 // noteLastApplied tells kubectl apply of the spec. It removes only the keys that it finds there, and merges with all others.
 func noteLastApplied(a *v1alpha1.Addon) {
-	applied := map[string]any{"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.Kind, "metadata": map[string]string{"name": a.Name}}
+	applied := map[string]any{
+		"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.Kind, "metadata": map[string]string{"name": a.Name},
+	}
 	_ = json.Unmarshal([]byte(a.Annotations[corev1.LastAppliedConfigAnnotation]), &applied) // Mostly there is none to start from.
 	applied["spec"] = a.Spec
 	text, err := json.Marshal(applied)

@@ -26,19 +26,21 @@ type trial struct {
 }
 
 // DryRun sends the plan's writes as server-side dry runs, and a pod of every workload that changes.
-func DryRun(ctx context.Context, c *kube.Cluster, want *desire.Desired, seen *observe.Observed, steps []plan.Step) ([]addon.Finding, error) {
+func DryRun(
+	ctx context.Context, c *kube.Cluster, want *desire.Desired, seen *observe.Observed, steps []plan.Step,
+) ([]addon.Finding, error) {
 	all := trials(want, seen, steps)
 	findings := make([]*addon.Finding, len(all))
 	defaultAccount := sync.OnceValue(func() bool {
-		// Unreadable is as good as absent.
+		// An account that cannot be read counts as absent.
 		account, _ := kube.Get(ctx, c, kube.Named(kube.ServiceAccount, want.Set.Namespace(), "default"))
 		return account != nil
 	})
 	group, ctx := errgroup.WithContext(ctx)
 	for i, t := range all {
 		group.Go(func() (err error) {
-			homeless := seen.Namespace.Missing && t.object.GetNamespace() == want.Set.Namespace()
-			if homeless || t.of != nil && !runsAsAnAccount(seen, t.object, defaultAccount) {
+			namespaceMissing := seen.Namespace.Missing && t.object.GetNamespace() == want.Set.Namespace()
+			if namespaceMissing || t.of != nil && !runsAsAnAccount(seen, t.object, defaultAccount) {
 				return nil
 			}
 			if t.object.GetResourceVersion() == "" {

@@ -20,7 +20,8 @@ import (
 
 // migrate rewrites every object in the storage version, and only then drops the old versions.
 func migrate(ctx context.Context, c *kube.Cluster, crd desire.CRD) error {
-	storage := crd.Final.Versions[slices.IndexFunc(crd.Final.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })].Name
+	i := slices.IndexFunc(crd.Final.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })
+	storage := crd.Final.Versions[i].Name
 	var live *kube.Object
 	err := kube.Await(ctx, c, kube.Identify(crd.Live), "storing "+storage, func(o *kube.Object) bool {
 		live = o

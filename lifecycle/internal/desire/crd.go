@@ -64,7 +64,8 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 	if have != nil {
 		keepStored(want, have)
 		next = have.DeepCopy()
-		if same = upgrade.SameCRD(want, have); !same {
+		same = upgrade.SameCRD(want, have)
+		if !same {
 			next.Spec = want.Spec
 		}
 	}

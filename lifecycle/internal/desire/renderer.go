@@ -13,7 +13,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
-// keptRenders covers the goal, what runs, and every revision that a rollback may go to.
+// keptRenders covers the desired state, what runs, and every revision that a rollback may go to.
 const keptRenders = 6
 
 // Renderer renders one add-on, and keeps the last few results.

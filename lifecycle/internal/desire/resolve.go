@@ -118,7 +118,7 @@ func (r *resolver) resolve() error {
 
 // takeWorkloads lets the live workloads stand for the render. Without any, the chart's defaults name those that are missing.
 func (r *resolver) takeWorkloads() error {
-	if err := r.aim(r.Record.Installed()); err != nil || r.out.Set == nil {
+	if err := r.setTarget(r.Record.Installed()); err != nil || r.out.Set == nil {
 		return err
 	}
 	if len(r.Live) > 0 {
@@ -152,10 +152,11 @@ func (r *resolver) freeze(spec record.Spec) error {
 		r.block(addon.Paused, "it is paused, so nothing may change", "addonctl resume "+name)
 	case r.out.Mode == Paused:
 		if changed := record.Changed(r.Record.Accepted, spec.Over(r.Record.Accepted)); len(changed) > 0 && r.Record.Rejected == nil {
-			r.note(addon.ChangePending, addon.Warning, "a change of "+strings.Join(changed, ", ")+" waits for the pause to end", "addonctl resume "+name)
+			r.note(addon.ChangePending, addon.Warning, "a change of "+strings.Join(changed, ", ")+" waits for the pause to end",
+				"addonctl resume "+name)
 		}
 	}
-	return r.aim(r.Record.Installed())
+	return r.setTarget(r.Record.Installed())
 }
 
 func (r *resolver) follow(spec record.Spec) error {
@@ -197,7 +198,7 @@ func (r *resolver) withoutRejected(spec record.Spec) record.Spec {
 	return spec
 }
 
-// run aims at the version of a spec that fits the cluster, unless that is known to fail.
+// run targets the version of a spec that fits the cluster, unless that is known to fail.
 func (r *resolver) run(spec record.Spec) error {
 	target, notes, err := r.target(spec)
 	if err != nil {
@@ -209,7 +210,7 @@ func (r *resolver) run(spec record.Spec) error {
 		r.block(code, message, remedy)
 		return nil
 	}
-	err = r.aim(&target)
+	err = r.setTarget(&target)
 	switch refused, postponed := r.Refused, r.Record.Postponed; {
 	case err != nil && r.Record.Applied == nil:
 		return err
@@ -239,7 +240,7 @@ func (r *resolver) stay(why *addon.Finding) error {
 		target = *r.Record.Proven
 	}
 	target.Kubernetes = r.Kubernetes.String()
-	return r.aim(&target)
+	return r.setTarget(&target)
 }
 
 // lacksCarried reports whether going on with a take-over would drop the old tuning, which only a command can store.
@@ -248,7 +249,7 @@ func (r *resolver) lacksCarried(spec record.Spec) bool {
 		len(values.Changed(spec.Values, values.Merge(r.Carried, spec.Values))) > 0
 }
 
-func (r *resolver) aim(target *record.Target) error {
+func (r *resolver) setTarget(target *record.Target) error {
 	if target == nil {
 		return nil
 	}

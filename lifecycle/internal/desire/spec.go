@@ -49,7 +49,8 @@ func (r *resolver) spec() (record.Spec, error) {
 	}
 	next := change.Apply(r.inForce(*stored, change), kept)
 	if dropped := record.Changed(change.Apply(*stored, kept).Over(kept), next.Over(kept)); len(dropped) > 0 {
-		r.note(addon.ChangeRolledBack, addon.Warning, "the change of "+strings.Join(dropped, ", ")+" that was rolled back is dropped from the Addon", "")
+		r.note(addon.ChangeRolledBack, addon.Warning,
+			"the change of "+strings.Join(dropped, ", ")+" that was rolled back is dropped from the Addon", "")
 	}
 	if flaw := r.invalid(stored.Over(kept)); flaw != nil && r.invalid(next.Over(kept)) != nil {
 		if kept.Enabled == nil {
@@ -58,8 +59,9 @@ func (r *resolver) spec() (record.Spec, error) {
 		}
 		// The Addon's own spec never was in force, so the change starts from the one that is.
 		next = change.Apply(kept, kept)
-		r.note(addon.InvalidSpec, addon.Warning, fmt.Sprintf("the Addon's invalid spec (%v) gives way to the one in force, which drops its change of %s",
-			flaw, strings.Join(record.Changed(kept, stored.Over(kept)), ", ")), "set again what you meant to keep")
+		r.note(addon.InvalidSpec, addon.Warning,
+			fmt.Sprintf("the Addon's invalid spec (%v) gives way to the one in force, which drops its change of %s",
+				flaw, strings.Join(record.Changed(kept, stored.Over(kept)), ", ")), "set again what you meant to keep")
 	}
 	if err := r.invalid(next.Over(kept)); err != nil {
 		return next, &report.InputError{Message: r.Def.Name + ": " + err.Error()}
@@ -98,7 +100,8 @@ func (r *resolver) invalid(spec record.Spec) error {
 	}
 	if applied := r.Record.Applied; applied != nil && applied.Spec.Namespace != spec.Namespace {
 		name := shell.Quote(r.Def.Name)
-		return fmt.Errorf("it runs in %s and cannot move while it is enabled; to move it, run: addonctl disable %s && addonctl enable %s --namespace %s",
+		return fmt.Errorf(
+			"it runs in %s and cannot move while it is enabled; to move it, run: addonctl disable %s && addonctl enable %s --namespace %s",
 			applied.Spec.Namespace, name, name, shell.Quote(spec.Namespace))
 	}
 	target, _, err := r.target(spec)

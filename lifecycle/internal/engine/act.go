@@ -36,7 +36,7 @@ func (r *Reconciler) act(ctx context.Context, request desire.Request, deadline t
 		accepted = err == nil && p.state != plan.Blocked || slices.ContainsFunc(done, func(s plan.Step) bool { return s.Accepts })
 		return err
 	})
-	r.engine.announce(ctx, target, done)
+	r.engine.recordEvents(ctx, target, done)
 	return accepted, err
 }
 
@@ -76,13 +76,13 @@ func (r *Reconciler) conclude(ctx context.Context, p pass, conclusion plan.Plan,
 		return err
 	})
 	r.remember(nil, done)
-	r.engine.announce(ctx, p.seen.Addon, done)
+	r.engine.recordEvents(ctx, p.seen.Addon, done)
 	return p, err
 }
 
 // guardGate keeps the gate right when a write fails: that may be the very repair of the webhook.
 func (r *Reconciler) guardGate(ctx context.Context, cause error, deadline time.Time) {
-	if away(cause) || lostRace(cause) {
+	if unavailable(cause) || lostRace(cause) {
 		return
 	}
 	p, err := r.observe(ctx, desire.Request{}, nil)

@@ -30,6 +30,6 @@ func (e *Engine) EnsureAPI(ctx context.Context) ([]report.Step, error) {
 	if err := (&act.Actor{Cluster: e.Cluster}).Do(ctx, steps[0]); err != nil {
 		return nil, err
 	}
-	e.tell(report.Progress{Step: &steps[0].Step})
+	e.progress(report.Progress{Step: &steps[0].Step})
 	return []report.Step{steps[0].Step}, kube.AwaitEstablished(ctx, e.Cluster, desire.AddonCRDID)
 }

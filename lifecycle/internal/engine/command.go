@@ -52,7 +52,8 @@ func (e *Engine) Run(ctx context.Context, run Run) (*report.Result, error) {
 		return result, nil
 	}
 	dependents := Run{Policy: run.Policy, DryRun: run.DryRun}
-	if dependents.Jobs, err = e.dependents(ctx, tasks); err != nil {
+	dependents.Jobs, err = e.dependents(ctx, tasks)
+	if err != nil {
 		return nil, e.Explain(err)
 	}
 	err = e.addAPI(ctx, result, tasks, deadline)

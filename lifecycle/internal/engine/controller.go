@@ -29,7 +29,7 @@ type Trigger struct {
 
 // Result is what the manager learns from one pass.
 type Result struct {
-	// Addon has no phase when there is no news.
+	// Addon has no phase when the status stays as it was.
 	Addon report.Addon
 	Steps []report.Step
 	// Objects are those whose change is a reason for another pass.
@@ -73,7 +73,7 @@ func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, er
 	}
 	c.failures = 0
 	p, result := outcome.pass, Result{Steps: r.steps}
-	// One lost probe has left the Addon's status as it was, and is no news for the metrics either.
+	// One lost probe has left the Addon's status as it was, and does not change the metrics either.
 	if p.seen.Addon == nil || p.seen.Addon.Status.Phase == outcome.Addon.Phase {
 		result.Addon = outcome.Addon
 	}
@@ -91,9 +91,9 @@ func (c *Controller) fail(ctx context.Context, err error) (Result, error) {
 		result.RequeueAfter = raceDelay
 		return result, nil
 	}
-	// One request that gets no answer is no news yet.
+	// One request that gets no answer does not change the status yet.
 	c.failures++
-	if !away(err) || c.failures >= maxFailures {
+	if !unavailable(err) || c.failures >= maxFailures {
 		r.reportFailure(ctx, err)
 		result.Addon = judge.Failure(r.def.Name).Addon
 	}

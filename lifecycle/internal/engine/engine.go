@@ -18,7 +18,7 @@ import (
 
 const (
 	defaultLeaseDuration = 15 * time.Second
-	// defaultSettleTime leaves the manager, with its pause between looks, within half a minute of an upgrade.
+	// defaultSettleTime leaves the manager, with its pause between passes, within half a minute of an upgrade.
 	defaultSettleTime = 8 * time.Second
 )
 
@@ -55,10 +55,10 @@ func (e *Engine) holder(ctx context.Context) string {
 	return fmt.Sprintf("%s on %s (process %d, %s)", e.Who(ctx), host, os.Getpid(), rand.Text()[:6])
 }
 
-func (e *Engine) tell(news report.Progress) {
+func (e *Engine) progress(p report.Progress) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.Progress != nil {
-		e.Progress(news)
+		e.Progress(p)
 	}
 }

@@ -57,7 +57,7 @@ func (e *Engine) Explain(err error) error {
 	case errors.As(err, &untrusted):
 		return e.failure(err, addon.ClusterUnreachable, "the cluster's certificate is not trusted: "+untrusted.Err.Error(),
 			"fetch a fresh kubeconfig for this cluster")
-	case away(err):
+	case unavailable(err):
 		return e.unreachable(err)
 	}
 	return err
@@ -78,8 +78,8 @@ func (e *Engine) failure(cause error, code addon.Code, message, remedy string) e
 	return &report.FindingError{Finding: finding, Cause: cause}
 }
 
-// away reports whether the API server did not answer, or asked for a later try.
-func away(err error) bool {
+// unavailable reports whether the API server did not answer, or asked for a later try.
+func unavailable(err error) bool {
 	var network net.Error
 	return errors.As(err, &network) || apierrors.IsServiceUnavailable(err) || apierrors.IsTooManyRequests(err)
 }
@@ -90,8 +90,8 @@ func lostRace(err error) bool {
 		errors.Is(err, errOutdated) || errors.Is(err, kube.ErrLeaseLost)
 }
 
-// hopeless reports whether the same request would fail in the same way.
-func hopeless(err error) bool {
+// permanent reports whether the same request would fail in the same way.
+func permanent(err error) bool {
 	var input *report.InputError
 	var busy *kube.BusyError
 	return errors.As(err, &input) || errors.As(err, &busy) ||
@@ -105,10 +105,10 @@ func retry(ctx context.Context, deadline time.Time, try func() error) (err error
 	ended := backoff.DelayFunc().Until(ctx, true, true, func(context.Context) (bool, error) {
 		err = try()
 		tries++
-		if !away(err) && !lostRace(err) {
+		if !unavailable(err) && !lostRace(err) {
 			refusals++
 		}
-		return err == nil || hopeless(err) && !lostRace(err) || refusals >= maxFailures || tries > 1 && time.Now().After(deadline), nil
+		return err == nil || permanent(err) && !lostRace(err) || refusals >= maxFailures || tries > 1 && time.Now().After(deadline), nil
 	})
 	return cmp.Or(ended, err)
 }

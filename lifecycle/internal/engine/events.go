@@ -20,12 +20,12 @@ var eventReasons = map[report.Action]string{
 	report.Withdraw: "EvictionsWithdrawn", report.Grant: "EvictionsGranted",
 }
 
-// announce records Events. One that is lost is no reason to fail.
+// recordEvents records Events. One that is lost is no reason to fail.
 // client-go's recorder sends in the background, and would lose those of a command that then exits.
-func (e *Engine) announce(ctx context.Context, about *v1alpha1.Addon, steps []plan.Step) {
+func (e *Engine) recordEvents(ctx context.Context, about *v1alpha1.Addon, steps []plan.Step) {
 	for _, step := range steps {
-		reason, told := eventReasons[step.Action]
-		if !told || step.Quiet || about == nil {
+		reason, known := eventReasons[step.Action]
+		if !known || step.Quiet || about == nil {
 			continue
 		}
 		now := metav1.NewTime(e.Cluster.Now())

@@ -10,7 +10,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 )
 
-// pass is one look at an add-on, with the plan that follows from it. It does not change once it is built.
+// pass is one observation of an add-on, with the plan that follows from it. It does not change once it is built.
 type pass struct {
 	state plan.State
 	want  *desire.Desired
@@ -37,12 +37,14 @@ func (r *Reconciler) Once(ctx context.Context, request desire.Request, deadline 
 	}
 	accepted, wrote := p.state != plan.Blocked, p.plan.Runnable()
 	if wrote {
-		if accepted, err = r.act(ctx, request, deadline); err != nil {
+		accepted, err = r.act(ctx, request, deadline)
+		if err != nil {
 			r.guardGate(ctx, err, deadline)
 			return Outcome{Accepted: accepted}, err
 		}
 		// A write counts once its effect is seen.
-		if p, err = r.prepare(ctx, unlessAccepted(request, accepted)); err != nil {
+		p, err = r.prepare(ctx, unlessAccepted(request, accepted))
+		if err != nil {
 			return Outcome{Accepted: accepted}, err
 		}
 	}
@@ -60,7 +62,7 @@ func (r *Reconciler) Once(ctx context.Context, request desire.Request, deadline 
 		return p.unfinished(plan.RollingBack, "taking the change back", accepted), nil
 	}
 	status := judge.Judge(p.state, p.want, p.seen, p.plan, health)
-	if r.isNews(p, health, wrote, status) {
+	if r.shouldWriteStatus(p, health, wrote, status) {
 		p, err = r.writeStatus(ctx, p, status)
 	}
 	r.keepForNextPoll(p, len(conclusion.Steps) > 0)

@@ -51,10 +51,12 @@ func (r *Reconciler) observe(ctx context.Context, request desire.Request, refuse
 		return p, err
 	}
 	input.Refused = refused
-	if p.want, err = r.reader.Renderer.Desire(ctx, input); err != nil {
+	p.want, err = r.reader.Renderer.Desire(ctx, input)
+	if err != nil {
 		return p, err
 	}
-	if p.seen, err = r.reader.Observe(ctx, own, p.want); err != nil {
+	p.seen, err = r.reader.Observe(ctx, own, p.want)
+	if err != nil {
 		return p, err
 	}
 	p.state = plan.Assess(p.want, p.seen)

@@ -14,7 +14,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// checksLife spares the cluster a snapshot, with its logs, in every poll.
+// checksLife is how long the checks' results are reused, so that not every poll reads a snapshot and logs.
 const checksLife = 2 * time.Second
 
 // checks are the last results of the add-on's own checks.
@@ -33,7 +33,7 @@ func (r *Reconciler) prove(ctx context.Context, p pass, deadline time.Time) (*pr
 	case p.want.Mode == desire.Unmanaged && r.policy.Caller == Manager:
 		return nil, plan.Plan{}, nil
 	case p.want.Mode == desire.Unmanaged:
-		health, err := r.glance(ctx, p)
+		health, err := r.proveReadOnly(ctx, p)
 		return health, plan.Plan{}, err
 	}
 	if r.policy.Caller == Command && p.want.Mode == desire.Managed && len(r.steps) > 0 && p.state != plan.Blocked && p.plan.Waiting == "" {
@@ -52,14 +52,15 @@ func (r *Reconciler) prove(ctx context.Context, p pass, deadline time.Time) (*pr
 
 func (r *Reconciler) gather(ctx context.Context, p pass, timeIsUp bool) (e plan.Evidence, err error) {
 	began := r.engine.Cluster.Now()
-	if e.Health, err = r.examine(ctx, p); err != nil {
+	e.Health, err = r.examine(ctx, p)
+	if err != nil {
 		return e, err
 	}
 	for _, skipped := range e.Skipped {
 		skipped.Code, skipped.Severity = addon.PermissionDenied, addon.Error
 		e.Faults = append(e.Faults, prove.Fault{Finding: skipped, Verdict: addon.NotPermitted, Since: began})
 	}
-	e.Health, e.Sightings = e.Aged(prove.Timeline{
+	e.Health, e.Timers = e.Aged(prove.Timeline{
 		Earlier: p.seen.Record.Faults, Began: began, Now: r.engine.Cluster.Now(), PatientFrom: r.patientFrom, TimeIsUp: timeIsUp,
 	})
 	if !slices.ContainsFunc(e.Faults, prove.Fault.Broken) {
@@ -74,13 +75,13 @@ func (r *Reconciler) gather(ctx context.Context, p pass, timeIsUp bool) (e plan.
 	return e, nil
 }
 
-// glance proves once, and records nothing.
-func (r *Reconciler) glance(ctx context.Context, p pass) (*prove.Health, error) {
+// proveReadOnly proves once, and records nothing.
+func (r *Reconciler) proveReadOnly(ctx context.Context, p pass) (*prove.Health, error) {
 	if p.want.Installed == nil || p.seen.Record.Accepted.Off() {
 		return nil, nil
 	}
 	health, err := r.examine(ctx, p)
-	return new(health.AtAGlance()), err
+	return new(health.WithoutHistory()), err
 }
 
 func (r *Reconciler) examine(ctx context.Context, p pass) (prove.Health, error) {

@@ -9,7 +9,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 )
 
-// Caller says who hears the result of a pass.
+// Caller says who receives the result of a pass.
 type Caller int
 
 // The callers.
@@ -22,7 +22,7 @@ const (
 	Viewer
 )
 
-// Policy is all in which the callers of a pass differ.
+// Policy holds what differs between the callers of a pass.
 type Policy struct {
 	Caller Caller
 	// NoProof ends once the change is applied.
@@ -43,7 +43,7 @@ type Reconciler struct {
 	recent *pass
 	// preflightHash skips the preflight while the desired state is unchanged.
 	preflightHash string
-	// patientFrom is the last repair or outage, after which every fault has all of its patience.
+	// patientFrom is the time of the last repair or outage. The wait for each fault starts again then.
 	patientFrom time.Time
 	checks      checks
 	// warnings come from earlier plans. They are kept, since the next plan no longer sees their cause.
@@ -64,7 +64,7 @@ func (e *Engine) NewReconciler(def *addon.Definition, policy Policy) *Reconciler
 // afterFailure forgets what a failed pass may have made untrue.
 func (r *Reconciler) afterFailure(err error) {
 	r.recent = nil
-	if away(err) {
+	if unavailable(err) {
 		r.patientFrom = r.engine.Cluster.Now()
 	}
 }

@@ -20,7 +20,7 @@ func (e *Engine) Report(ctx context.Context, def *addon.Definition) (report.Addo
 	if err != nil {
 		return report.Addon{}, err
 	}
-	health, err := r.glance(ctx, p)
+	health, err := r.proveReadOnly(ctx, p)
 	if err != nil {
 		return report.Addon{}, err
 	}
@@ -28,22 +28,22 @@ func (e *Engine) Report(ctx context.Context, def *addon.Definition) (report.Addo
 	if health != nil && !slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Proof == "" }) {
 		checked = r.explain(ctx, p.want.Installed.Namespace(), health.Proofs)
 	}
-	others := slices.Concat(e.managersComplaints(ctx, p.seen.Addon), checked.Findings)
+	others := slices.Concat(e.managerFindings(ctx, p.seen.Addon), checked.Findings)
 	state := judge.Report(p.state, p.want, p.seen, p.plan, health, others).Addon
 	state.Skipped = slices.Concat(checked.Skipped, state.Skipped)
 	return state, nil
 }
 
-// managersComplaints are what only the manager knows: what it may not do. They end with the manager.
-func (e *Engine) managersComplaints(ctx context.Context, a *v1alpha1.Addon) []addon.Finding {
+// managerFindings are what only the manager knows: what it may not do. They end with the manager.
+func (e *Engine) managerFindings(ctx context.Context, a *v1alpha1.Addon) []addon.Finding {
 	if a == nil {
 		return nil
 	}
-	complaints := slices.DeleteFunc(slices.Clone(a.Status.Findings), func(f addon.Finding) bool { return f.Code != addon.ManagerLacksRights })
-	if len(complaints) > 0 {
+	findings := slices.DeleteFunc(slices.Clone(a.Status.Findings), func(f addon.Finding) bool { return f.Code != addon.ManagerLacksRights })
+	if len(findings) > 0 {
 		if leader, err := kube.Leader(ctx, e.Cluster); leader == "" && err == nil {
 			return nil
 		}
 	}
-	return complaints
+	return findings
 }

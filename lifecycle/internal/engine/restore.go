@@ -32,7 +32,7 @@ func (e *Engine) Restore(ctx context.Context, request Restore) (*report.Result, 
 	r := &restorer{engine: e, request: request}
 	name := request.Backup.Addon
 	result, err := e.Do(ctx, Direct{
-		Name: name, Lease: name, DryRun: request.DryRun, Deadline: Deadline(request.Timeout), Plan: r.plan, Execute: r.run, Rehearse: r.run,
+		Name: name, Lease: name, DryRun: request.DryRun, Deadline: Deadline(request.Timeout), Plan: r.plan, Execute: r.run, Simulate: r.run,
 	})
 	if result != nil && len(result.Addons) == 0 {
 		addFailures(result, name, r.refused)
@@ -113,7 +113,7 @@ func (r *restorer) do(ctx context.Context, c *kube.Cluster, step plan.Step) (*ad
 		// A hiccup of the API server and a dead webhook look alike, but only one of them lasts.
 		err = r.put(ctx, c, op.Item)
 	}
-	if err == nil || ctx.Err() != nil || away(err) || lostRace(err) || apierrors.IsUnauthorized(err) {
+	if err == nil || ctx.Err() != nil || unavailable(err) || lostRace(err) || apierrors.IsUnauthorized(err) {
 		return nil, err
 	}
 	return op.Item.Refusal(err.Error(), "change the policy, the quota or the webhook that the message names"), nil
@@ -126,5 +126,5 @@ func (r *restorer) put(ctx context.Context, c *kube.Cluster, item backup.Item) e
 	case len(item.Needs) > 0:
 		return nil // The API server cannot judge an object before its CRD and its namespace exist.
 	}
-	return backup.Rehearse(ctx, c, item)
+	return backup.DryRun(ctx, c, item)
 }

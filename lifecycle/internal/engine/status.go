@@ -21,8 +21,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// isNews reports whether a result belongs in the Addon's status.
-func (r *Reconciler) isNews(p pass, health *prove.Health, wrote bool, s judge.Status) bool {
+// shouldWriteStatus reports whether a result belongs in the Addon's status.
+func (r *Reconciler) shouldWriteStatus(p pass, health *prove.Health, wrote bool, s judge.Status) bool {
 	a := p.seen.Addon
 	if a == nil {
 		return false
@@ -30,8 +30,8 @@ func (r *Reconciler) isNews(p pass, health *prove.Health, wrote bool, s judge.St
 	upToDate := a.Status.ObservedGeneration == a.Generation
 	switch {
 	case r.policy.Caller == Manager:
-		// One lost probe is no news yet.
-		return health == nil || !health.Blip() || !upToDate || a.Status.Phase != v1alpha1.PhaseReady
+		// One lost probe does not change the status yet.
+		return health == nil || !health.OnlyNewFailures() || !upToDate || a.Status.Phase != v1alpha1.PhaseReady
 	case p.state == plan.Blocked:
 		// A command that is refused says nothing about the add-on as it stands.
 		return p.want.Request.Change == nil && !p.seen.Record.FromNewerBuild()
@@ -58,7 +58,7 @@ func (e *Engine) setStatus(ctx context.Context, seen *v1alpha1.Addon, status v1a
 	return next, nil
 }
 
-// reportFailure keeps a pass that fails from leaving Ready standing. It needs nothing but the Addon.
+// reportFailure keeps a pass that fails from leaving the phase at Ready. It needs nothing but the Addon.
 func (r *Reconciler) reportFailure(ctx context.Context, cause error) {
 	finding := addon.Finding{
 		Code: addon.ReconcileFailed, Severity: addon.Error, Object: desire.AddonRef(r.def), Message: cause.Error(),

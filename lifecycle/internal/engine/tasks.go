@@ -64,8 +64,8 @@ func (e *Engine) prepareAll(ctx context.Context, run Run, deadline time.Time) ([
 	if i := slices.IndexFunc(errs, apierrors.IsForbidden); i >= 0 {
 		return nil, e.allMissingRights(ctx, run.Jobs, errs[i])
 	}
-	tasks := slices.SortedFunc(maps.Values(byAddon), func(a, b *task) int { return slices.Index(e.Catalog, a.Def) - slices.Index(e.Catalog, b.Def) })
-	return tasks, errors.Join(errs...)
+	inCatalogOrder := func(a, b *task) int { return slices.Index(e.Catalog, a.Def) - slices.Index(e.Catalog, b.Def) }
+	return slices.SortedFunc(maps.Values(byAddon), inCatalogOrder), errors.Join(errs...)
 }
 
 // prepare starts the providers' jobs as soon as they are known.
@@ -74,17 +74,18 @@ func (t *task) prepare(ctx context.Context, deadline time.Time, begin func([]Job
 	defer cancel()
 	r := t.reconciler
 	// Planning for a version that is about to change would make two revisions where one does.
-	var tell sync.Once
+	var once sync.Once
 	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (done bool, err error) {
-		if t.first, err = r.observe(ctx, t.Request, nil); err != nil {
+		t.first, err = r.observe(ctx, t.Request, nil)
+		if err != nil {
 			return false, err
 		}
 		kubernetes := t.first.seen.Kubernetes
 		if !kubernetes.Settling() || t.first.want.Mode != desire.Managed || r.policy.OnePass || time.Now().After(deadline) {
 			return true, nil
 		}
-		tell.Do(func() {
-			r.engine.tell(report.Progress{Addon: t.Def.Name, Waiting: "the control plane is settling on Kubernetes " + kubernetes.Seen.String()})
+		once.Do(func() {
+			r.engine.progress(report.Progress{Addon: t.Def.Name, Waiting: "the control plane is settling on Kubernetes " + kubernetes.Seen.String()})
 		})
 		return false, nil
 	})
@@ -127,7 +128,7 @@ func (t *task) predict(result *report.Result) {
 	}
 }
 
-// allMissingRights names every verb at once for a caller who may not even look.
+// allMissingRights names every verb at once for a caller who may not even read.
 func (e *Engine) allMissingRights(ctx context.Context, jobs []Job, cause error) error {
 	kubernetes, err := observe.ServerVersion(ctx, e.Cluster)
 	if err != nil {

@@ -74,7 +74,7 @@ func (t *task) finish(ctx context.Context, deadline time.Time, othersFailed *ato
 	case how == failed:
 		w.reportFailure(ctx, err)
 	case how == interrupted && !e.Stalled:
-		// Its faults are only those of any start.
+		// It was still starting, so its errors say nothing yet.
 		e.Addon.Findings = slices.DeleteFunc(e.Addon.Findings, func(f addon.Finding) bool { return f.Severity == addon.Error })
 	case how == timedOut && !addon.HasError(e.Addon.Findings):
 		e.Add(addon.Finding{
@@ -89,10 +89,10 @@ func (t *task) finish(ctx context.Context, deadline time.Time, othersFailed *ato
 }
 
 func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, error) {
-	for told := ""; ; {
+	for reported := ""; ; {
 		expired := time.Now().After(w.deadline)
 		// The other's cause may be this one's too, so it gets one more pass, with fresh checks.
-		lastPass := othersFailed.Load() && !w.atStake()
+		lastPass := othersFailed.Load() && !w.mustFinish()
 		if lastPass {
 			w.checks = checks{}
 		}
@@ -111,9 +111,9 @@ func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, erro
 		case lastPass:
 			return interrupted, nil
 		}
-		if w.last.Waiting != told {
-			told = w.last.Waiting
-			w.engine.tell(report.Progress{Addon: w.name, Waiting: told})
+		if w.last.Waiting != reported {
+			reported = w.last.Waiting
+			w.engine.progress(report.Progress{Addon: w.name, Waiting: reported})
 		}
 		select {
 		case <-ctx.Done():
@@ -147,8 +147,8 @@ func (w *waiter) extend() {
 	w.deadline, w.extended = time.Now().Add(max(time.Until(w.deadline), rollbackGrace)), true
 }
 
-// atStake reports whether leaving now would leave a change unproven that could still be taken back.
-func (w *waiter) atStake() bool {
+// mustFinish reports whether leaving now would leave a change unproven that could still be taken back.
+func (w *waiter) mustFinish() bool {
 	seen := w.last.pass.seen
 	return w.last.State == plan.RollingBack || seen.TakeOver != nil || seen.Record.Proven != nil && w.last.State != plan.Steady
 }

@@ -34,7 +34,7 @@ func (w *writer) withLease(ctx context.Context, deadline time.Time, writes func(
 		w.lock.Duration = cmp.Or(e.LeaseDuration, defaultLeaseDuration)
 	}
 	turn, err := w.lock.Acquire(ctx, deadline, func(holder string) {
-		e.tell(report.Progress{Addon: w.name, Waiting: "its turn after " + holder})
+		e.progress(report.Progress{Addon: w.name, Waiting: "its turn after " + holder})
 	})
 	if err != nil {
 		return w.refusal(ctx, plan.Step{Step: report.Step{Object: kube.Named(kube.Lease, kube.HomeNamespace, w.lock.Name).ObjectRef}}, err)
@@ -47,7 +47,7 @@ func (w *writer) withLease(ctx context.Context, deadline time.Time, writes func(
 func (w *writer) execute(ctx context.Context, actor *act.Actor, steps []plan.Step) ([]plan.Step, error) {
 	for i, step := range steps {
 		err := actor.Do(ctx, step)
-		paused := errors.Is(err, act.ErrNotYet) || errors.Is(err, act.ErrLookAgain)
+		paused := errors.Is(err, act.ErrNotYet) || errors.Is(err, act.ErrReplan)
 		if err != nil && !paused {
 			return steps[:i], w.refusal(ctx, step, err)
 		}
@@ -67,10 +67,10 @@ func (w *writer) did(step report.Step) {
 		return
 	}
 	w.steps = append(w.steps, step)
-	w.engine.tell(report.Progress{Addon: w.name, Step: &step})
+	w.engine.progress(report.Progress{Addon: w.name, Step: &step})
 }
 
-// refusal tells a write that a policy or a quota refuses from one that the caller has no right to. Both are a 403.
+// refusal turns a 403 into a finding when a policy or a quota caused it, and not the caller's lack of rights.
 func (w *writer) refusal(ctx context.Context, step plan.Step, err error) error {
 	if !apierrors.IsForbidden(err) || lostRace(err) {
 		return err

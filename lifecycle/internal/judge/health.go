@@ -23,19 +23,19 @@ const (
 	broken
 )
 
-// weighing is the health of an add-on, with only the faults that are worth showing.
-type weighing struct {
+// healthSummary is the health of an add-on, with only the faults that are worth showing.
+type healthSummary struct {
 	condition condition
 	findings  []addon.Finding
 	waiting   string
 }
 
-func weigh(seen *observe.Observed, health *prove.Health) weighing {
+func summarize(seen *observe.Observed, health *prove.Health) healthSummary {
 	if health == nil {
-		return weighing{}
+		return healthSummary{}
 	}
 	workedBefore := seen.Record.Proven.Same(seen.Record.Installed())
-	w := weighing{findings: slices.Clone(health.Skipped)}
+	w := healthSummary{findings: slices.Clone(health.Skipped)}
 	var faults []prove.Fault
 	for _, fault := range health.Faults {
 		if fault.Kind == prove.Surging && workedBefore {
@@ -72,7 +72,7 @@ func weigh(seen *observe.Observed, health *prove.Health) weighing {
 	return w
 }
 
-// firstLostProbe is a failure that keeps a pass going, whatever else has failed, until it knows whether to close the gate.
+// firstLostProbe returns a new failure of a proof that guards the gate. Passes go on until it is clear whether the gate must close.
 func firstLostProbe(want *desire.Desired, seen *observe.Observed, health *prove.Health) *prove.Fault {
 	if health == nil || !seen.Record.GateOpen || want.Installed == nil {
 		return nil

@@ -32,7 +32,7 @@ func (s Status) Failed() bool { return s.Stalled || addon.HasError(s.Addon.Findi
 
 // Judge sums up a pass. next is what is left to do, and health is nil when no proof ran.
 func Judge(state plan.State, want *desire.Desired, seen *observe.Observed, next plan.Plan, health *prove.Health) Status {
-	found := weigh(seen, health)
+	found := summarize(seen, health)
 	s := Status{Addon: describe(want, seen, health), Waiting: waitingFor(state, want, seen, next)}
 	s.Addon.Phase = phase(state, want, found.condition, s.Waiting)
 	switch {
@@ -54,7 +54,7 @@ func Judge(state plan.State, want *desire.Desired, seen *observe.Observed, next 
 		causes = append(causes, *want.Stall)
 	}
 	causes = append(causes, found.findings...)
-	s.Add(slices.Concat(standing(seen, causes), causes, next.Findings, certificate(want, seen))...)
+	s.Add(slices.Concat(fromRecord(seen, causes), causes, next.Findings, certificate(want, seen))...)
 	if health == nil {
 		s.Add(closedGate(want, seen)...)
 	}

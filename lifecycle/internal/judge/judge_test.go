@@ -45,8 +45,10 @@ func TestJudge(t *testing.T) {
 			plan.Steady, none, health(rolling(prove.Surging), silent), outcome{degraded, addon.WebhookUnreachable, true, false},
 		},
 		"a change rolls out": {plan.Proving, none, health(rolling(prove.Surging)), outcome{progressing, addon.RolloutIncomplete, true, false}},
-		"it starts":          {plan.Proving, none, health(silent, rolling(prove.Down)), outcome{progressing, addon.RolloutIncomplete, true, false}},
-		"it is down":         {plan.Steady, none, health(rolling(prove.Down)), outcome{degraded, addon.RolloutIncomplete, true, false}},
+		"it starts": {
+			plan.Proving, none, health(silent, rolling(prove.Down)), outcome{progressing, addon.RolloutIncomplete, true, false},
+		},
+		"it is down": {plan.Steady, none, health(rolling(prove.Down)), outcome{degraded, addon.RolloutIncomplete, true, false}},
 		"it keeps crashing": {
 			plan.Proving, none, health(rolling(prove.Down), fault(addon.CrashLoop, prove.Diagnosed, prove.Final)),
 			outcome{degraded, addon.CrashLoop, false, true},

@@ -12,10 +12,10 @@ import (
 )
 
 // Delete removes exactly the object that was read, and not a newer one of the same name.
-// A finalizer may hold it for ever, so one that has any is disarmed first.
+// A finalizer may hold it for ever, so one that has any is deactivated first.
 func Delete(ctx context.Context, c client.Client, live *Object) error {
 	if len(live.GetFinalizers()) > 0 {
-		if err := disarm(ctx, c, live); err != nil || Terminating(live) {
+		if err := deactivate(ctx, c, live); err != nil || Terminating(live) {
 			return err
 		}
 	}
@@ -23,7 +23,7 @@ func Delete(ctx context.Context, c client.Client, live *Object) error {
 	if uid := live.GetUID(); uid != "" {
 		options = append(options, client.Preconditions{UID: &uid})
 	}
-	if err := c.Delete(ctx, live.DeepCopy(), options...); err != nil || !Armed(live) {
+	if err := c.Delete(ctx, live.DeepCopy(), options...); err != nil || !Active(live) {
 		return client.IgnoreNotFound(err)
 	}
 	// A finalizer may have been added since the object was read.
@@ -31,16 +31,16 @@ func Delete(ctx context.Context, c client.Client, live *Object) error {
 	if held == nil || held.GetUID() != live.GetUID() {
 		return err
 	}
-	return disarm(ctx, c, held)
+	return deactivate(ctx, c, held)
 }
 
 // Terminating reports whether an object is deleted, and still there.
 func Terminating(o *Object) bool { return o != nil && o.GetDeletionTimestamp() != nil }
 
-// Armed reports whether an object routes requests, grants rights or runs pods.
-func Armed(o *Object) bool { return disarmingPatch(o) != "" }
+// Active reports whether an object routes requests, grants rights or runs pods.
+func Active(o *Object) bool { return deactivatingPatch(o) != "" }
 
-func disarmingPatch(o *Object) string {
+func deactivatingPatch(o *Object) string {
 	service, _, _ := unstructured.NestedFieldNoCopy(o.Object, "spec", "service")
 	replicas, _, _ := unstructured.NestedInt64(o.Object, "spec", "replicas")
 	switch group := o.GroupVersionKind().Group; {
@@ -56,11 +56,11 @@ func disarmingPatch(o *Object) string {
 	return ""
 }
 
-func disarm(ctx context.Context, c client.Client, live *Object) error {
-	if !Armed(live) {
+func deactivate(ctx context.Context, c client.Client, live *Object) error {
+	if !Active(live) {
 		return nil
 	}
-	patch := fmt.Appendf(nil, `{"metadata": {"uid": %q}, %s}`, live.GetUID(), disarmingPatch(live))
+	patch := fmt.Appendf(nil, `{"metadata": {"uid": %q}, %s}`, live.GetUID(), deactivatingPatch(live))
 	patched := live.DeepCopy()
 	err := c.Patch(ctx, patched, client.RawPatch(types.MergePatchType, patch))
 	if err != nil || !Is(live, Deployment) || Terminating(live) {

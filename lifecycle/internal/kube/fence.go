@@ -11,7 +11,7 @@ type fence struct {
 	next http.RoundTripper
 }
 
-func (h *Turn) fence(next http.RoundTripper) http.RoundTripper { return fence{h, next} }
+func (t *Turn) fence(next http.RoundTripper) http.RoundTripper { return fence{t, next} }
 
 func (f fence) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodGet && f.held.remaining() <= 0 {

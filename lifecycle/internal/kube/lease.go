@@ -125,65 +125,66 @@ type Turn struct {
 }
 
 func (l *Lock) hold(ctx context.Context, lease *coordinationv1.Lease, asked time.Time) (*Turn, error) {
-	h := &Turn{lock: l, lease: lease, stopped: make(chan struct{})}
-	h.turn, h.end = context.WithCancelCause(ctx)
-	h.renewedAt.Store(&asked)
-	go h.renew()
+	t := &Turn{lock: l, lease: lease, stopped: make(chan struct{})}
+	t.turn, t.end = context.WithCancelCause(ctx)
+	t.renewedAt.Store(&asked)
+	go t.renew()
 	var err error
-	if h.Cluster, err = l.Cluster.Through(h.fence); err != nil {
-		h.Release()
+	t.Cluster, err = l.Cluster.Through(t.fence)
+	if err != nil {
+		t.Release()
 		return nil, err
 	}
-	return h, nil
+	return t, nil
 }
 
 // remaining is how much longer we may write. It ends a third of the duration before anyone else may begin.
-func (h *Turn) remaining() time.Duration {
-	return h.lock.Duration*2/3 - time.Since(*h.renewedAt.Load())
+func (t *Turn) remaining() time.Duration {
+	return t.lock.Duration*2/3 - time.Since(*t.renewedAt.Load())
 }
 
-func (h *Turn) renew() {
-	defer close(h.stopped)
-	ticker := time.NewTicker(h.lock.Duration / 6)
+func (t *Turn) renew() {
+	defer close(t.stopped)
+	ticker := time.NewTicker(t.lock.Duration / 6)
 	defer ticker.Stop()
 	for {
 		select {
-		case <-h.turn.Done():
+		case <-t.turn.Done():
 			return
 		case <-ticker.C:
 		}
 		asked := time.Now()
-		renewed := h.lease.DeepCopy()
+		renewed := t.lease.DeepCopy()
 		renewed.Spec.RenewTime = ptr.To(metav1.NewMicroTime(asked))
-		ctx, cancel := context.WithTimeout(h.turn, h.remaining())
-		err := h.lock.Cluster.Update(ctx, renewed)
+		ctx, cancel := context.WithTimeout(t.turn, t.remaining())
+		err := t.lock.Cluster.Update(ctx, renewed)
 		cancel()
 		switch {
 		case err == nil:
-			h.lease = renewed
-			h.renewedAt.Store(&asked)
-		case apierrors.IsConflict(err), apierrors.IsNotFound(err), h.remaining() <= 0:
-			h.end(ErrLeaseLost)
+			t.lease = renewed
+			t.renewedAt.Store(&asked)
+		case apierrors.IsConflict(err), apierrors.IsNotFound(err), t.remaining() <= 0:
+			t.end(ErrLeaseLost)
 		}
 	}
 }
 
 // Release ends the turn and frees the Lease, even after the context was cancelled. If it cannot, the Lease expires.
-func (h *Turn) Release() {
-	h.end(ErrLeaseLost)
-	<-h.stopped
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(h.turn), 3*time.Second)
+func (t *Turn) Release() {
+	t.end(ErrLeaseLost)
+	<-t.stopped
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.turn), 3*time.Second)
 	defer cancel()
-	lease := h.lease
+	lease := t.lease
 	for range 3 {
-		err := h.lock.Cluster.Delete(ctx, lease, client.Preconditions{UID: &lease.UID, ResourceVersion: &lease.ResourceVersion})
+		err := t.lock.Cluster.Delete(ctx, lease, client.Preconditions{UID: &lease.UID, ResourceVersion: &lease.ResourceVersion})
 		if client.IgnoreNotFound(err) == nil {
 			return
 		}
 		// A renewal may have landed without our hearing of it.
 		current := &coordinationv1.Lease{}
-		if h.lock.Cluster.Get(ctx, client.ObjectKeyFromObject(lease), current) != nil ||
-			ptr.Deref(current.Spec.HolderIdentity, "") != h.lock.Holder {
+		if t.lock.Cluster.Get(ctx, client.ObjectKeyFromObject(lease), current) != nil ||
+			ptr.Deref(current.Spec.HolderIdentity, "") != t.lock.Holder {
 			return
 		}
 		lease = current

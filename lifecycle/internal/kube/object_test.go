@@ -19,7 +19,8 @@ func fromYAML(t *testing.T, text string) *Object {
 
 func TestPortableAndContentDropWhatTheServerKeeps(t *testing.T) {
 	live := fromYAML(t, `
-metadata: {name: a, labels: {b: c}, uid: u, resourceVersion: "7", generation: 2, creationTimestamp: "2030-01-01T00:00:00Z", managedFields: [{}]}
+metadata: {name: a, labels: {b: c}, uid: u, resourceVersion: "7", generation: 2,
+  creationTimestamp: "2030-01-01T00:00:00Z", managedFields: [{}]}
 spec: {d: 1}
 status: {e: 1}`)
 	assert.Equal(t, fromYAML(t, "metadata: {name: a, labels: {b: c}}\nspec: {d: 1}\nstatus: {e: 1}"), Portable(live))

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// samples is how many new connections each look at a changed version takes.
+	// samples is how many new connections each check of a changed version takes.
 	samples = 4
 	// mixedMemory is how long one answer from an old API server keeps the control plane counted as mixed.
 	mixedMemory = 10 * time.Second
@@ -57,7 +57,8 @@ func serverVersion(ctx context.Context, c *kube.Cluster, thenReconnect bool) (*v
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return nil, apierrors.NewGenericServerResponse(response.StatusCode, "get", schema.GroupResource{}, "", "GET /version: "+response.Status, 0, true)
+		message := "GET /version: " + response.Status
+		return nil, apierrors.NewGenericServerResponse(response.StatusCode, "get", schema.GroupResource{}, "", message, 0, true)
 	}
 	var info apimachineryversion.Info
 	if err := json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&info); err != nil {
@@ -73,7 +74,9 @@ type settler struct {
 	mixedAt   time.Time
 }
 
-func (s *settler) settle(ctx context.Context, c *kube.Cluster, seen *version.Version, recorded string, wait time.Duration) (Kubernetes, error) {
+func (s *settler) settle(
+	ctx context.Context, c *kube.Cluster, seen *version.Version, recorded string, wait time.Duration,
+) (Kubernetes, error) {
 	known, err := version.ParseGeneric(recorded)
 	if err != nil {
 		known = seen // Nothing is installed, so nothing can flap.

@@ -1,7 +1,7 @@
 // Package observe reads all that a plan depends on. It writes nothing.
 //
 // It reads in two rounds. ReadOwn reads what addonctl has stored and made, from which the desired state follows.
-// Observe then reads how the cluster stands to that state.
+// Observe then reads how the cluster differs from that state.
 package observe
 
 import (

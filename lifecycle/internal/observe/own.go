@@ -22,10 +22,10 @@ import (
 func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own, error) {
 	r := &reading{Reader: reader}
 	r.Def, r.Live = reader.Renderer.Def, desire.Objects{}
-	if err := r.readNotes(ctx); err != nil {
+	if err := r.readStored(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.all(ctx, r.recall); err != nil {
+	if err := r.all(ctx, r.recoverRecord); err != nil {
 		return nil, err
 	}
 	fitted := ""
@@ -33,7 +33,8 @@ func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own
 		fitted = r.Record.Applied.Kubernetes
 	}
 	var err error
-	if r.Kubernetes, err = r.settler.settle(ctx, r.Cluster, r.Kubernetes.Seen, fitted, r.SettleTime); err != nil {
+	r.Kubernetes, err = r.settler.settle(ctx, r.Cluster, r.Kubernetes.Seen, fitted, r.SettleTime)
+	if err != nil {
 		return nil, err
 	}
 	if r.Stored.State == record.Withheld {
@@ -42,7 +43,7 @@ func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own
 	return &r.Own, r.readRecorded(ctx, request)
 }
 
-func (r *reading) readNotes(ctx context.Context) error {
+func (r *reading) readStored(ctx context.Context) error {
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
 		r.Kubernetes.Seen, err = ServerVersion(ctx, r.Cluster)

@@ -81,7 +81,7 @@ func (r *reading) object(id kube.ID) read {
 	}
 }
 
-// Observe reads how the cluster stands to the desired state.
+// Observe reads how the cluster differs from the desired state.
 func (reader *Reader) Observe(ctx context.Context, own *Own, want *desire.Desired) (*Observed, error) {
 	r := &reading{Reader: reader, Observed: Observed{Own: *own}, want: want}
 	r.Live, r.Unread = maps.Clone(own.Live), slices.Clone(own.Unread)

@@ -15,32 +15,32 @@ import (
 
 func (r *reading) consent(ctx context.Context) error {
 	def := r.Def
-	closure, err := r.inventory.Close(ctx, r.Cluster, r.want.Set)
+	old, err := r.inventory.OldInstall(ctx, r.Cluster, r.want.Set)
 	if err != nil {
 		return err
 	}
-	consent := &record.TakeOver{Carried: r.carried.Values, Objects: closure.Objects, Releases: closure.Releases}
+	consent := &record.TakeOver{Carried: r.carried.Values, Objects: old.Objects, Releases: old.Releases}
 	if earlier := r.Record.TakeOver; earlier != nil {
 		// A second install showed up meanwhile. The first backup has the first one as it was before we touched it.
 		saved, err := backup.Load(ctx, r.Cluster, earlier.Backup)
 		if err != nil {
 			return err
 		}
-		closure.Saved = slices.Concat(saved.Objects, closure.Saved)
+		old.Saved = slices.Concat(saved.Objects, old.Saved)
 		consent.Carried, consent.Objects = earlier.Carried, merged(earlier.Objects, consent.Objects)
 		consent.Releases = merged(earlier.Releases, consent.Releases)
 	}
-	saved := backup.New(def.Name, backup.TakeOver, "the install that was taken over", closure.Saved)
+	saved := backup.New(def.Name, backup.TakeOver, "the install that was taken over", old.Saved)
 	consent.Backup = saved.ID
 	r.TakeOver = &TakeOver{Consent: consent, Backup: &saved}
 	r.Others = r.inventory.Classify(consent)
 	if r.Record.Applied != nil {
 		r.carried.Lost = []string{"its settings, since ours already runs with its own"}
 	}
-	r.carried.Lost = append(r.carried.Lost, closure.Lost...)
+	r.carried.Lost = append(r.carried.Lost, old.Lost...)
 	r.noteLost("the old install is in the backup: addonctl backup show " + saved.ID)
-	r.Others.Notes = append(r.Others.Notes, closure.Notes...)
-	for _, crd := range closure.Endangered {
+	r.Others.Notes = append(r.Others.Notes, old.Notes...)
+	for _, crd := range old.Endangered {
 		instances, err := kube.Instances(ctx, r.Cluster, crd)
 		if err != nil {
 			return err
@@ -53,7 +53,8 @@ func (r *reading) consent(ctx context.Context) error {
 func (r *reading) noteLost(remedy string) {
 	for _, lost := range r.carried.Lost {
 		r.Others.Notes = append(r.Others.Notes, addon.Finding{
-			Code: addon.SettingNotCarried, Severity: addon.Warning, Object: desire.AddonRef(r.Def), Message: "not carried over: " + lost, Remedy: remedy,
+			Code: addon.SettingNotCarried, Severity: addon.Warning, Object: desire.AddonRef(r.Def),
+			Message: "not carried over: " + lost, Remedy: remedy,
 		})
 	}
 }
@@ -77,7 +78,8 @@ func (r *reading) readTakeOver(ctx context.Context) error {
 		}
 		t.Old[old.ObjectRef] = live
 		if old.StopOrder > 0 {
-			if t.Running[old.ObjectRef], err = PodsRun(ctx, r.Cluster, old.Namespace, OldPods(old)); err != nil {
+			t.Running[old.ObjectRef], err = PodsRun(ctx, r.Cluster, old.Namespace, OldPods(old))
+			if err != nil {
 				return err
 			}
 		}

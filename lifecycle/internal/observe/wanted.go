@@ -41,7 +41,7 @@ func (r *reading) readWanted(ctx context.Context) error {
 	return err
 }
 
-// readHead reads the release where the goal has it. Mostly the record has named the same place, and it is read already.
+// readHead reads the release where the desired state has it. Mostly the record has named the same place, and it is read already.
 func (r *reading) readHead(ctx context.Context) (err error) {
 	name := helm.Name{Name: r.Def.Release()}
 	switch {
@@ -95,7 +95,8 @@ func (r *reading) readInstances(ctx context.Context) (err error) {
 	r.Instances = map[string][]*kube.Object{}
 	for _, crd := range r.want.CRDs {
 		if crd.Live != nil && (r.want.Purge || len(crd.Stale) > 0) {
-			if r.Instances[crd.Name], err = kube.Instances(ctx, r.Cluster, crd.Live); client.IgnoreNotFound(err) != nil {
+			r.Instances[crd.Name], err = kube.Instances(ctx, r.Cluster, crd.Live)
+			if client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}

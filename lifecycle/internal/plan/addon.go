@@ -41,7 +41,8 @@ func API(live *kube.Object) []Step {
 	if crd == nil {
 		return nil
 	}
-	step := Step{Step: report.Step{Action: report.Create, Object: kube.Ref(crd), Reason: "the Addon resource holds each add-on's settings"}, Op: Create{crd}}
+	const reason = "the Addon resource holds each add-on's settings"
+	step := Step{Step: report.Step{Action: report.Create, Object: kube.Ref(crd), Reason: reason}, Op: Create{crd}}
 	if live != nil {
 		step.Action, step.Op = report.Update, Update{Object: crd}
 	}

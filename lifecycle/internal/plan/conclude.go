@@ -23,7 +23,7 @@ const (
 // Evidence is what the proofs showed.
 type Evidence struct {
 	prove.Health
-	Sightings []record.Sighting
+	Timers []record.FaultTimer
 	// Fallbacks are the renders of the record's fallbacks. They are needed only once a fault is final.
 	Fallbacks []Fallback
 }
@@ -36,13 +36,13 @@ type Fallback struct {
 
 // Conclude plans what follows from the proofs of what is installed: the gate, the proven mark, a rollback.
 func Conclude(state State, want *desire.Desired, seen *observe.Observed, e Evidence) Plan {
-	// Only then do the proofs speak of the desired state.
+	// The proofs are about the desired state only once it is installed.
 	settled := (state == Proving || state == Steady) && want.Mode == desire.Managed
 	installed := *want
 	installed.Target, installed.Set = seen.Record.Installed(), want.Installed
 	p := start(&installed, seen)
 	opens := p.followGateProofs(e, settled)
-	p.next.Faults = e.Sightings
+	p.next.Faults = e.Timers
 	proven := settled && e.Sound()
 	switch broken := slices.IndexFunc(e.Faults, prove.Fault.Broken); {
 	case proven:
@@ -51,7 +51,7 @@ func Conclude(state State, want *desire.Desired, seen *observe.Observed, e Evide
 		p.failTakeOver(e.Faults[broken].Finding)
 		p.out.GoesBack = true
 	case settled && !seen.Kubernetes.Mixed && !seen.Kubernetes.Settling():
-		p.blame(e)
+		p.rejectIfCause(e)
 	}
 	p.save("")
 	p.withdraw()
@@ -115,8 +115,8 @@ func (p *planner) reject(cause addon.Finding, fallback record.Target) {
 	p.next.Postponed = &record.Postponement{Rejection: rejection, Tries: tries + 1, RetryAt: p.Now.UTC().Add(delay).Truncate(time.Second)}
 }
 
-// blame rejects the change if it may have caused a fault that is past waiting. It goes back as little as it can.
-func (p *planner) blame(e Evidence) {
+// rejectIfCause rejects the change if it may have caused a fault that is past waiting. It goes back as little as it can.
+func (p *planner) rejectIfCause(e Evidence) {
 	for _, fallback := range e.Fallbacks {
 		onProbation := !fallback.Target.Same(p.Record.Proven)
 		for _, fault := range e.Faults {

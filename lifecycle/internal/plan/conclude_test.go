@@ -22,10 +22,12 @@ func TestOnlyWhatAChangeMayHaveBrokenRejectsIt(t *testing.T) {
 		"another component crashes":     {func(_ *scenario, f *prove.Fault) { f.Component = "recommender" }, false},
 		"the metrics are away":          {func(_ *scenario, f *prove.Fault) { f.Component = "" }, false},
 		"its node drains":               {func(_ *scenario, f *prove.Fault) { f.Code = addon.Unschedulable }, false},
-		"it crashed before the change":  {func(s *scenario, _ *prove.Fault) { s.seen.Record.Applied.AlreadyFailing = []string{"updater"} }, false},
-		"the control plane is mixed":    {func(s *scenario, _ *prove.Fault) { s.seen.Kubernetes.Mixed = true }, false},
-		"it crashes on probation":       {func(s *scenario, _ *prove.Fault) { passedOnce(s) }, true},
-		"a pull fails on probation":     {func(s *scenario, f *prove.Fault) { passedOnce(s); f.Code = addon.ImagePullFailed }, false},
+		"it crashed before the change": {
+			func(s *scenario, _ *prove.Fault) { s.seen.Record.Applied.AlreadyFailing = []string{"updater"} }, false,
+		},
+		"the control plane is mixed": {func(s *scenario, _ *prove.Fault) { s.seen.Kubernetes.Mixed = true }, false},
+		"it crashes on probation":    {func(s *scenario, _ *prove.Fault) { passedOnce(s) }, true},
+		"a pull fails on probation":  {func(s *scenario, f *prove.Fault) { passedOnce(s); f.Code = addon.ImagePullFailed }, false},
 	} {
 		s := proven(t)
 		before := s.desired()

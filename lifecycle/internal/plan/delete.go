@@ -29,7 +29,7 @@ func (p *planner) mustDelete(live *kube.Object) bool {
 		return false
 	}
 	p.deleted = append(p.deleted, live)
-	return !kube.Terminating(live) || kube.Armed(live)
+	return !kube.Terminating(live) || kube.Active(live)
 }
 
 // awaitDeletions holds the later steps back until all that is deleted is seen to be gone.

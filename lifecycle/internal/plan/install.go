@@ -27,7 +27,7 @@ func (p *planner) install() {
 		return
 	}
 	p.backUpLeftovers()
-	p.recordGoal()
+	p.recordDesired()
 	p.withdraw()
 	if p.Namespace.Missing {
 		id := kube.Named(kube.Namespace, "", p.want.Set.Namespace())

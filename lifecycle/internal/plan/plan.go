@@ -25,7 +25,7 @@ type Step struct {
 // Plan is what a pass does next.
 type Plan struct {
 	Steps []Step
-	// Blockers say why the add-on cannot be brought to its goal. The steps then only keep the gate right.
+	// Blockers say why the add-on cannot be brought to its desired state. The steps then only keep the gate right.
 	Blockers []addon.Finding
 	Findings []addon.Finding
 	// Waiting says what must happen before the rest can be planned.
@@ -121,8 +121,8 @@ func (p *planner) hold() {
 		return
 	}
 	p.storePause()
-	if p.Others.Contender != nil && p.next.GateOpen {
-		p.next.GateOpen, p.next.Held = false, p.Others.Contender
+	if p.Others.Duplicate != nil && p.next.GateOpen {
+		p.next.GateOpen, p.next.Held = false, p.Others.Duplicate
 	}
 	p.save("") // A record that was lost is written again, with its pause.
 	p.withdraw()

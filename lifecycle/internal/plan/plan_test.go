@@ -25,11 +25,13 @@ func TestNext(t *testing.T) {
 		"a first install grants nothing": {
 			empty, func(*scenario) {}, Changing, []string{note, "create CustomResourceDefinition", "create Secret", "install Release"},
 		},
-		"another install":                   {empty, other, Blocked, nil},
-		"at rest":                           {proven, func(*scenario) {}, Steady, nil},
-		"not proven yet":                    {proven, func(s *scenario) { s.seen.Record.Proven = nil }, Proving, nil},
-		"new values":                        {proven, func(s *scenario) { s.setFlag("1") }, Changing, []string{note, "upgrade Release"}},
-		"a deleted object":                  {proven, func(s *scenario) { delete(s.seen.Live, webhook) }, Steady, []string{"repair " + webhook.Kind}},
+		"another install": {empty, other, Blocked, nil},
+		"at rest":         {proven, func(*scenario) {}, Steady, nil},
+		"not proven yet":  {proven, func(s *scenario) { s.seen.Record.Proven = nil }, Proving, nil},
+		"new values":      {proven, func(s *scenario) { s.setFlag("1") }, Changing, []string{note, "upgrade Release"}},
+		"a deleted object": {
+			proven, func(s *scenario) { delete(s.seen.Live, webhook) }, Steady, []string{"repair " + webhook.Kind},
+		},
 		"only a proof brings the gate back": {proven, func(s *scenario) { delete(s.seen.Live, gate) }, Steady, nil},
 		"a gate that the record does not know": {
 			proven, func(s *scenario) { s.seen.Record.GateOpen = false }, Steady, []string{"withdraw ClusterRoleBinding"},

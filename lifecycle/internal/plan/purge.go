@@ -34,12 +34,12 @@ func (p *planner) purge() {
 	if !p.want.Purge {
 		return
 	}
-	var doomed, open, definitions, instances []*kube.Object
+	var purged, open, definitions, instances []*kube.Object
 	for _, crd := range p.want.CRDs {
 		if crd.Live == nil || crd.Live.GetUID() != p.next.Purge[crd.Name] {
 			continue
 		}
-		doomed = append(doomed, crd.Live)
+		purged = append(purged, crd.Live)
 		if kube.Terminating(crd.Live) {
 			continue
 		}
@@ -51,8 +51,9 @@ func (p *planner) purge() {
 	if len(open) > 0 {
 		p.add(report.Update, kube.Ref(open[0]), "refuse new objects, so that the export is complete", "", CloseCRDs{open})
 	}
-	p.backUp(backup.Export, fmt.Sprintf("the CRDs and their %d objects, before the purge", len(instances)), slices.Concat(definitions, instances))
-	for _, crd := range doomed {
+	reason := fmt.Sprintf("the CRDs and their %d objects, before the purge", len(instances))
+	p.backUp(backup.Export, reason, slices.Concat(definitions, instances))
+	for _, crd := range purged {
 		if p.mustDelete(crd) || kube.Closed(crd) {
 			p.add(report.Delete, kube.Ref(crd), "--purge deletes it with all of its objects", "", Delete{crd})
 		}

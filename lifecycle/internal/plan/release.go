@@ -51,21 +51,21 @@ func (p *planner) recover() {
 		RewriteRelease{Release: p.Release.Head.Release, Unserved: p.Release.Unserved})
 }
 
-// recordGoal writes down what is about to happen, so that the next pass can finish it.
-func (p *planner) recordGoal() {
+// recordDesired writes down what is about to happen, so that the next pass can finish it.
+func (p *planner) recordDesired() {
 	p.recover()
-	g, before := p.want, p.Record.Applied
-	p.next.Accepted, p.next.Rejected, p.next.Postponed = g.Accepted, g.Rejected, g.Postponed
-	applied := record.Applied{Target: *g.Target}
+	want, before := p.want, p.Record.Applied
+	p.next.Accepted, p.next.Rejected, p.next.Postponed = want.Accepted, want.Rejected, want.Postponed
+	applied := record.Applied{Target: *want.Target}
 	if before != nil {
 		applied.Reason, applied.AlreadyFailing = before.Reason, before.AlreadyFailing
 	}
-	if !p.Record.Installed().Same(g.Target) {
+	if !p.Record.Installed().Same(want.Target) {
 		applied.AlreadyFailing = p.Failing
 	}
 	reason := ""
-	if before != nil && before.Kubernetes != g.Target.Kubernetes {
-		reason = fmt.Sprintf("Kubernetes %s to %s", before.Kubernetes, g.Target.Kubernetes)
+	if before != nil && before.Kubernetes != want.Target.Kubernetes {
+		reason = fmt.Sprintf("Kubernetes %s to %s", before.Kubernetes, want.Target.Kubernetes)
 	}
 	if !p.Release.Current {
 		applied.Reason, p.next.Pending = p.why(), p.Release.Head.Revision+1
@@ -75,13 +75,13 @@ func (p *planner) recordGoal() {
 		p.next.Serial, p.next.Faults = p.Record.Serial+1, nil
 	}
 	p.next.Applied = &applied
-	for _, id := range g.Set.IDs() {
+	for _, id := range want.Set.IDs() {
 		if !p.next.Names(id.ObjectRef) {
 			p.next.Objects = append(p.next.Objects, id)
 		}
 	}
 	p.recordCRDs()
-	if len(g.Set.Gated) == 0 {
+	if len(want.Set.Gated) == 0 {
 		p.next.GateOpen, p.next.Held = false, nil
 	}
 	p.store(reason)

@@ -69,6 +69,8 @@ func (p *planner) uninstall() {
 func (p *planner) forgetInstall() {
 	p.awaitDeletions()
 	r := p.next
-	p.next = record.Record{Accepted: r.Accepted, Rejected: r.Rejected, Pause: r.Pause, Serial: r.Serial, Purge: r.Purge, CRDs: r.CRDs, LostCRDs: r.LostCRDs}
+	p.next = record.Record{
+		Accepted: r.Accepted, Rejected: r.Rejected, Pause: r.Pause, Serial: r.Serial, Purge: r.Purge, CRDs: r.CRDs, LostCRDs: r.LostCRDs,
+	}
 	p.save("")
 }

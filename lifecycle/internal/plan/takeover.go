@@ -63,7 +63,8 @@ func (p *planner) openOldWebhooks() {
 			for _, entry := range kube.Maps(opened.Object, "webhooks") {
 				entry["failurePolicy"] = "Ignore"
 			}
-			p.add(report.Update, old.ObjectRef, "it would refuse every pod once its own are stopped", kube.Diff(live, opened), Update{Object: opened})
+			p.add(report.Update, old.ObjectRef, "it would refuse every pod once its own are stopped",
+				kube.Diff(live, opened), Update{Object: opened})
 		}
 	}
 }

@@ -19,44 +19,44 @@ const (
 	New Age = iota
 	// Lasting is more than that, and may still heal.
 	Lasting
-	// Final has used up its patience.
+	// Final has lasted so long that waiting is pointless.
 	Final
 )
 
-// Timeline is what tells the age of the faults of one examination.
+// Timeline holds the times from which the faults' ages are worked out.
 type Timeline struct {
-	// Earlier are the sightings of the examination before, which any process may have made.
-	Earlier    []record.Sighting
+	// Earlier are the timers of the examination before, which any process may have made.
+	Earlier    []record.FaultTimer
 	Began, Now time.Time
-	// PatientFrom is the last repair or outage. A fault has all of its patience after that.
+	// PatientFrom is the time of the last repair or outage. The wait for each fault starts again then.
 	PatientFrom time.Time
-	// TimeIsUp ends the patience with the add-on's own components.
+	// TimeIsUp makes each diagnosed fault of the add-on's own components final.
 	TimeIsUp bool
 }
 
-// Aged returns the health with the age of each fault, and the sightings for the next examination.
-func (h Health) Aged(t Timeline) (Health, []record.Sighting) {
-	var sightings []record.Sighting
+// Aged returns the health with the age of each fault, and the timers for the next examination.
+func (h Health) Aged(t Timeline) (Health, []record.FaultTimer) {
+	var timers []record.FaultTimer
 	h.Faults = slices.Clone(h.Faults)
 	for i, fault := range h.Faults {
-		sighting, again := record.Sighting{Since: fault.Since, CodeSince: fault.Since}, true
+		timer, again := record.FaultTimer{Since: fault.Since, CodeSince: fault.Since}, true
 		if fault.Since.IsZero() {
-			sighting, again = t.sighting(fault)
-			sightings = append(sightings, sighting)
+			timer, again = t.timer(fault)
+			timers = append(timers, timer)
 		}
-		waited := min(t.Now.Sub(sighting.CodeSince), t.Now.Sub(t.PatientFrom))
+		waited := min(t.Now.Sub(timer.CodeSince), t.Now.Sub(t.PatientFrom))
 		switch {
 		case fault.Kind == Diagnosed && (waited >= fault.Patience || t.TimeIsUp && fault.Component != ""):
 			h.Faults[i].Age = Final
-		case again && t.Now.Sub(sighting.Since) >= lasting:
+		case again && t.Now.Sub(timer.Since) >= lasting:
 			h.Faults[i].Age = Lasting
 		}
 	}
-	return h, sightings
+	return h, timers
 }
 
-// AtAGlance is Aged for a single look, in which no fault can be told from a lost probe.
-func (h Health) AtAGlance() Health {
+// WithoutHistory is Aged for a single examination, in which no fault can be told from a lost probe.
+func (h Health) WithoutHistory() Health {
 	h.Faults = slices.Clone(h.Faults)
 	for i, fault := range h.Faults {
 		h.Faults[i].Age = Lasting
@@ -67,8 +67,8 @@ func (h Health) AtAGlance() Health {
 	return h
 }
 
-func (t Timeline) sighting(fault Fault) (seen record.Sighting, again bool) {
-	seen = record.Sighting{Component: fault.Component, Proof: fault.Proof, Verdict: fault.Verdict}
+func (t Timeline) timer(fault Fault) (seen record.FaultTimer, again bool) {
+	seen = record.FaultTimer{Component: fault.Component, Proof: fault.Proof, Verdict: fault.Verdict}
 	seen.Since, seen.CodeSince = t.Began.UTC(), t.Began.UTC()
 	if fault.Kind == Diagnosed {
 		seen.Code = fault.Code

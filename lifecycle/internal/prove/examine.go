@@ -62,7 +62,9 @@ func Examine(ctx context.Context, c *kube.Cluster, set *desire.Set, o Options) (
 	}
 	for _, component := range h.Components {
 		fault := rollouts[component.Name].fault
-		explained := slices.ContainsFunc(failures, func(f Fault) bool { return f.Component == component.Name && f.Kind == Diagnosed && f.Patience == 0 })
+		explained := slices.ContainsFunc(failures, func(f Fault) bool {
+			return f.Component == component.Name && f.Kind == Diagnosed && f.Patience == 0
+		})
 		if fault != nil && (!explained || fault.Code != addon.RolloutIncomplete) {
 			h.Faults = append(h.Faults, *fault)
 		}

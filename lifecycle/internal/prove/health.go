@@ -71,8 +71,8 @@ func (h Health) Sound() bool {
 	return len(h.Skipped) == 0 && !slices.ContainsFunc(h.Faults, func(f Fault) bool { return f.Component != "" })
 }
 
-// Blip reports whether all that is wrong is a proof that has only just failed.
-func (h Health) Blip() bool {
+// OnlyNewFailures reports whether all that is wrong is a proof that has only just failed.
+func (h Health) OnlyNewFailures() bool {
 	return len(h.Faults) > 0 && !slices.ContainsFunc(h.Faults, func(f Fault) bool { return f.Proof == "" || f.Age > New })
 }
 

@@ -32,9 +32,10 @@ const (
 
 var (
 	// A log is only text, so its lines are told apart by their words.
-	usageError = regexp.MustCompile(`unknown (shorthand )?flag|flag provided but not defined|invalid (argument|value) ".*" for |unrecognized feature gate`)
-	errorLine  = regexp.MustCompile(`^[EF]\d{4} |^(?i:error|panic|fatal)`)
-	logPrefix  = regexp.MustCompile(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] `)
+	usageError = regexp.MustCompile(
+		`unknown (shorthand )?flag|flag provided but not defined|invalid (argument|value) ".*" for |unrecognized feature gate`)
+	errorLine = regexp.MustCompile(`^[EF]\d{4} |^(?i:error|panic|fatal)`)
+	logPrefix = regexp.MustCompile(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] `)
 	// podName is random, and would make every attempt's message a new one.
 	podName = regexp.MustCompile(`pods "[^"]*" is forbidden: `)
 )
@@ -48,7 +49,7 @@ func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, po
 			if nodeIsComing(ctx, c, pod) {
 				patience = newNodePatience
 			}
-			fault.become(addon.Unschedulable, patience, "no node can take its pod: "+condition.Message,
+			fault.setCause(addon.Unschedulable, patience, "no node can take its pod: "+condition.Message,
 				"add or free a node, or change the component's resources, nodeSelector or tolerations with "+update)
 			fault.Since = condition.LastTransitionTime.Time
 			return true
@@ -59,30 +60,33 @@ func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, po
 		ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 		switch {
 		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
-			fault.become(addon.ImagePullFailed, pullPatience, fmt.Sprintf("the image %s cannot be pulled: %s", status.Image, cmp.Or(waiting.Message, waiting.Reason)),
+			fault.setCause(addon.ImagePullFailed, pullPatience,
+				fmt.Sprintf("the image %s cannot be pulled: %s", status.Image, cmp.Or(waiting.Message, waiting.Reason)),
 				"correct the image or the pull secrets, or use a mirror: "+update+" --set image.registry=REGISTRY")
 			if waiting.Reason == "InvalidImageName" {
 				fault.Patience = 0
 			}
 		case flaps(pod, status, c.Now()):
-			crashed(ctx, c, pod, status, ended, fault)
+			crashed(ctx, c, pod, status, fault)
 			fault.Since = pod.CreationTimestamp.Time
 		case waiting.Reason == "CreateContainerConfigError" || waiting.Reason == "CreateContainerError":
-			fault.become(addon.PodRejected, crashPatience, "the node cannot create its container: "+waiting.Message, "correct what the message names")
+			fault.setCause(addon.PodRejected, crashPatience, "the node cannot create its container: "+waiting.Message,
+				"correct what the message names")
 		case !status.Ready && ended != nil && (ended.ExitCode != 0 || status.RestartCount > 1):
-			crashed(ctx, c, pod, status, ended, fault)
+			crashed(ctx, c, pod, status, fault)
 		default:
 			continue
 		}
 		if fault.Code == addon.CrashLoop {
-			fault.Remedy = fmt.Sprintf("correct the setting with %s; the whole log: kubectl logs -n %s %s --previous", update, pod.Namespace, pod.Name)
+			fault.Remedy = fmt.Sprintf("correct the setting with %s; the whole log: kubectl logs -n %s %s --previous",
+				update, pod.Namespace, pod.Name)
 		}
 		return true
 	}
 	return false
 }
 
-// flaps reports whether a young container comes up and dies, again and again. Any one look may find it ready.
+// flaps reports whether a young container comes up and dies, again and again. Any one check may find it ready.
 func flaps(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) bool {
 	ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 	if ended == nil || now.Sub(pod.CreationTimestamp.Time) > youngPod {
@@ -96,7 +100,8 @@ func flaps(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) bool {
 	return status.RestartCount >= 3 && !status.Ready && cameUp
 }
 
-func crashed(ctx context.Context, c *kube.Cluster, pod *corev1.Pod, status corev1.ContainerStatus, ended *corev1.ContainerStateTerminated, fault *Fault) {
+func crashed(ctx context.Context, c *kube.Cluster, pod *corev1.Pod, status corev1.ContainerStatus, fault *Fault) {
+	ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 	line := lastError(ended.Message)
 	if line == "" && ended.Reason != "OOMKilled" {
 		options := &corev1.PodLogOptions{Container: status.Name, Previous: status.State.Terminated == nil, TailLines: ptr.To[int64](300)}
@@ -113,7 +118,7 @@ func crashed(ctx context.Context, c *kube.Cluster, pod *corev1.Pod, status corev
 	if ended.Reason == "OOMKilled" {
 		line = "it runs out of memory"
 	}
-	fault.become(addon.CrashLoop, patience, strings.TrimSuffix(message+": "+line, ": "), "")
+	fault.setCause(addon.CrashLoop, patience, strings.TrimSuffix(message+": "+line, ": "), "")
 }
 
 // lastError picks the line of a log that says why the program ended, without its time.

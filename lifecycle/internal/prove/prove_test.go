@@ -14,35 +14,35 @@ import (
 
 func TestAFaultLastsAndEndsPatienceOnlyWithoutABreak(t *testing.T) {
 	failed := Fault{Finding: addon.Finding{Code: addon.WebhookUnreachable}, Component: "a", Proof: "webhook", Patience: 30 * time.Second}
-	echo, unsure := failed, failed
-	echo.Kind, unsure.Verdict = Consequence, addon.Inconclusive
-	type look struct {
+	consequence, unsure := failed, failed
+	consequence.Kind, unsure.Verdict = Consequence, addon.Inconclusive
+	type check struct {
 		began, ended int
 		fault        *Fault
 	}
 	for name, test := range map[string]struct {
-		looks          []look
+		checks         []check
 		lasting, final bool
 	}{
-		"one slow probe is one lost probe":      {looks: []look{{0, 6, &failed}}},
-		"two at once are a blip":                {looks: []look{{0, 0, &failed}, {1, 1, &failed}}},
-		"two that span three seconds last":      {looks: []look{{0, 0, &failed}, {3, 3, &failed}}, lasting: true},
-		"a pass in between starts again":        {looks: []look{{0, 0, &failed}, {20, 20, nil}, {40, 40, &failed}}},
-		"patience ends":                         {looks: []look{{0, 0, &failed}, {30, 30, &failed}}, lasting: true, final: true},
-		"patience begins after the rollout":     {looks: []look{{0, 0, &echo}, {40, 40, &failed}}, lasting: true},
-		"an echo is never final":                {looks: []look{{0, 0, &echo}, {90, 90, &echo}}, lasting: true},
-		"another policy's answer does not last": {looks: []look{{0, 0, &unsure}, {5, 5, &failed}}},
+		"one slow probe is one lost probe":      {checks: []check{{0, 6, &failed}}},
+		"two at once are still new":             {checks: []check{{0, 0, &failed}, {1, 1, &failed}}},
+		"two that span three seconds last":      {checks: []check{{0, 0, &failed}, {3, 3, &failed}}, lasting: true},
+		"a pass in between starts again":        {checks: []check{{0, 0, &failed}, {20, 20, nil}, {40, 40, &failed}}},
+		"patience ends":                         {checks: []check{{0, 0, &failed}, {30, 30, &failed}}, lasting: true, final: true},
+		"patience begins after the rollout":     {checks: []check{{0, 0, &consequence}, {40, 40, &failed}}, lasting: true},
+		"a consequence is never final":          {checks: []check{{0, 0, &consequence}, {90, 90, &consequence}}, lasting: true},
+		"another policy's answer does not last": {checks: []check{{0, 0, &unsure}, {5, 5, &failed}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var sightings []record.Sighting
+			var timers []record.FaultTimer
 			var health Health
-			for _, l := range test.looks {
+			for _, l := range test.checks {
 				health = Health{}
 				if l.fault != nil {
 					health.Faults = []Fault{*l.fault}
 				}
-				timeline := Timeline{Earlier: sightings, Began: time.Unix(int64(l.began), 0), Now: time.Unix(int64(l.ended), 0)}
-				health, sightings = health.Aged(timeline)
+				timeline := Timeline{Earlier: timers, Began: time.Unix(int64(l.began), 0), Now: time.Unix(int64(l.ended), 0)}
+				health, timers = health.Aged(timeline)
 			}
 			assert.Equal(t, []bool{test.lasting, test.final}, []bool{health.Faults[0].Age > New, health.Faults[0].Age == Final})
 		})

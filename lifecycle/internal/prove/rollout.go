@@ -46,8 +46,8 @@ func examineRollout(ctx context.Context, c *kube.Cluster, def *addon.Definition,
 	}
 	r.Ready = live.Status.AvailableReplicas
 	if err != nil || ptr.Deref(live.Spec.Replicas, 1) == 0 {
-		fault.Code, fault.Message, fault.Remedy = addon.Drifted, "the "+r.Name+" is missing or scaled to zero", "addonctl enable "+shell.Quote(def.Name)
-		fault.Patience, r.fault = rejectionPatience, fault
+		fault.setCause(addon.Drifted, rejectionPatience, "the "+r.Name+" is missing or scaled to zero", "addonctl enable "+shell.Quote(def.Name))
+		r.fault = fault
 		return r, nil
 	}
 	if kube.RolledOut(&live) && !probation {
@@ -59,7 +59,8 @@ func examineRollout(ctx context.Context, c *kube.Cluster, def *addon.Definition,
 	if r.Ready >= r.Desired {
 		fault.Message = fmt.Sprintf("the new %s pods have not replaced the old ones yet", r.Name)
 	}
-	fault.Remedy = fmt.Sprintf("wait, or look closer: kubectl describe pods -n %s -l %s", live.Namespace, shell.Quote(metav1.FormatLabelSelector(live.Spec.Selector)))
+	fault.Remedy = fmt.Sprintf("wait, or look closer: kubectl describe pods -n %s -l %s",
+		live.Namespace, shell.Quote(metav1.FormatLabelSelector(live.Spec.Selector)))
 	if r.unobserved {
 		return r, nil
 	}
@@ -91,7 +92,7 @@ func rolloutKind(c report.Component) Kind {
 	return Surging
 }
 
-// diagnose sharpens the fault from the pods of the current template. An old pod's trouble says nothing of a change.
+// diagnose looks for the cause of the fault in the pods of the current template. An old pod's trouble says nothing of a change.
 func diagnose(ctx context.Context, c *kube.Cluster, def *addon.Definition, d *appsv1.Deployment, fault *Fault) error {
 	var sets appsv1.ReplicaSetList
 	if err := c.List(ctx, &sets, client.InNamespace(d.Namespace), client.MatchingLabels(d.Spec.Selector.MatchLabels)); err != nil {
@@ -103,7 +104,7 @@ func diagnose(ctx context.Context, c *kube.Cluster, def *addon.Definition, d *ap
 		}
 		for _, condition := range set.Status.Conditions {
 			if condition.Type == appsv1.ReplicaSetReplicaFailure && condition.Status == corev1.ConditionTrue {
-				fault.become(addon.PodRejected, rejectionPatience, "its pods are rejected: "+podName.ReplaceAllString(condition.Message, ""),
+				fault.setCause(addon.PodRejected, rejectionPatience, "its pods are rejected: "+podName.ReplaceAllString(condition.Message, ""),
 					"change the quota or the policy that the message names, or the add-on's values to suit it")
 				return nil
 			}
@@ -124,7 +125,7 @@ func diagnose(ctx context.Context, c *kube.Cluster, def *addon.Definition, d *ap
 	return nil
 }
 
-func (f *Fault) become(code addon.Code, patience time.Duration, message, remedy string) {
+func (f *Fault) setCause(code addon.Code, patience time.Duration, message, remedy string) {
 	f.Code, f.Patience, f.Message, f.Remedy = code, patience, message, remedy
 	f.Kind, f.Since = Diagnosed, time.Time{}
 }

@@ -47,7 +47,8 @@ type Installer struct {
 // Validate needs no cluster.
 func (i *Installer) Validate() error {
 	if i.Namespace != "" && len(validation.IsDNS1123Label(i.Namespace)) > 0 {
-		return &report.InputError{Message: fmt.Sprintf("%q is not a namespace's name: use at most 63 lower-case letters, digits and dashes", i.Namespace)}
+		return &report.InputError{Message: fmt.Sprintf(
+			"%q is not a namespace's name: use at most 63 lower-case letters, digits and dashes", i.Namespace)}
 	}
 	schema, err := values.LoadSchema(charts.Manager())
 	if err != nil {
@@ -71,7 +72,8 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	}
 	head := helm.Last(heads)
 	if head.Installed() && i.Namespace != "" && i.Namespace != head.Release.Namespace {
-		return p, &report.InputError{Message: "the manager runs in " + head.Release.Namespace + "; to move it, first run: addonctl manager uninstall"}
+		return p, &report.InputError{Message: fmt.Sprintf(
+			"the manager runs in %s; to move it, first run: addonctl manager uninstall", head.Release.Namespace)}
 	}
 	var last helm.Stored
 	if head.Installed() {
@@ -81,10 +83,12 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 		}
 		last = revisions[len(revisions)-1]
 	}
-	if p.Blockers = obstacles(head, last, c.Now()); len(p.Blockers) > 0 {
+	p.Blockers = obstacles(head, last, c.Now())
+	if len(p.Blockers) > 0 {
 		return p, nil
 	}
-	if i.set, err = i.render(ctx, last); err != nil {
+	i.set, err = i.render(ctx, last)
+	if err != nil {
 		return p, err
 	}
 	add := func(action report.Action, ref addon.ObjectRef, reason string, op plan.Op) {
@@ -174,7 +178,8 @@ func obstacles(head helm.Head, last helm.Stored, now time.Time) []addon.Finding 
 	switch {
 	case build.OlderThan(last.AppVersion):
 		finding.Code, finding.Remedy = addon.AddonctlTooOld, "use addonctl "+last.AppVersion+" or later"
-		finding.Message = fmt.Sprintf("addonctl %s installed the manager, and this one, %s, would downgrade its chart", last.AppVersion, build.Version)
+		finding.Message = fmt.Sprintf("addonctl %s installed the manager, and this one, %s, would downgrade its chart",
+			last.AppVersion, build.Version)
 	case head.InFlight() && !head.Stamped() && now.Sub(head.Modified) < helm.Grace:
 		finding.Code, finding.Remedy = addon.ReleaseStuck, "try again when that run has ended, or after "+helm.Grace.String()
 		finding.Message = fmt.Sprintf("someone else's helm has revision %d %s", head.Revision, head.Status)

@@ -39,11 +39,11 @@ func (i *Installer) Run(ctx context.Context, dryRun, noWait bool, deadline time.
 func (i *Installer) await(ctx context.Context, deadline time.Time) (*prove.Health, error) {
 	c := i.Engine.Cluster
 	var health prove.Health
-	var sightings []record.Sighting
+	var timers []record.FaultTimer
 	err := wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (done bool, err error) {
 		began := c.Now()
 		health, err = prove.Examine(ctx, c, i.set, prove.Options{})
-		health, sightings = health.Aged(prove.Timeline{Earlier: sightings, Began: began, Now: c.Now()})
+		health, timers = health.Aged(prove.Timeline{Earlier: timers, Began: began, Now: c.Now()})
 		return len(health.Faults) == 0 || health.Faults[0].Age == prove.Final || time.Now().After(deadline), err
 	})
 	if err != nil {
@@ -70,7 +70,7 @@ func Uninstall(ctx context.Context, e *engine.Engine, dryRun bool, deadline time
 		if err != nil {
 			return result, e.Explain(err)
 		}
-		state.Findings = append(state.Findings, leftStanding(def, stored.Record)...)
+		state.Findings = append(state.Findings, remainingPauses(def, stored.Record)...)
 	}
 	result.Addons = append(result.Addons, state)
 	return result, nil
@@ -88,17 +88,19 @@ func planRemoval(ctx context.Context, c *kube.Cluster) (plan.Plan, error) {
 	}}}, err
 }
 
-func leftStanding(def *addon.Definition, r record.Record) []addon.Finding {
+func remainingPauses(def *addon.Definition, r record.Record) []addon.Finding {
 	var findings []addon.Finding
 	add := func(holds bool, code addon.Code, message, verb string) {
 		if holds {
 			findings = append(findings, addon.Finding{
-				Code: code, Severity: addon.Warning, Object: desire.AddonRef(def), Message: message, Remedy: "addonctl " + verb + " " + shell.Quote(def.Name),
+				Code: code, Severity: addon.Warning, Object: desire.AddonRef(def),
+				Message: message, Remedy: "addonctl " + verb + " " + shell.Quote(def.Name),
 			})
 		}
 	}
 	add(r.RepairPaused(), addon.Paused, "its repair stays paused", "resume")
 	add(r.EvictionsPaused(), addon.EvictionsPaused, "its evictions stay paused", "resume")
-	add(r.Held != nil, addon.EvictionsHeld, "its evictions stay held until a pass proves the webhook, and no manager makes one any more", "reconcile")
+	add(r.Held != nil, addon.EvictionsHeld,
+		"its evictions stay held until a pass proves the webhook, and no manager makes one any more", "reconcile")
 	return findings
 }

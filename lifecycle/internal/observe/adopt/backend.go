@@ -31,8 +31,8 @@ const (
 	Outside
 )
 
-// Backend looks behind a Service.
-func (s *Inventory) Backend(ctx context.Context, c client.Reader, ref addon.ObjectRef) (Backend, error) {
+// Backend finds out what a Service leads to.
+func (inv *Inventory) Backend(ctx context.Context, c client.Reader, ref addon.ObjectRef) (Backend, error) {
 	var service corev1.Service
 	if err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &service); err != nil {
 		return Nothing, client.IgnoreNotFound(err)
@@ -48,7 +48,7 @@ func (s *Inventory) Backend(ctx context.Context, c client.Reader, ref addon.Obje
 		return namespace == ref.Namespace && selector.Matches(labels.Set(pod))
 	}
 	stopped := false
-	for _, part := range s.replaced() {
+	for _, part := range inv.replaced() {
 		if selects(part.Deployment.Namespace, part.Deployment.Spec.Template.Labels) {
 			if scaled(part.Deployment) {
 				return EarlierInstall, nil
@@ -56,7 +56,7 @@ func (s *Inventory) Backend(ctx context.Context, c client.Reader, ref addon.Obje
 			stopped = true
 		}
 	}
-	if slices.ContainsFunc(s.OtherWorkloads, func(b OtherWorkload) bool { return b.Scaled && selects(b.Namespace, b.PodLabels) }) {
+	if slices.ContainsFunc(inv.OtherWorkloads, func(b OtherWorkload) bool { return b.Scaled && selects(b.Namespace, b.PodLabels) }) {
 		return Foreign, nil
 	}
 	var pods corev1.PodList
@@ -103,9 +103,9 @@ func serviceOfEntry(entry admissionv1.MutatingWebhook) (addon.ObjectRef, bool) {
 	return ref, ref.Name != ""
 }
 
-func (s *Inventory) behind(entry admissionv1.MutatingWebhook) Backend {
+func (inv *Inventory) behind(entry admissionv1.MutatingWebhook) Backend {
 	if ref, inside := serviceOfEntry(entry); inside {
-		return s.Backends[ref]
+		return inv.Backends[ref]
 	}
 	return Outside
 }
@@ -116,10 +116,10 @@ func Provided(ctx context.Context, c client.Reader, provider *addon.Definition, 
 	if !remote {
 		return true, nil
 	}
-	scene := &Inventory{Def: provider}
-	if err := scene.listDeployments(ctx, c, service.Namespace); err != nil {
+	inventory := &Inventory{Def: provider}
+	if err := inventory.listDeployments(ctx, c, service.Namespace); err != nil {
 		return false, err
 	}
-	backend, err := scene.Backend(ctx, c, service)
+	backend, err := inventory.Backend(ctx, c, service)
 	return backend != Nothing, err
 }

@@ -35,8 +35,8 @@ func (b Bypass) group() string {
 	return ""
 }
 
-func (s *Inventory) findBypasses(ctx context.Context, c client.Reader, set *desire.Set) error {
-	s.Bypasses = nil
+func (inv *Inventory) findBypasses(ctx context.Context, c client.Reader, set *desire.Set) error {
+	inv.Bypasses = nil
 	for _, gated := range set.Gated {
 		gate := kube.As[rbacv1.ClusterRoleBinding](gated)
 		role := set.Find(roleOf(gated).ObjectRef)
@@ -46,7 +46,7 @@ func (s *Inventory) findBypasses(ctx context.Context, c client.Reader, set *desi
 		account := accountID(gate.Subjects[0].Namespace, gate.Subjects[0].Name).ObjectRef
 		bindings, err := bindingsOf(ctx, c, account)
 		if err != nil {
-			return fmt.Errorf("look for other bindings of %s: %w", s.Def.Title, err)
+			return fmt.Errorf("look for other bindings of %s: %w", inv.Def.Title, err)
 		}
 		for _, binding := range bindings {
 			if set.Find(kube.Ref(binding)) != nil {
@@ -57,7 +57,7 @@ func (s *Inventory) findBypasses(ctx context.Context, c client.Reader, set *desi
 				return err
 			}
 			if right := firstGranted(rulesOf(granted), rulesOf(role)); right != "" {
-				s.Bypasses = append(s.Bypasses, Bypass{Binding: binding, Account: account, Right: right, Proof: desire.WaitsFor(gated)})
+				inv.Bypasses = append(inv.Bypasses, Bypass{Binding: binding, Account: account, Right: right, Proof: desire.WaitsFor(gated)})
 			}
 		}
 	}

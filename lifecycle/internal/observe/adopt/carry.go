@@ -17,10 +17,10 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
-// Version is the newest that a running part tells, or empty.
-func (s *Inventory) Version() string {
+// Version is the newest version among the running parts, or empty.
+func (inv *Inventory) Version() string {
 	var newest *version.Version
-	for _, part := range s.tuned() {
+	for _, part := range inv.tuned() {
 		if v, err := version.ParseGeneric(part.Version); err == nil && (newest == nil || v.GreaterThan(newest)) {
 			newest = v
 		}
@@ -32,19 +32,19 @@ func (s *Inventory) Version() string {
 }
 
 // tuned lists the parts whose settings count: those that run, or if none does, those that were scaled down.
-func (s *Inventory) tuned() []Part {
-	running := slices.DeleteFunc(s.replaced(), func(p Part) bool { return !scaled(p.Deployment) })
+func (inv *Inventory) tuned() []Part {
+	running := slices.DeleteFunc(inv.replaced(), func(p Part) bool { return !scaled(p.Deployment) })
 	if len(running) > 0 {
 		return running
 	}
-	return s.replaced()
+	return inv.replaced()
 }
 
 // Carry turns the earlier install's tuning into values.
-func (s *Inventory) Carry(ctx context.Context, c client.Reader) (addon.Carried, error) {
-	earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}, Webhooks: s.workingEntries()}
+func (inv *Inventory) Carry(ctx context.Context, c client.Reader) (addon.Carried, error) {
+	earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}, Webhooks: inv.workingEntries()}
 	var lost []string
-	for _, part := range s.tuned() {
+	for _, part := range inv.tuned() {
 		if first := earlier.Workloads[part.Component]; first != nil {
 			lost = append(lost, fmt.Sprintf("all settings of %s, a second %s: ours takes those of %s/%s, with any limit to a namespace",
 				kube.Ref(part.Object()), part.Component, first.Namespace, first.Name))
@@ -56,12 +56,13 @@ func (s *Inventory) Carry(ctx context.Context, c client.Reader) (addon.Carried, 
 		if err := c.Get(ctx, client.ObjectKey{Namespace: id.Namespace, Name: id.Name}, &account); client.IgnoreNotFound(err) != nil {
 			return addon.Carried{}, fmt.Errorf("read %s: %w", id.ObjectRef, err)
 		}
-		lost, earlier.Workloads[part.Component] = append(lost, inherit(&d.Spec.Template.Spec, &account)...), d
+		lost = append(lost, inherit(&d.Spec.Template.Spec, &account)...)
+		earlier.Workloads[part.Component] = d
 	}
 	if len(earlier.Workloads) == 0 {
 		return addon.Carried{}, nil
 	}
-	carried := s.Def.Recogniser.Carry(earlier)
+	carried := inv.Def.Recogniser.Carry(earlier)
 	carried.Lost = append(carried.Lost, slices.Compact(lost)...)
 	return carried, nil
 }
@@ -83,14 +84,14 @@ func inherit(pod *corev1.PodSpec, account *corev1.ServiceAccount) (lost []string
 }
 
 // workingEntries leaves out the webhooks that cannot have answered, since their selectors are what made them stale.
-func (s *Inventory) workingEntries() []admissionv1.MutatingWebhook {
+func (inv *Inventory) workingEntries() []admissionv1.MutatingWebhook {
 	var all []admissionv1.MutatingWebhook
-	for _, o := range s.Webhooks {
+	for _, o := range inv.Webhooks {
 		all = append(all, slices.DeleteFunc(entries(o), func(entry admissionv1.MutatingWebhook) bool {
-			return !s.recognises(entry) || s.behind(entry) == Nothing
+			return !inv.recognises(entry) || inv.behind(entry) == Nothing
 		})...)
 	}
-	trusting := slices.DeleteFunc(slices.Clone(all), func(entry admissionv1.MutatingWebhook) bool { return len(entry.ClientConfig.CABundle) == 0 })
+	trusting := slices.DeleteFunc(slices.Clone(all), func(w admissionv1.MutatingWebhook) bool { return len(w.ClientConfig.CABundle) == 0 })
 	if len(trusting) > 0 {
 		return trusting
 	}

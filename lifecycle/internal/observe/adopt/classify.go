@@ -17,18 +17,18 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
-// Classification says what becomes of everything in a scene.
+// Classification says what becomes of everything in an inventory.
 type Classification struct {
 	// Blockers stop the pass whatever the user says.
 	Blockers []addon.Finding
 	// OtherInstalls are live installs, which stop the pass until the user says --take-over.
 	OtherInstalls []addon.Finding
-	// Adopted gives the reason for each namesake that becomes ours.
+	// Adopted gives the reason for each object with our name that becomes ours.
 	Adopted  map[addon.ObjectRef]string
 	Removals []Removal
 	Notes    []addon.Finding
-	// Contender is a workload of someone else's that does what our gate allows, so ours must not.
-	Contender *addon.Finding
+	// Duplicate is a workload of someone else's that does what our gate allows, so ours must not.
+	Duplicate *addon.Finding
 }
 
 // Removal is a leftover that goes, whole or in part.
@@ -40,54 +40,54 @@ type Removal struct {
 }
 
 // Clean reports whether nothing needs doing or saying.
-func (v Classification) Clean() bool {
-	return len(v.Blockers)+len(v.OtherInstalls)+len(v.Adopted)+len(v.Removals)+len(v.Notes) == 0
+func (c Classification) Clean() bool {
+	return len(c.Blockers)+len(c.OtherInstalls)+len(c.Adopted)+len(c.Removals)+len(c.Notes) == 0
 }
 
 type classifier struct {
 	*Inventory
 	Classification
-	consent *record.TakeOver
-	rivals  []*kube.Object
+	consent   *record.TakeOver
+	conflicts []*kube.Object
 }
 
 // Classify is pure. consent is nil unless a take-over is under way.
-func (s *Inventory) Classify(consent *record.TakeOver) Classification {
-	c := &classifier{Inventory: s, consent: consent}
+func (inv *Inventory) Classify(consent *record.TakeOver) Classification {
+	c := &classifier{Inventory: inv, consent: consent}
 	c.Adopted = map[addon.ObjectRef]string{}
-	for _, part := range s.Parts {
+	for _, part := range inv.Parts {
 		c.part(part)
 	}
-	for _, o := range s.Webhooks {
+	for _, o := range inv.Webhooks {
 		if !c.hasOurName(kube.Ref(o)) {
 			c.webhook(o)
 		}
 	}
-	for _, o := range s.SameNames {
-		c.namesake(o)
+	for _, o := range inv.SameNames {
+		c.sameName(o)
 	}
-	for _, o := range s.CRDs {
+	for _, o := range inv.CRDs {
 		c.crd(o)
 	}
-	for _, b := range s.Bypasses {
+	for _, b := range inv.Bypasses {
 		c.bypass(b)
 	}
 	c.OtherInstalls = c.describeOtherInstalls()
 	return c.Classification
 }
 
-func (s *Inventory) hasOurName(ref addon.ObjectRef) bool {
-	return slices.ContainsFunc(s.SameNames, func(o *kube.Object) bool { return kube.Ref(o) == ref })
+func (inv *Inventory) hasOurName(ref addon.ObjectRef) bool {
+	return slices.ContainsFunc(inv.SameNames, func(o *kube.Object) bool { return kube.Ref(o) == ref })
 }
 
 func (c *classifier) part(part Part) {
 	o := part.Object()
 	_, released := helm.Owner(o)
 	// A release that is gone cannot fight back, and its workload has nothing to lose unless it still serves.
-	abandoned := released && !c.installed(o) && c.idleNamesake(part)
+	abandoned := released && !c.installed(o) && c.idleWithOurName(part)
 	_, tracked := TrackerOf(o)
 	if part.Acts && scaled(part.Deployment) {
-		c.Contender = &addon.Finding{
+		c.Duplicate = &addon.Finding{
 			Code: addon.DuplicateInstall, Severity: addon.Error, Object: kube.Ref(o),
 			Message: fmt.Sprintf("%s runs another %s", kube.Ref(o), part.Component),
 		}
@@ -103,7 +103,7 @@ func (c *classifier) part(part Part) {
 	case provided:
 		c.providerManaged(o, provider)
 	case scaled(part.Deployment) && (!abandoned || tracked):
-		c.rival(o)
+		c.conflict(o)
 	}
 }
 
@@ -130,7 +130,7 @@ func (c *classifier) webhook(o *kube.Object) {
 		removal.Reason = "the webhook of the install that is taken over"
 	case strongest == Outside && len(c.CRDs) == 0:
 	case strongest != Nothing, c.runsOurSoftware(c.manifest(o)):
-		c.rival(o)
+		c.conflict(o)
 		return
 	}
 	if len(rest) > 0 {
@@ -141,7 +141,7 @@ func (c *classifier) webhook(o *kube.Object) {
 	c.Removals = append(c.Removals, removal)
 }
 
-func (c *classifier) namesake(o *kube.Object) {
+func (c *classifier) sameName(o *kube.Object) {
 	ref, backend := kube.Ref(o), c.backendOf(o)
 	owner, released := helm.Owner(o)
 	provider, provided := c.provider(o)
@@ -159,7 +159,7 @@ func (c *classifier) namesake(o *kube.Object) {
 		})
 	case c.installed(o), kube.Is(o, kube.APIService) && backend != Nothing,
 		kube.Is(o, kube.MutatingWebhook) && (backend == EarlierInstall || backend == Foreign):
-		c.rival(o)
+		c.conflict(o)
 	case released:
 		c.Adopted[ref] = fmt.Sprintf("a leftover of the Helm release %s/%s, which is gone", owner.Namespace, owner.Name)
 	default:
@@ -176,11 +176,11 @@ func (c *classifier) crd(o *kube.Object) {
 	listed := slices.ContainsFunc(c.manifest(o), func(listed *kube.Object) bool { return kube.Ref(listed) == kube.Ref(o) })
 	unreadable := c.installed(o) && c.manifest(o) == nil
 	if !taken && (listed || unreadable) {
-		c.rival(o)
+		c.conflict(o)
 	}
 }
 
-// unrelated says why a namesake belongs to another product, if it does.
+// unrelated says why an object with our name belongs to another product, if it does.
 func (c *classifier) unrelated(o *kube.Object) string {
 	switch {
 	case c.Def.Recogniser == nil:
@@ -205,30 +205,30 @@ func (c *classifier) unrelated(o *kube.Object) string {
 	return ""
 }
 
-func (s *Inventory) backendOf(o *kube.Object) Backend {
-	strongest := s.Backends[kube.Ref(o)]
+func (inv *Inventory) backendOf(o *kube.Object) Backend {
+	strongest := inv.Backends[kube.Ref(o)]
 	if kube.Is(o, kube.APIService) {
 		service, _ := ServiceOf(o)
-		return s.Backends[service]
+		return inv.Backends[service]
 	}
 	if kube.Is(o, kube.MutatingWebhook) {
 		for _, entry := range entries(o) {
-			strongest = max(strongest, s.behind(entry))
+			strongest = max(strongest, inv.behind(entry))
 		}
 	}
 	return strongest
 }
 
-func (s *Inventory) runsOurSoftware(manifest []*kube.Object) bool {
-	return slices.ContainsFunc(manifest, s.isOurSoftware)
+func (inv *Inventory) runsOurSoftware(manifest []*kube.Object) bool {
+	return slices.ContainsFunc(manifest, inv.isOurSoftware)
 }
 
-func (s *Inventory) isOurSoftware(o *kube.Object) bool {
-	if kube.Is(o, kube.Deployment) && s.Def.Recogniser != nil {
-		part, recognised := s.Def.Recogniser.Workload(kube.As[appsv1.Deployment](o))
+func (inv *Inventory) isOurSoftware(o *kube.Object) bool {
+	if kube.Is(o, kube.Deployment) && inv.Def.Recogniser != nil {
+		part, recognised := inv.Def.Recogniser.Workload(kube.As[appsv1.Deployment](o))
 		return recognised && !part.Extra
 	}
-	return kube.Is(o, kube.MutatingWebhook) && slices.ContainsFunc(entries(o), s.recognises)
+	return kube.Is(o, kube.MutatingWebhook) && slices.ContainsFunc(entries(o), inv.recognises)
 }
 
 func (c *classifier) providerManaged(o *kube.Object, provider addon.Provider) {
@@ -241,9 +241,9 @@ func (c *classifier) providerManaged(o *kube.Object, provider addon.Provider) {
 	}
 }
 
-func (c *classifier) rival(o *kube.Object) {
-	if !c.consent.Covers(o) && !slices.ContainsFunc(c.rivals, func(r *kube.Object) bool { return kube.Ref(r) == kube.Ref(o) }) {
-		c.rivals = append(c.rivals, o)
+func (c *classifier) conflict(o *kube.Object) {
+	if !c.consent.Covers(o) && !slices.ContainsFunc(c.conflicts, func(r *kube.Object) bool { return kube.Ref(r) == kube.Ref(o) }) {
+		c.conflicts = append(c.conflicts, o)
 	}
 }
 
@@ -251,7 +251,7 @@ func (c *classifier) rival(o *kube.Object) {
 func (c *classifier) describeOtherInstalls() []addon.Finding {
 	var findings []addon.Finding
 	index := map[string]int{}
-	for _, o := range c.rivals {
+	for _, o := range c.conflicts {
 		installer, remedy := "", "addonctl enable "+shell.Quote(c.Def.Name)+" --take-over"
 		if owner, _ := helm.Owner(o); c.installed(o) {
 			installer = fmt.Sprintf("the Helm release %s/%s", owner.Namespace, owner.Name)

@@ -41,7 +41,7 @@ func released(o *kube.Object) *kube.Object {
 // outcome lists all that a verdict decides.
 func outcome(v Classification) []string {
 	var lines []string
-	for what, findings := range map[string][]addon.Finding{"blocked": v.Blockers, "rival": v.OtherInstalls, "note": v.Notes} {
+	for what, findings := range map[string][]addon.Finding{"blocked": v.Blockers, "conflict": v.OtherInstalls, "note": v.Notes} {
 		for _, f := range findings {
 			lines = append(lines, fmt.Sprintf("%s %s %s", what, f.Code, f.Object.Name))
 		}
@@ -56,8 +56,8 @@ func outcome(v Classification) []string {
 			lines = append(lines, "trim "+removal.Live.GetName())
 		}
 	}
-	if v.Contender != nil {
-		lines = append(lines, "contender "+v.Contender.Object.Name)
+	if v.Duplicate != nil {
+		lines = append(lines, "duplicate "+v.Duplicate.Object.Name)
 	}
 	return lines
 }
@@ -91,85 +91,85 @@ func TestClassify(t *testing.T) {
 	damaged := stored(helm.Release{Damaged: []addon.ObjectRef{{Kind: "Secret"}}})
 
 	for name, c := range map[string]struct {
-		scene       Inventory
+		inventory   Inventory
 		deployments []*kube.Object
 		consent     *record.TakeOver
 		want        []string
 	}{
 		"nothing":           {},
-		"a running updater": {deployments: all(updater), want: []string{"rival TakeOverNeeded updater", "contender updater"}},
+		"a running updater": {deployments: all(updater), want: []string{"conflict TakeOverNeeded updater", "duplicate updater"}},
 		"a stopped updater": {deployments: all(stopped)},
 		"an updater with consent": {
 			deployments: all(updater), consent: &record.TakeOver{Objects: []record.OldObject{{UID: updater.GetUID()}}},
-			want: []string{"contender updater"},
+			want: []string{"duplicate updater"},
 		},
 		"a provider's updater": {
-			deployments: all(provided), want: []string{"blocked ProviderManaged updater", "contender updater"},
+			deployments: all(provided), want: []string{"blocked ProviderManaged updater", "duplicate updater"},
 		},
 		"a named recommender": {deployments: all(frugal)},
 		"a named recommender, with consent": {
 			deployments: all(frugal), consent: &record.TakeOver{}, want: []string{"note LeftRunning frugal"},
 		},
 
-		"a webhook with nothing behind it": {scene: Inventory{Webhooks: all(webhook)}, want: []string{"delete hook"}},
-		"a dead entry beside another":      {scene: Inventory{Webhooks: all(sharedWebhook)}, want: []string{"trim hook"}},
+		"a webhook with nothing behind it": {inventory: Inventory{Webhooks: all(webhook)}, want: []string{"delete hook"}},
+		"a dead entry beside another":      {inventory: Inventory{Webhooks: all(sharedWebhook)}, want: []string{"trim hook"}},
 		"a webhook that is served": {
-			scene: Inventory{Webhooks: all(webhook), Backends: map[addon.ObjectRef]Backend{service: EarlierInstall}},
-			want:  []string{"rival TakeOverNeeded hook"},
+			inventory: Inventory{Webhooks: all(webhook), Backends: map[addon.ObjectRef]Backend{service: EarlierInstall}},
+			want:      []string{"conflict TakeOverNeeded hook"},
 		},
 
-		"our name without an owner":   {scene: Inventory{SameNames: all(account)}, want: []string{"adopt vpa-updater"}},
-		"our name on another product": {scene: Inventory{SameNames: all(stranger)}, want: []string{"blocked NameTaken vpa-recommender"}},
-		"our name in a gone release":  {scene: Inventory{SameNames: all(released(account))}, want: []string{"adopt vpa-updater"}},
+		"our name without an owner":   {inventory: Inventory{SameNames: all(account)}, want: []string{"adopt vpa-updater"}},
+		"our name on another product": {inventory: Inventory{SameNames: all(stranger)}, want: []string{"blocked NameTaken vpa-recommender"}},
+		"our name in a gone release":  {inventory: Inventory{SameNames: all(released(account))}, want: []string{"adopt vpa-updater"}},
 		"our name in another product's release": {
-			scene: Inventory{SameNames: all(released(account)), Releases: stored(helm.Release{Manifest: all(account, stranger)})},
-			want:  []string{"blocked NameTaken vpa-updater"},
+			inventory: Inventory{SameNames: all(released(account)), Releases: stored(helm.Release{Manifest: all(account, stranger)})},
+			want:      []string{"blocked NameTaken vpa-updater"},
 		},
 		"our name in a release of VPA": {
-			scene: Inventory{SameNames: all(released(account)), Releases: stored(helm.Release{Manifest: all(account, updater)})},
-			want:  []string{"rival TakeOverNeeded vpa-updater"},
+			inventory: Inventory{SameNames: all(released(account)), Releases: stored(helm.Release{Manifest: all(account, updater)})},
+			want:      []string{"conflict TakeOverNeeded vpa-updater"},
 		},
 		"our name in a damaged release": {
-			scene: Inventory{SameNames: all(released(account)), Releases: damaged}, want: []string{"rival TakeOverNeeded vpa-updater"},
+			inventory: Inventory{SameNames: all(released(account)), Releases: damaged}, want: []string{"conflict TakeOverNeeded vpa-updater"},
 		},
 		"an idle workload of a gone release": {
-			scene: Inventory{SameNames: all(released(recommender)), CRDs: all(crd)}, deployments: all(released(recommender)),
+			inventory: Inventory{SameNames: all(released(recommender)), CRDs: all(crd)}, deployments: all(released(recommender)),
 			want: []string{"adopt vpa-recommender"},
 		},
 
-		"the CRD of a gone release": {scene: Inventory{CRDs: all(crd)}},
+		"the CRD of a gone release": {inventory: Inventory{CRDs: all(crd)}},
 		"a CRD that a release lists": {
-			scene: Inventory{CRDs: all(crd), Releases: stored(helm.Release{Manifest: all(crd)})}, want: []string{"rival TakeOverNeeded crd"},
+			inventory: Inventory{CRDs: all(crd), Releases: stored(helm.Release{Manifest: all(crd)})}, want: []string{"conflict TakeOverNeeded crd"},
 		},
-		"a CRD that its release no longer lists": {scene: Inventory{CRDs: all(crd), Releases: stored(helm.Release{Manifest: all(account)})}},
+		"a CRD that its release no longer lists": {inventory: Inventory{CRDs: all(crd), Releases: stored(helm.Release{Manifest: all(account)})}},
 		"the CRD of a damaged release": {
-			scene: Inventory{CRDs: all(crd), Releases: damaged}, want: []string{"rival TakeOverNeeded crd"},
+			inventory: Inventory{CRDs: all(crd), Releases: damaged}, want: []string{"conflict TakeOverNeeded crd"},
 		},
 		"the CRD of a release that is not found, and runs": {
-			scene: Inventory{CRDs: all(crd)}, deployments: all(released(stranger)), want: []string{"rival TakeOverNeeded crd"},
+			inventory: Inventory{CRDs: all(crd)}, deployments: all(released(stranger)), want: []string{"conflict TakeOverNeeded crd"},
 		},
 		"the CRD of a damaged release, with consent": {
-			scene:   Inventory{CRDs: all(crd), Releases: damaged},
-			consent: &record.TakeOver{Releases: []record.OldRelease{{Namespace: oldRelease.Namespace, Name: oldRelease.Name}}},
+			inventory: Inventory{CRDs: all(crd), Releases: damaged},
+			consent:   &record.TakeOver{Releases: []record.OldRelease{{Namespace: oldRelease.Namespace, Name: oldRelease.Name}}},
 		},
 
 		"a binding of our account": {
-			scene: Inventory{Bypasses: bypass(`{kind: ServiceAccount, name: vpa-updater}`)}, want: []string{"delete binding"},
+			inventory: Inventory{Bypasses: bypass(`{kind: ServiceAccount, name: vpa-updater}`)}, want: []string{"delete binding"},
 		},
 		"a binding of our user name and another": {
-			scene: Inventory{Bypasses: bypass(`{kind: User, name: "system:serviceaccount:kube-system:vpa-updater"}, {kind: User, name: ann}`)},
-			want:  []string{"trim binding"},
+			inventory: Inventory{Bypasses: bypass(`{kind: User, name: "system:serviceaccount:kube-system:vpa-updater"}, {kind: User, name: ann}`)},
+			want:      []string{"trim binding"},
 		},
 		"a binding of our group": {
-			scene: Inventory{Bypasses: bypass(`{kind: Group, name: "system:serviceaccounts"}`)}, want: []string{"note GateBypassed binding"},
+			inventory: Inventory{Bypasses: bypass(`{kind: Group, name: "system:serviceaccounts"}`)}, want: []string{"note GateBypassed binding"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c.scene.Def = catalog.Default().Find("vpa")
+			c.inventory.Def = catalog.Default().Find("vpa")
 			for _, d := range c.deployments {
-				c.scene.addDeployment(kube.As[appsv1.Deployment](d))
+				c.inventory.addDeployment(kube.As[appsv1.Deployment](d))
 			}
-			assert.ElementsMatch(t, c.want, outcome(c.scene.Classify(c.consent)))
+			assert.ElementsMatch(t, c.want, outcome(c.inventory.Classify(c.consent)))
 		})
 	}
 }

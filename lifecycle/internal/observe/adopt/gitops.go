@@ -35,7 +35,8 @@ func TrackerOf(o metav1.Object) (Tracker, bool) {
 		application = labels[argoInstance]
 	}
 	// Before version 3, Argo CD tracks by a label that Helm charts set too.
-	if application == "" && slices.ContainsFunc(o.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return strings.HasPrefix(entry.Manager, "argocd-") }) {
+	byArgo := func(entry metav1.ManagedFieldsEntry) bool { return strings.HasPrefix(entry.Manager, "argocd-") }
+	if application == "" && slices.ContainsFunc(o.GetManagedFields(), byArgo) {
 		application = labels[instanceLabel]
 	}
 	if application != "" {

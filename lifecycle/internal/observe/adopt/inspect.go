@@ -14,26 +14,26 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
-// Inspect completes the scene with the objects that have our names, and with who owns and serves them.
-func (s *Inventory) Inspect(ctx context.Context, c client.Reader, set *desire.Set, sameNames, crds []*kube.Object) error {
-	s.SameNames, s.CRDs = sameNames, crds
-	if err := s.lookBehind(ctx, c, sameNames); err != nil {
+// Inspect completes the inventory with the objects that have our names, and with who owns and serves them.
+func (inv *Inventory) Inspect(ctx context.Context, c client.Reader, set *desire.Set, sameNames, crds []*kube.Object) error {
+	inv.SameNames, inv.CRDs = sameNames, crds
+	if err := inv.readBackends(ctx, c, sameNames); err != nil {
 		return err
 	}
-	suspects := slices.Concat(sameNames, s.Webhooks, crds)
-	for _, part := range s.replaced() {
-		suspects = append(suspects, part.Object())
+	candidates := slices.Concat(sameNames, inv.Webhooks, crds)
+	for _, part := range inv.replaced() {
+		candidates = append(candidates, part.Object())
 	}
-	if err := s.readReleases(ctx, c, suspects); err != nil {
+	if err := inv.readReleases(ctx, c, candidates); err != nil {
 		return err
 	}
 	if set == nil {
 		return nil
 	}
-	return s.findBypasses(ctx, c, set)
+	return inv.findBypasses(ctx, c, set)
 }
 
-func (s *Inventory) lookBehind(ctx context.Context, c client.Reader, objects []*kube.Object) error {
+func (inv *Inventory) readBackends(ctx context.Context, c client.Reader, objects []*kube.Object) error {
 	var services []addon.ObjectRef
 	for _, o := range objects {
 		switch {
@@ -51,18 +51,18 @@ func (s *Inventory) lookBehind(ctx context.Context, c client.Reader, objects []*
 			}
 		}
 	}
-	if s.Backends == nil {
-		s.Backends = map[addon.ObjectRef]Backend{}
+	if inv.Backends == nil {
+		inv.Backends = map[addon.ObjectRef]Backend{}
 	}
 	for _, ref := range services {
-		if _, known := s.Backends[ref]; known {
+		if _, known := inv.Backends[ref]; known {
 			continue
 		}
-		backend, err := s.Backend(ctx, c, ref)
+		backend, err := inv.Backend(ctx, c, ref)
 		if err != nil {
 			return fmt.Errorf("look behind %s: %w", ref, err)
 		}
-		s.Backends[ref] = backend
+		inv.Backends[ref] = backend
 	}
 	return nil
 }

@@ -51,7 +51,7 @@ type Part struct {
 // Object returns the Deployment in the form that steps take.
 func (p Part) Object() *kube.Object { return kube.From(p.Deployment, kube.Deployment) }
 
-// OtherWorkload is as much of an unrelated Deployment as tells what it uses.
+// OtherWorkload holds the fields of an unrelated Deployment that say what it uses.
 type OtherWorkload struct {
 	Namespace, Account string
 	PodLabels          map[string]string
@@ -62,84 +62,85 @@ type OtherWorkload struct {
 
 // Discover finds the add-on's software by content, under any name and in any namespace.
 func Discover(parent context.Context, c client.Reader, def *addon.Definition) (*Inventory, error) {
-	scene := &Inventory{Def: def}
+	inventory := &Inventory{Def: def}
 	if def.Recogniser == nil {
-		return scene, nil
+		return inventory, nil
 	}
 	reads, ctx := errgroup.WithContext(parent)
-	reads.Go(func() error { return scene.listDeployments(ctx, c, metav1.NamespaceAll) })
-	reads.Go(func() error { return scene.listWebhooks(ctx, c) })
+	reads.Go(func() error { return inventory.listDeployments(ctx, c, metav1.NamespaceAll) })
+	reads.Go(func() error { return inventory.listWebhooks(ctx, c) })
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	return scene, scene.lookBehind(parent, c, scene.Webhooks)
+	return inventory, inventory.readBackends(parent, c, inventory.Webhooks)
 }
 
-func (s *Inventory) listDeployments(ctx context.Context, c client.Reader, namespace string) error {
+func (inv *Inventory) listDeployments(ctx context.Context, c client.Reader, namespace string) error {
 	for next := ""; ; {
 		var page appsv1.DeploymentList
 		if err := c.List(ctx, &page, client.InNamespace(namespace), client.Limit(500), client.Continue(next)); err != nil {
-			return fmt.Errorf("look for other installs of %s: %w", s.Def.Title, err)
+			return fmt.Errorf("look for other installs of %s: %w", inv.Def.Title, err)
 		}
 		for i := range page.Items {
-			s.addDeployment(&page.Items[i])
+			inv.addDeployment(&page.Items[i])
 		}
-		if next = page.Continue; next == "" {
+		if page.Continue == "" {
 			return nil
 		}
+		next = page.Continue
 	}
 }
 
-func (s *Inventory) addDeployment(d *appsv1.Deployment) {
+func (inv *Inventory) addDeployment(d *appsv1.Deployment) {
 	var part addon.Part
 	recognised := false
-	if s.Def.Recogniser != nil {
-		part, recognised = s.Def.Recogniser.Workload(d)
+	if inv.Def.Recogniser != nil {
+		part, recognised = inv.Def.Recogniser.Workload(d)
 	}
 	if recognised {
-		if desire.Ours(s.Def, kube.From(d, kube.Deployment)) || d.DeletionTimestamp != nil {
+		if desire.Ours(inv.Def, kube.From(d, kube.Deployment)) || d.DeletionTimestamp != nil {
 			return
 		}
-		s.Parts = append(s.Parts, Part{part, d.DeepCopy()})
+		inv.Parts = append(inv.Parts, Part{part, d.DeepCopy()})
 	}
 	if !recognised || part.Extra {
 		release, _ := helm.Owner(d)
-		s.OtherWorkloads = append(s.OtherWorkloads, OtherWorkload{
+		inv.OtherWorkloads = append(inv.OtherWorkloads, OtherWorkload{
 			Release: release, Namespace: d.Namespace, Account: d.Spec.Template.Spec.ServiceAccountName,
 			PodLabels: d.Spec.Template.Labels, Secrets: mountedSecrets(d.Spec.Template.Spec), Scaled: scaled(d),
 		})
 	}
 }
 
-func (s *Inventory) listWebhooks(ctx context.Context, c client.Reader) error {
+func (inv *Inventory) listWebhooks(ctx context.Context, c client.Reader) error {
 	var all admissionv1.MutatingWebhookConfigurationList
 	if err := c.List(ctx, &all); err != nil {
-		return fmt.Errorf("look for other webhooks of %s: %w", s.Def.Title, err)
+		return fmt.Errorf("look for other webhooks of %s: %w", inv.Def.Title, err)
 	}
 	for i := range all.Items {
-		if slices.ContainsFunc(all.Items[i].Webhooks, s.recognises) {
-			if o := kube.From(&all.Items[i], kube.MutatingWebhook); !desire.Ours(s.Def, o) {
-				s.Webhooks = append(s.Webhooks, o)
+		if slices.ContainsFunc(all.Items[i].Webhooks, inv.recognises) {
+			if o := kube.From(&all.Items[i], kube.MutatingWebhook); !desire.Ours(inv.Def, o) {
+				inv.Webhooks = append(inv.Webhooks, o)
 			}
 		}
 	}
 	return nil
 }
 
-func (s *Inventory) recognises(entry admissionv1.MutatingWebhook) bool {
-	return s.Def.Recogniser != nil && s.Def.Recogniser.Webhook(&entry)
+func (inv *Inventory) recognises(entry admissionv1.MutatingWebhook) bool {
+	return inv.Def.Recogniser != nil && inv.Def.Recogniser.Webhook(&entry)
 }
 
-func (s *Inventory) provider(o metav1.Object) (addon.Provider, bool) {
-	if s.Def.Recogniser == nil {
+func (inv *Inventory) provider(o metav1.Object) (addon.Provider, bool) {
+	if inv.Def.Recogniser == nil {
 		return addon.Provider{}, false
 	}
-	return s.Def.Recogniser.Provider(o)
+	return inv.Def.Recogniser.Provider(o)
 }
 
 // replaced lists the parts that ours would replace.
-func (s *Inventory) replaced() []Part {
-	return slices.DeleteFunc(slices.Clone(s.Parts), func(p Part) bool { return p.Extra })
+func (inv *Inventory) replaced() []Part {
+	return slices.DeleteFunc(slices.Clone(inv.Parts), func(p Part) bool { return p.Extra })
 }
 
 func entries(configuration *kube.Object) []admissionv1.MutatingWebhook {

@@ -56,9 +56,9 @@ func lostMarks(old []*kube.Object, set *desire.Set) []string {
 }
 
 // lostRights describes, role by role, what the old pods could do with resources that our roles say nothing of.
-func (s *Inventory) lostRights(ctx context.Context, c client.Reader, closure *Closure, set *desire.Set) ([]string, error) {
+func (inv *Inventory) lostRights(ctx context.Context, c client.Reader, install *OldInstall, set *desire.Set) ([]string, error) {
 	var roles []kube.ID
-	for _, part := range s.replaced() {
+	for _, part := range inv.replaced() {
 		account := accountID(part.Deployment.Namespace, part.Deployment.Spec.Template.Spec.ServiceAccountName).ObjectRef
 		bindings, err := bindingsOf(ctx, c, account)
 		if err != nil {
@@ -66,7 +66,7 @@ func (s *Inventory) lostRights(ctx context.Context, c client.Reader, closure *Cl
 		}
 		for _, binding := range bindings {
 			named := slices.ContainsFunc(subjectsOf(binding), func(s rbacv1.Subject) bool { return names(s, account) })
-			stillApplies := set.Find(account) != nil && !closure.has(binding)
+			stillApplies := set.Find(account) != nil && !install.has(binding)
 			if named && !stillApplies && !slices.Contains(roles, roleOf(binding)) {
 				roles = append(roles, roleOf(binding))
 			}
@@ -126,6 +126,6 @@ func describeRights(rights []rbacv1.PolicyRule) string {
 	return strings.Join(described, "; ")
 }
 
-func (c *Closure) note(code addon.Code, severity addon.Severity, ref addon.ObjectRef, message, remedy string) {
-	c.Notes = append(c.Notes, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
+func (i *OldInstall) note(code addon.Code, severity addon.Severity, ref addon.ObjectRef, message, remedy string) {
+	i.Notes = append(i.Notes, addon.Finding{Code: code, Severity: severity, Object: ref, Message: message, Remedy: remedy})
 }

@@ -35,28 +35,28 @@ var selectingKinds = []selectingKind{
 }
 
 // noteSelectors names what stays and applies to the old install, but will not apply to ours.
-func (s *Inventory) noteSelectors(ctx context.Context, c client.Reader, closure *Closure, set *desire.Set) error {
+func (inv *Inventory) noteSelectors(ctx context.Context, c client.Reader, install *OldInstall, set *desire.Set) error {
 	var namespaces []string
-	for _, part := range s.replaced() {
+	for _, part := range inv.replaced() {
 		namespaces = append(namespaces, part.Deployment.Namespace)
 	}
 	slices.Sort(namespaces)
 	namespaces = slices.Compact(namespaces)
-	remedy := fmt.Sprintf("make one like it for the label %s=%s in %s, or delete it", addon.AddonLabel, s.Def.Name, set.Namespace())
+	remedy := fmt.Sprintf("make one like it for the label %s=%s in %s, or delete it", addon.AddonLabel, inv.Def.Name, set.Namespace())
 	// Services come before their monitors, which lose them too.
-	old := slices.Clone(closure.Saved)
+	old := slices.Clone(install.Saved)
 	for _, kind := range selectingKinds {
 		for _, namespace := range namespaces {
 			all, err := list(ctx, c, kind.GroupVersionKind, namespace)
 			if err != nil && !meta.IsNoMatchError(err) && !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
-				return fmt.Errorf("look for what selects %s: %w", s.Def.Title, err)
+				return fmt.Errorf("look for what selects %s: %w", inv.Def.Title, err)
 			}
 			for _, o := range all {
-				if closure.has(o) || !kind.selectsAny(o, old) || kind.selectsAny(o, withPortsOf(o, set.Released)) {
+				if install.has(o) || !kind.selectsAny(o, old) || kind.selectsAny(o, withPortsOf(o, set.Released)) {
 					continue
 				}
 				old = append(old, o)
-				closure.note(addon.SettingNotCarried, addon.Warning, kube.Ref(o),
+				install.note(addon.SettingNotCarried, addon.Warning, kube.Ref(o),
 					"it stays, but it selects the old install and will not apply to ours", remedy)
 			}
 		}

@@ -26,13 +26,13 @@ type usage struct {
 	byOthers map[addon.ObjectRef]bool
 }
 
-func (s *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.Set) (usage, error) {
+func (inv *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.Set) (usage, error) {
 	u := usage{byOthers: map[addon.ObjectRef]bool{}}
-	for _, b := range s.OtherWorkloads {
+	for _, b := range inv.OtherWorkloads {
 		u.keep(b.Namespace, b.Account, b.Secrets)
 	}
 	var named []kube.ID
-	for _, part := range s.replaced() {
+	for _, part := range inv.replaced() {
 		d := part.Deployment
 		if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
 			named = append(named, account)
@@ -40,11 +40,12 @@ func (s *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.Set
 		for _, name := range mountedSecrets(d.Spec.Template.Spec) {
 			// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
 			stem, _, _ := strings.Cut(d.Name, "-")
-			if (strings.Contains(name, "tls") || strings.Contains(name, "cert")) && (strings.Contains(name, s.Def.Name) || strings.HasPrefix(name, stem+"-")) {
+			certificate := strings.Contains(name, "tls") || strings.Contains(name, "cert")
+			if certificate && (strings.Contains(name, inv.Def.Name) || strings.HasPrefix(name, stem+"-")) {
 				named = append(named, kube.Named(kube.Secret, d.Namespace, name))
 			}
 		}
-		if err := cmp.Or(s.addSelecting(ctx, c, &u, part, set), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
+		if err := cmp.Or(inv.addSelecting(ctx, c, &u, part, set), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
 			return u, err
 		}
 	}
@@ -96,17 +97,17 @@ func sharedRole(o *kube.Object) bool {
 }
 
 // called reports whether the API server calls a Service, or would. Any other, such as one for metrics, is the user's.
-func (s *Inventory) called(service addon.ObjectRef, set *desire.Set) bool {
-	_, behindRoute := s.Backends[service]
+func (inv *Inventory) called(service addon.ObjectRef, set *desire.Set) bool {
+	_, behindRoute := inv.Backends[service]
 	return behindRoute || set.Find(addon.ObjectRef{Kind: service.Kind, Namespace: set.Namespace(), Name: service.Name}) != nil
 }
 
-// addSelecting adds the called Services and the budgets that select a part's pods and no bystander's.
-func (s *Inventory) addSelecting(ctx context.Context, c client.Reader, u *usage, part Part, set *desire.Set) error {
+// addSelecting adds the called Services and the budgets that select a part's pods and no other workload's.
+func (inv *Inventory) addSelecting(ctx context.Context, c client.Reader, u *usage, part Part, set *desire.Set) error {
 	namespace := part.Deployment.Namespace
 	only := func(selector labels.Selector) bool {
 		return !selector.Empty() && selector.Matches(labels.Set(part.Deployment.Spec.Template.Labels)) &&
-			!slices.ContainsFunc(s.OtherWorkloads, func(b OtherWorkload) bool {
+			!slices.ContainsFunc(inv.OtherWorkloads, func(b OtherWorkload) bool {
 				return b.Namespace == namespace && selector.Matches(labels.Set(b.PodLabels))
 			})
 	}
@@ -117,7 +118,7 @@ func (s *Inventory) addSelecting(ctx context.Context, c client.Reader, u *usage,
 	}
 	for _, service := range services.Items {
 		o := kube.From(&service, kube.Service)
-		if s.called(kube.Ref(o), set) && only(labels.SelectorFromSet(service.Spec.Selector)) {
+		if inv.called(kube.Ref(o), set) && only(labels.SelectorFromSet(service.Spec.Selector)) {
 			u.byOld = append(u.byOld, o)
 		}
 	}

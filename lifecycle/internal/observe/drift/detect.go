@@ -37,27 +37,28 @@ func Owner(o *kube.Object) client.FieldOwner {
 	return kube.FieldManager
 }
 
-// Detect returns nil when the object needs no repair. With suspect set, what Helm wrote is not trusted either.
+// Detect returns nil when the object needs no repair. With verify set, what Helm wrote is not trusted either.
 // Where the object changes under the dry run, as a workload does in a rollout, the drift is that of its newer state.
-func (d *Detector) Detect(ctx context.Context, c client.Client, desired, live *kube.Object, suspect bool) (*Drift, error) {
+func (d *Detector) Detect(ctx context.Context, c client.Client, desired, live *kube.Object, verify bool) (*Drift, error) {
 	const tries = 10
 	for try, uid := 1, live.GetUID(); ; try++ {
-		found, err := d.detect(ctx, c, desired, live, suspect)
+		found, err := d.detect(ctx, c, desired, live, verify)
 		if !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) || try == tries {
 			return found, err
 		}
-		// What was deleted meanwhile is for the next look.
-		if live, err = kube.Get(ctx, c, kube.Identify(live)); live == nil || live.GetUID() != uid {
+		// What was deleted meanwhile is for the next pass.
+		live, err = kube.Get(ctx, c, kube.Identify(live))
+		if live == nil || live.GetUID() != uid {
 			return nil, err
 		}
 	}
 }
 
-func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *kube.Object, suspect bool) (*Drift, error) {
+func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *kube.Object, verify bool) (*Drift, error) {
 	merged := Merge(desired, live)
 	want, have := kube.Content(merged), kube.Content(live)
 	paths := differences("", want.Object, have.Object, false)
-	if len(paths) == 0 && !suspect && untouched(live) {
+	if len(paths) == 0 && !verify && untouched(live) {
 		return nil, nil
 	}
 	pair := kube.Digest(want, have)

@@ -1,4 +1,4 @@
-// Package drift tells a change that must be repaired from one that someone else rightly made.
+// Package drift finds the changes to our objects that must be repaired, and keeps those that others rightly made.
 package drift
 
 import (

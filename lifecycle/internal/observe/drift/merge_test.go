@@ -42,8 +42,10 @@ func TestMerge(t *testing.T) {
 		"a sidecar stays in its place, with its volume and environment": {
 			deployment,
 			pod(`containers: [{name: main, image: right}]`),
-			pod(`containers: [{name: proxy}, {name: main, image: wrong, env: [{name: PROXY}], volumeMounts: [{name: mesh, mountPath: /mesh}]}], volumes: [{name: mesh}]`),
-			pod(`containers: [{name: proxy}, {name: main, image: right, env: [{name: PROXY}], volumeMounts: [{name: mesh, mountPath: /mesh}]}], volumes: [{name: mesh}]`),
+			pod(`containers: [{name: proxy}, {name: main, image: wrong, env: [{name: PROXY}], ` +
+				`volumeMounts: [{name: mesh, mountPath: /mesh}]}], volumes: [{name: mesh}]`),
+			pod(`containers: [{name: proxy}, {name: main, image: right, env: [{name: PROXY}], ` +
+				`volumeMounts: [{name: mesh, mountPath: /mesh}]}], volumes: [{name: mesh}]`),
 		},
 		"a mount that hides ours goes": {
 			deployment,
@@ -59,7 +61,8 @@ func TestMerge(t *testing.T) {
 			`webhooks: [{name: vpa.k8s.io}]`,
 			`webhooks: [{name: extra}, {name: vpa.k8s.io, namespaceSelector: {matchExpressions: [{key: stale, operator: Exists},
   {key: control-plane, operator: In, values: ["true"]}, {key: kubernetes.azure.com/managedby, operator: NotIn, values: [aks]}]}}]`,
-			`webhooks: [{name: vpa.k8s.io, namespaceSelector: {matchExpressions: [{key: kubernetes.azure.com/managedby, operator: NotIn, values: [aks]}]}}]`,
+			`webhooks: [{name: vpa.k8s.io, namespaceSelector: ` +
+				`{matchExpressions: [{key: kubernetes.azure.com/managedby, operator: NotIn, values: [aks]}]}}]`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -19,17 +19,17 @@ import (
 	"addonctl.dev/addonctl/upgrade"
 )
 
-func (s *survey) readAddon(ctx context.Context, def *addon.Definition) error {
-	stored, err := record.Load(ctx, s.cluster, def.Name)
+func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
+	stored, err := record.Load(ctx, r.cluster, def.Name)
 	if err != nil {
 		return err
 	}
 	if stored.FromNewerBuild() {
-		s.skip(fmt.Sprintf("addonctl %s manages %s, and knows versions that this one may not; check with that one", stored.Writer, def.Name),
+		r.skip(fmt.Sprintf("addonctl %s manages %s, and knows versions that this one may not; check with that one", stored.Writer, def.Name),
 			addon.PinUnsupported, addon.FlagRejected, addon.RetiredFieldUsed)
 		return nil
 	}
-	live, err := kube.Get(ctx, s.cluster, kube.Named(kube.Addon, "", def.Name))
+	live, err := kube.Get(ctx, r.cluster, kube.Named(kube.Addon, "", def.Name))
 	if err != nil {
 		return err
 	}
@@ -49,9 +49,9 @@ func (s *survey) readAddon(ctx context.Context, def *addon.Definition) error {
 	if installed := stored.Installed(); installed != nil {
 		enabled.Version = installed.Version
 	}
-	enabled.Objects, err = s.usersObjects(ctx, def)
-	s.input.Addons = append(s.input.Addons, enabled)
-	return s.tolerate(err, addon.RetiredFieldUsed)
+	enabled.Objects, err = r.usersObjects(ctx, def)
+	r.input.Addons = append(r.input.Addons, enabled)
+	return r.tolerate(err, addon.RetiredFieldUsed)
 }
 
 // specInForce is the Addon's spec with the kept fields filled in. As in a pass, one that is not valid changes nothing.
@@ -80,7 +80,7 @@ func images(chart helm.Chart) ([]string, error) {
 }
 
 // usersObjects lists the objects of those kinds of which some version retires a field.
-func (s *survey) usersObjects(ctx context.Context, def *addon.Definition) ([]*kube.Object, error) {
+func (r *reader) usersObjects(ctx context.Context, def *addon.Definition) ([]*kube.Object, error) {
 	var kinds []string
 	for _, v := range def.Versions {
 		for _, retired := range v.Retired {
@@ -92,14 +92,14 @@ func (s *survey) usersObjects(ctx context.Context, def *addon.Definition) ([]*ku
 	}
 	var all []*kube.Object
 	for _, name := range upgrade.CRDNames(def.Versions[len(def.Versions)-1]) {
-		crd, err := kube.Get(ctx, s.cluster, kube.Named(kube.CRD, "", name))
+		crd, err := kube.Get(ctx, r.cluster, kube.Named(kube.CRD, "", name))
 		if err != nil {
 			return all, err
 		}
 		if crd == nil || !slices.Contains(kinds, kube.As[apiextensionsv1.CustomResourceDefinition](crd).Spec.Names.Kind) {
 			continue
 		}
-		instances, err := kube.Instances(ctx, s.cluster, crd)
+		instances, err := kube.Instances(ctx, r.cluster, crd)
 		if err != nil && !apierrors.IsNotFound(err) {
 			return all, err
 		}

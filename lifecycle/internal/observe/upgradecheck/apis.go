@@ -19,34 +19,34 @@ import (
 
 const deprecatedMetric = "apiserver_requested_deprecated_apis"
 
-func (s *survey) readReleases(ctx context.Context) error {
+func (r *reader) readReleases(ctx context.Context) error {
 	for _, read := range []func(*kube.Cluster) ([]helm.Stored, error){helm.Current, helm.CurrentInConfigMaps} {
 		// Helm's storage takes no context.
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		revisions, err := read(s.cluster)
-		if err := s.tolerate(err, addon.RemovedAPIInRelease); err != nil {
+		revisions, err := read(r.cluster)
+		if err := r.tolerate(err, addon.RemovedAPIInRelease); err != nil {
 			return err
 		}
 		for _, stored := range revisions {
-			s.addRelease(stored)
+			r.addRelease(stored)
 		}
 	}
 	return nil
 }
 
-func (s *survey) addRelease(stored helm.Stored) {
+func (r *reader) addRelease(stored helm.Stored) {
 	objects, err := stored.Objects()
 	hooks, hooksErr := stored.Hooks()
 	if err != nil || hooksErr != nil {
 		// The parser's words may quote the manifest, which holds Secrets.
-		s.skip(fmt.Sprintf("the manifest of %s is not valid YAML", stored.Release.Ref()), addon.RemovedAPIInRelease)
+		r.skip(fmt.Sprintf("the manifest of %s is not valid YAML", stored.Release.Ref()), addon.RemovedAPIInRelease)
 		return
 	}
 	release := upgrade.Release{
 		Namespace: stored.Release.Namespace, Name: stored.Release.Name, Revision: stored.Revision,
-		Ours: slices.ContainsFunc(s.input.Addons, func(a upgrade.Enabled) bool {
+		Ours: slices.ContainsFunc(r.input.Addons, func(a upgrade.Enabled) bool {
 			return a.Definition.Release() == stored.Release.Name && !a.Unmanaged
 		}),
 	}
@@ -55,22 +55,23 @@ func (s *survey) addRelease(stored helm.Stored) {
 			APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Name: o.GetName(), Hook: i >= len(objects),
 		})
 	}
-	s.input.Releases = append(s.input.Releases, release)
+	r.input.Releases = append(r.input.Releases, release)
 }
 
-func (s *survey) readRequests(ctx context.Context) error {
-	result := s.cluster.Clientset().RESTClient().Get().AbsPath("/metrics").SetHeader("Accept", "text/plain, */*").Do(ctx)
+func (r *reader) readRequests(ctx context.Context) error {
+	result := r.cluster.Clientset().RESTClient().Get().AbsPath("/metrics").SetHeader("Accept", "text/plain, */*").Do(ctx)
 	text, err := result.Raw()
 	switch {
 	case apierrors.IsForbidden(err):
-		s.skip("you may not get the API server's /metrics", addon.RemovedAPIRequested)
+		r.skip("you may not get the API server's /metrics", addon.RemovedAPIRequested)
 	case apierrors.IsNotFound(err):
-		s.skip("the API server does not serve /metrics", addon.RemovedAPIRequested)
+		r.skip("the API server does not serve /metrics", addon.RemovedAPIRequested)
 	case err != nil:
 		return fmt.Errorf("read the API server's metrics: %w", err)
 	default:
-		if s.input.Requests, err = parseRequests(text); err != nil {
-			s.skip("the API server's metrics cannot be parsed: "+err.Error(), addon.RemovedAPIRequested)
+		r.input.Requests, err = parseRequests(text)
+		if err != nil {
+			r.skip("the API server's metrics cannot be parsed: "+err.Error(), addon.RemovedAPIRequested)
 		}
 	}
 	return nil

@@ -21,14 +21,14 @@ import (
 )
 
 func TestOnlyARefusalIsSkipped(t *testing.T) {
-	var s survey
+	var r reader
 	refusal := apierrors.NewForbidden(schema.GroupResource{Resource: "secrets"}, "", errors.New("not you"))
 	for range 2 {
-		require.NoError(t, s.tolerate(fmt.Errorf("read: %w", refusal), addon.RemovedAPIInRelease))
+		require.NoError(t, r.tolerate(fmt.Errorf("read: %w", refusal), addon.RemovedAPIInRelease))
 	}
-	require.NoError(t, s.tolerate(nil, addon.DrainBlocked))
-	require.Error(t, s.tolerate(apierrors.NewServiceUnavailable("restarting"), addon.DrainBlocked))
-	assert.Equal(t, []addon.Skipped{{Code: addon.RemovedAPIInRelease, Why: "secrets is forbidden: not you"}}, s.input.Skipped)
+	require.NoError(t, r.tolerate(nil, addon.DrainBlocked))
+	require.Error(t, r.tolerate(apierrors.NewServiceUnavailable("restarting"), addon.DrainBlocked))
+	assert.Equal(t, []addon.Skipped{{Code: addon.RemovedAPIInRelease, Why: "secrets is forbidden: not you"}}, r.input.Skipped)
 }
 
 func TestParseRequests(t *testing.T) {
@@ -98,5 +98,6 @@ func TestImagesFollowTheValues(t *testing.T) {
 		Values: map[string]any{"image": map[string]any{"registry": "mirror.example"}, "updater": map[string]any{"enabled": false}},
 	})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"mirror.example/autoscaling/vpa-admission-controller:1.6.0", "mirror.example/autoscaling/vpa-recommender:1.6.0"}, got)
+	want := []string{"mirror.example/autoscaling/vpa-admission-controller:1.6.0", "mirror.example/autoscaling/vpa-recommender:1.6.0"}
+	assert.Equal(t, want, got)
 }

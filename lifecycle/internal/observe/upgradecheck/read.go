@@ -15,7 +15,7 @@ import (
 	"addonctl.dev/addonctl/upgrade"
 )
 
-type survey struct {
+type reader struct {
 	cluster *kube.Cluster
 	input   upgrade.Input
 }
@@ -23,9 +23,9 @@ type survey struct {
 // Read fills in all of the input but the versions and the snapshot. What the caller may not read is listed as skipped.
 // Any other failure is an error, so that a check that gates a pipeline never passes on a hiccup.
 func Read(ctx context.Context, c *kube.Cluster, catalog addon.Catalog) (upgrade.Input, error) {
-	s := &survey{cluster: c}
+	r := &reader{cluster: c}
 	for _, def := range catalog {
-		if err := s.tolerate(s.readAddon(ctx, def), addon.PinUnsupported, addon.FlagRejected, addon.RetiredFieldUsed); err != nil {
+		if err := r.tolerate(r.readAddon(ctx, def), addon.PinUnsupported, addon.FlagRejected, addon.RetiredFieldUsed); err != nil {
 			return upgrade.Input{}, err
 		}
 	}
@@ -33,41 +33,41 @@ func Read(ctx context.Context, c *kube.Cluster, catalog addon.Catalog) (upgrade.
 		code addon.Code
 		read func(context.Context) error
 	}{
-		{addon.RemovedAPIInRelease, s.readReleases},
-		{addon.RemovedAPIRequested, s.readRequests},
-		{addon.WebhookBlocksRequests, s.readWebhooks},
-		{addon.DrainBlocked, s.readBudgets},
+		{addon.RemovedAPIInRelease, r.readReleases},
+		{addon.RemovedAPIRequested, r.readRequests},
+		{addon.WebhookBlocksRequests, r.readWebhooks},
+		{addon.DrainBlocked, r.readBudgets},
 	} {
-		if err := s.tolerate(part.read(ctx), part.code); err != nil {
+		if err := r.tolerate(part.read(ctx), part.code); err != nil {
 			return upgrade.Input{}, err
 		}
 	}
-	return s.input, nil
+	return r.input, nil
 }
 
 // tolerate turns a refusal into skipped checks, and passes any other error on.
-func (s *survey) tolerate(err error, codes ...addon.Code) error {
+func (r *reader) tolerate(err error, codes ...addon.Code) error {
 	var refusal *apierrors.StatusError
 	if !apierrors.IsForbidden(err) || !errors.As(err, &refusal) {
 		return err
 	}
-	s.skip(refusal.Error(), codes...)
+	r.skip(refusal.Error(), codes...)
 	return nil
 }
 
-func (s *survey) skip(why string, codes ...addon.Code) {
+func (r *reader) skip(why string, codes ...addon.Code) {
 	for _, code := range codes {
-		if skipped := (addon.Skipped{Code: code, Why: why}); !slices.Contains(s.input.Skipped, skipped) {
-			s.input.Skipped = append(s.input.Skipped, skipped)
+		if skipped := (addon.Skipped{Code: code, Why: why}); !slices.Contains(r.input.Skipped, skipped) {
+			r.input.Skipped = append(r.input.Skipped, skipped)
 		}
 	}
 }
 
-func (s *survey) readBudgets(ctx context.Context) error {
+func (r *reader) readBudgets(ctx context.Context) error {
 	var budgets policyv1.PodDisruptionBudgetList
-	if err := s.cluster.List(ctx, &budgets, client.HasLabels{addon.AddonLabel}); err != nil {
+	if err := r.cluster.List(ctx, &budgets, client.HasLabels{addon.AddonLabel}); err != nil {
 		return fmt.Errorf("list the PodDisruptionBudgets: %w", err)
 	}
-	s.input.Budgets = budgets.Items
+	r.input.Budgets = budgets.Items
 	return nil
 }

@@ -16,37 +16,39 @@ import (
 	"addonctl.dev/addonctl/upgrade"
 )
 
-func (s *survey) readWebhooks(ctx context.Context) error {
-	api := s.cluster.Clientset().AdmissionregistrationV1()
+func (r *reader) readWebhooks(ctx context.Context) error {
+	api := r.cluster.Clientset().AdmissionregistrationV1()
 	mutating, err := api.MutatingWebhookConfigurations().List(ctx, metav1.ListOptions{})
-	if err := s.tolerate(err, addon.WebhookBlocksRequests); err != nil {
+	if err := r.tolerate(err, addon.WebhookBlocksRequests); err != nil {
 		return fmt.Errorf("list the mutating webhooks: %w", err)
 	}
 	validating, err := api.ValidatingWebhookConfigurations().List(ctx, metav1.ListOptions{})
-	if err := s.tolerate(err, addon.WebhookBlocksRequests); err != nil {
+	if err := r.tolerate(err, addon.WebhookBlocksRequests); err != nil {
 		return fmt.Errorf("list the validating webhooks: %w", err)
 	}
 	backends := map[addon.ObjectRef]upgrade.Backend{}
 	for _, webhook := range failingClosed(mutating.Items, validating.Items) {
 		if _, read := backends[webhook.Service]; !read {
-			backends[webhook.Service], err = s.backend(ctx, webhook.Service)
-			if err := s.tolerate(err, addon.WebhookBlocksRequests); err != nil {
+			backends[webhook.Service], err = r.backend(ctx, webhook.Service)
+			if err := r.tolerate(err, addon.WebhookBlocksRequests); err != nil {
 				return fmt.Errorf("read what is behind %s: %w", webhook.Service, err)
 			}
 		}
 		webhook.Backend = backends[webhook.Service]
-		s.input.Webhooks = append(s.input.Webhooks, webhook)
+		r.input.Webhooks = append(r.input.Webhooks, webhook)
 	}
 	return nil
 }
 
 // failingClosed leaves out an entry without rules, which is never called, and one with a URL, which we never call.
-func failingClosed(mutating []admissionv1.MutatingWebhookConfiguration, validating []admissionv1.ValidatingWebhookConfiguration) []upgrade.Webhook {
+func failingClosed(
+	mutating []admissionv1.MutatingWebhookConfiguration, validating []admissionv1.ValidatingWebhookConfiguration,
+) []upgrade.Webhook {
 	var webhooks []upgrade.Webhook
-	add := func(configuration addon.ObjectRef, name string, policy *admissionv1.FailurePolicyType, service *admissionv1.ServiceReference, rules int) {
+	add := func(in addon.ObjectRef, name string, policy *admissionv1.FailurePolicyType, service *admissionv1.ServiceReference, rules int) {
 		if service != nil && rules > 0 && ptr.Deref(policy, admissionv1.Fail) == admissionv1.Fail {
 			webhooks = append(webhooks, upgrade.Webhook{
-				Configuration: configuration, Name: name,
+				Configuration: in, Name: name,
 				Service: addon.ObjectRef{Kind: "Service", Namespace: service.Namespace, Name: service.Name},
 			})
 		}
@@ -65,16 +67,17 @@ func failingClosed(mutating []admissionv1.MutatingWebhookConfiguration, validati
 }
 
 // backend counts what it cannot read as serving, so that it raises no finding.
-func (s *survey) backend(ctx context.Context, ref addon.ObjectRef) (upgrade.Backend, error) {
+func (r *reader) backend(ctx context.Context, ref addon.ObjectRef) (upgrade.Backend, error) {
 	var service corev1.Service
-	switch err := s.cluster.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &service); {
+	switch err := r.cluster.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &service); {
 	case apierrors.IsNotFound(err):
 		return upgrade.NoService, nil
 	case err != nil, service.Spec.Type == corev1.ServiceTypeExternalName:
 		return upgrade.Serving, err
 	}
 	var list discoveryv1.EndpointSliceList
-	if err := s.cluster.List(ctx, &list, client.InNamespace(ref.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: ref.Name}); err != nil {
+	ofService := client.MatchingLabels{discoveryv1.LabelServiceName: ref.Name}
+	if err := r.cluster.List(ctx, &list, client.InNamespace(ref.Namespace), ofService); err != nil {
 		return upgrade.Serving, err
 	}
 	for _, slice := range list.Items {

@@ -181,7 +181,7 @@ func (c comparison) checkNamespace(item *Item) {
 }
 
 func sameContent(a, b *kube.Object) bool {
-	return kube.Digest(essence(a)) == kube.Digest(essence(b))
+	return kube.Digest(comparableContent(a)) == kube.Digest(comparableContent(b))
 }
 
 // wouldChange asks the API server, since a CRD that has changed may drop saved fields or add defaults.
@@ -197,8 +197,8 @@ func hasStatus(o *kube.Object) bool {
 	return len(status) > 0
 }
 
-// essence leaves out what the cluster assigns anew.
-func essence(o *kube.Object) *kube.Object {
+// comparableContent leaves out what the cluster assigns anew.
+func comparableContent(o *kube.Object) *kube.Object {
 	out := kube.Content(o)
 	unstructured.RemoveNestedField(out.Object, "metadata", "annotations", "deployment.kubernetes.io/revision")
 	if len(out.GetAnnotations()) == 0 {

@@ -71,7 +71,7 @@ func (b Backup) digests() []string {
 			// A purge leaves the recommendations nowhere else. After a repair they are still in the cluster, and keep changing.
 			status = o.Object["status"]
 		}
-		digests[i] = kube.Digest(essence(o), status)
+		digests[i] = kube.Digest(comparableContent(o), status)
 	}
 	return digests
 }

@@ -18,7 +18,7 @@ import (
 func Restore(ctx context.Context, c client.Client, item Item) error {
 	if item.mustReplace() {
 		// What is there stays unless the API server would take the saved object.
-		if err := Rehearse(ctx, c, item); err != nil {
+		if err := DryRun(ctx, c, item); err != nil {
 			return err
 		}
 		if err := kube.Delete(ctx, c, item.Live); err != nil {
@@ -43,8 +43,8 @@ func Restore(ctx context.Context, c client.Client, item Item) error {
 	return nil
 }
 
-// Rehearse asks the API server whether it would take the object, and changes nothing.
-func Rehearse(ctx context.Context, c client.Client, item Item) error {
+// DryRun asks the API server whether it would take the object, and changes nothing.
+func DryRun(ctx context.Context, c client.Client, item Item) error {
 	c = client.NewDryRunClient(c)
 	switch {
 	case item.State == StatusLost:

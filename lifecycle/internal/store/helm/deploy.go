@@ -99,13 +99,16 @@ func (d Deployment) pending(now time.Time) (*release.Release, error) {
 }
 
 func (d Deployment) annotatedChart() (loaded *chart.Chart, err error) {
-	if loaded = d.Chart.stored; loaded == nil {
-		if loaded, _, err = d.Chart.load(); err != nil {
+	loaded = d.Chart.stored
+	if loaded == nil {
+		loaded, _, err = d.Chart.load()
+		if err != nil {
 			return nil, err
 		}
 	}
 	d.Note.Format = noteFormat
-	if d.Note.Gated, err = format(d.Gated); err != nil {
+	d.Note.Gated, err = format(d.Gated)
+	if err != nil {
 		return nil, err
 	}
 	note, err := json.Marshal(d.Note)

@@ -77,7 +77,8 @@ func TestAStoredListIsItsItems(t *testing.T) {
 }
 
 func TestHooksAreApartFromTheManifest(t *testing.T) {
-	stored := describe([]*release.Release{{Info: &release.Info{}, Manifest: "kind: A", Hooks: []*release.Hook{{Manifest: "kind: B"}, {Manifest: "kind: C"}}}})
+	around := []*release.Hook{{Manifest: "kind: B"}, {Manifest: "kind: C"}}
+	stored := describe([]*release.Release{{Info: &release.Info{}, Manifest: "kind: A", Hooks: around}})
 	hooks, err := stored[0].Hooks()
 	require.NoError(t, err)
 	assert.Equal(t, []*kube.Object{{Object: map[string]any{"kind": "B"}}, {Object: map[string]any{"kind": "C"}}}, hooks)

@@ -37,7 +37,7 @@ type Record struct {
 	// Serial counts the revisions that we made, through every uninstall. A release with a higher one is newer than the record.
 	Serial int `json:"serial,omitempty"`
 	// Faults say since when each fault has been seen, so that any process can tell how long it has lasted.
-	Faults []Sighting `json:"faults,omitempty"`
+	Faults []FaultTimer `json:"faults,omitempty"`
 	// Purge holds the CRDs that a purge has yet to delete.
 	Purge map[string]types.UID `json:"purge,omitempty"`
 	// Objects are all that we may have created, CRDs aside.
@@ -75,7 +75,7 @@ func (t *Target) Same(other *Target) bool {
 type Applied struct {
 	Target
 	Reason string `json:"reason"`
-	// AlreadyFailing names the components that did not work before the change, and so cannot condemn it.
+	// AlreadyFailing names the components that did not work before the change, whose faults do not roll it back.
 	AlreadyFailing []string `json:"alreadyFailing,omitempty"`
 }
 
@@ -99,8 +99,8 @@ type Probation struct {
 	Until  time.Time `json:"until"`
 }
 
-// Sighting is a fault that every pass has seen since some time.
-type Sighting struct {
+// FaultTimer says since when every pass has seen a fault.
+type FaultTimer struct {
 	Component string        `json:"component,omitempty"`
 	Proof     string        `json:"proof,omitempty"`
 	Verdict   addon.Verdict `json:"verdict,omitempty"`

@@ -22,15 +22,15 @@ import (
 
 const olderThanCluster = "it was older than the cluster"
 
-// recall takes the record, unless it is lost, damaged, or older than the cluster. It is then rebuilt from what runs.
-func (r *reading) recall(ctx context.Context) error {
+// recoverRecord takes the record, unless it is lost, damaged, or older than the cluster. It is then rebuilt from what runs.
+func (r *reading) recoverRecord(ctx context.Context) error {
 	r.Record = r.Stored.Record.Copy()
 	if r.Stored.State == record.Withheld || r.Record.FromNewerBuild() {
 		return nil
 	}
 	whole := r.Stored.State == record.Intact || r.Stored.State == record.Outdated
 	if !whole {
-		r.recallStatus()
+		r.recoverFromStatus()
 	}
 	running, err := r.findInstall(ctx)
 	if err != nil {
@@ -40,19 +40,20 @@ func (r *reading) recall(ctx context.Context) error {
 	case r.Stored.State == record.Damaged:
 		r.Rebuilt = fmt.Sprintf("it was damaged (%v)", r.Stored.Err)
 	case !whole:
-	case head.Serial > r.Record.Serial, running != nil && (r.Record.Applied == nil || r.Record.Applied.Spec.Namespace != running.Spec.Namespace):
+	case head.Serial > r.Record.Serial,
+		running != nil && (r.Record.Applied == nil || r.Record.Applied.Spec.Namespace != running.Spec.Namespace):
 		if changed, err := r.recordHasChanged(ctx); changed || err != nil {
-			return cmp.Or(err, r.recall(ctx))
+			return cmp.Or(err, r.recoverRecord(ctx))
 		}
 		r.Rebuilt = olderThanCluster
 	default:
-		r.recallDigest(head)
+		r.completeDigest(head)
 		return nil
 	}
 	return r.rebuild(ctx, running)
 }
 
-// recordHasChanged tells an old record from one that another writer has replaced since it was read.
+// recordHasChanged reads the record again. It may only seem old because another writer has just replaced it.
 func (r *reading) recordHasChanged(ctx context.Context) (bool, error) {
 	stored, err := record.Load(ctx, r.Cluster, r.Def.Name)
 	if err != nil || stored.Equal(r.Stored.Record) {
@@ -69,7 +70,8 @@ func (r *reading) findInstall(ctx context.Context) (running *record.Target, err 
 	if applied := r.Record.Applied; applied != nil {
 		name.Namespace = applied.Spec.Namespace
 	}
-	if r.Revisions, err = helm.Heads(ctx, r.Cluster, name); err != nil && !apierrors.IsForbidden(err) {
+	r.Revisions, err = helm.Heads(ctx, r.Cluster, name)
+	if err != nil && !apierrors.IsForbidden(err) {
 		return nil, err
 	}
 	if head := helm.Last(r.Revisions); head.Installed() {
@@ -88,8 +90,8 @@ func (r *reading) findInstall(ctx context.Context) (running *record.Target, err 
 	return nil, nil
 }
 
-// recallDigest completes a record of format 1, so that its revision can be gone back to.
-func (r *reading) recallDigest(head helm.Head) {
+// completeDigest completes a record of format 1, so that its revision can be gone back to.
+func (r *reading) completeDigest(head helm.Head) {
 	if applied := r.Record.Applied; applied != nil && applied.Digest == "" && r.Record.Pending == 0 {
 		if r.Record.Proven.Same(&applied.Target) {
 			r.Record.Proven.Digest = head.Digest()
@@ -98,8 +100,8 @@ func (r *reading) recallDigest(head helm.Head) {
 	}
 }
 
-// recallStatus takes the settings and the pause from the Addon's status.
-func (r *reading) recallStatus() {
+// recoverFromStatus takes the settings and the pause from the Addon's status.
+func (r *reading) recoverFromStatus() {
 	if r.Addon == nil {
 		return
 	}
@@ -126,7 +128,7 @@ func (r *reading) rebuild(ctx context.Context, running *record.Target) error {
 	if running == nil && old.Applied == nil {
 		return nil
 	}
-	target, err := r.recallTarget(*cmp.Or(running, old.Installed()), old)
+	target, err := r.recoverTarget(*cmp.Or(running, old.Installed()), old)
 	if err != nil {
 		return err
 	}
@@ -158,8 +160,8 @@ func wasProven(status v1alpha1.AddonStatus) bool {
 	return status.Phase == v1alpha1.PhaseReady || rolledBack
 }
 
-// recallTarget takes the newest revision that we made and that can be read, or else the last settings that are known.
-func (r *reading) recallTarget(running record.Target, old record.Record) (record.Target, error) {
+// recoverTarget takes the newest revision that we made and that can be read, or else the last settings that are known.
+func (r *reading) recoverTarget(running record.Target, old record.Record) (record.Target, error) {
 	spec := record.Spec{Enabled: new(true), Namespace: running.Spec.Namespace}.Over(old.Accepted)
 	for _, head := range slices.Backward(r.Revisions) {
 		revision, err := helm.Read(r.Cluster, head)

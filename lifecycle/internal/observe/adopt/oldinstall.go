@@ -17,8 +17,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
-// Closure is all of an earlier install that ours replaces.
-type Closure struct {
+// OldInstall is all of an earlier install that ours replaces.
+type OldInstall struct {
 	Objects  []record.OldObject
 	Releases []record.OldRelease
 	// Saved are those objects as they are now, for the backup.
@@ -31,35 +31,35 @@ type Closure struct {
 	Endangered []*kube.Object
 }
 
-func (c *Closure) has(o *kube.Object) bool {
-	return slices.ContainsFunc(c.Objects, func(old record.OldObject) bool { return old.UID == o.GetUID() })
+func (i *OldInstall) has(o *kube.Object) bool {
+	return slices.ContainsFunc(i.Objects, func(old record.OldObject) bool { return old.UID == o.GetUID() })
 }
 
-// gatherer builds a Closure.
+// gatherer builds an OldInstall.
 type gatherer struct {
 	*Inventory
 	reader  client.Reader
 	set     *desire.Set
 	used    usage
-	closure Closure
+	install OldInstall
 }
 
-// Close gathers the earlier install: its workloads and webhooks, what only they use, and their releases.
-func (s *Inventory) Close(ctx context.Context, c client.Reader, set *desire.Set) (Closure, error) {
-	used, err := s.usedBy(ctx, c, set)
+// OldInstall gathers the earlier install: its workloads and webhooks, what only they use, and their releases.
+func (inv *Inventory) OldInstall(ctx context.Context, c client.Reader, set *desire.Set) (OldInstall, error) {
+	used, err := inv.usedBy(ctx, c, set)
 	if err != nil {
-		return Closure{}, err
+		return OldInstall{}, err
 	}
-	g := &gatherer{Inventory: s, reader: c, set: set, used: used}
-	for _, part := range s.replaced() {
+	g := &gatherer{Inventory: inv, reader: c, set: set, used: used}
+	for _, part := range inv.replaced() {
 		pods := metav1.FormatLabelSelector(part.Deployment.Spec.Selector)
 		g.add(part.Object(), record.OldObject{Retire: true, StopOrder: part.StopOrder, Pods: pods})
 	}
-	// The verdict removes webhooks and bypasses, perhaps only in part.
-	for _, o := range slices.Concat(s.Webhooks, s.SameNames) {
+	// Classify removes webhooks and bypasses, perhaps only in part.
+	for _, o := range slices.Concat(inv.Webhooks, inv.SameNames) {
 		g.add(o, record.OldObject{})
 	}
-	for _, bypass := range s.Bypasses {
+	for _, bypass := range inv.Bypasses {
 		if bypass.group() == "" {
 			g.add(bypass.Binding, record.OldObject{})
 		}
@@ -68,28 +68,28 @@ func (s *Inventory) Close(ctx context.Context, c client.Reader, set *desire.Set)
 		g.add(o, record.OldObject{Retire: true})
 	}
 	byName := func(a, b helm.Name) int { return cmp.Compare(a.Ref().String(), b.Ref().String()) }
-	for _, name := range slices.SortedFunc(maps.Keys(s.Releases), byName) {
-		if err := g.addRelease(ctx, s.Releases[name]); err != nil {
-			return Closure{}, err
+	for _, name := range slices.SortedFunc(maps.Keys(inv.Releases), byName) {
+		if err := g.addRelease(ctx, inv.Releases[name]); err != nil {
+			return OldInstall{}, err
 		}
 	}
-	rights, err := s.lostRights(ctx, c, &g.closure, set)
+	rights, err := inv.lostRights(ctx, c, &g.install, set)
 	if err != nil {
-		return Closure{}, err
+		return OldInstall{}, err
 	}
-	g.closure.Lost = slices.Concat(lostMarks(g.closure.Saved, set), rights)
-	err = s.noteSelectors(ctx, c, &g.closure, set)
-	return g.closure, err
+	g.install.Lost = slices.Concat(lostMarks(g.install.Saved, set), rights)
+	err = inv.noteSelectors(ctx, c, &g.install, set)
+	return g.install, err
 }
 
 func (g *gatherer) add(o *kube.Object, old record.OldObject) {
-	if desire.Ours(g.Def, o) || g.closure.has(o) {
+	if desire.Ours(g.Def, o) || g.install.has(o) {
 		return
 	}
 	old.ID, old.UID = kube.Identify(o), o.GetUID()
 	old.Retire = old.Retire && !slices.Contains(g.set.IDs(), old.ID)
-	g.closure.Objects = append(g.closure.Objects, old)
-	g.closure.Saved = append(g.closure.Saved, o)
+	g.install.Objects = append(g.install.Objects, old)
+	g.install.Saved = append(g.install.Saved, o)
 }
 
 func (g *gatherer) addRelease(ctx context.Context, release helm.Release) error {
@@ -104,9 +104,9 @@ func (g *gatherer) addRelease(ctx context.Context, release helm.Release) error {
 		g.add(stored, record.OldObject{})
 	}
 	shared := slices.ContainsFunc(release.Manifest, func(o *kube.Object) bool { return !g.belongsToInstall(o) })
-	g.closure.Releases = append(g.closure.Releases, record.OldRelease{Namespace: name.Namespace, Name: name.Name, Shared: shared})
+	g.install.Releases = append(g.install.Releases, record.OldRelease{Namespace: name.Namespace, Name: name.Name, Shared: shared})
 	if shared {
-		g.closure.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release also runs something else, so it stays",
+		g.install.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release also runs something else, so it stays",
 			"turn "+g.Def.Title+" off in its values before its next upgrade, or that brings the old one back")
 		return nil
 	}
@@ -128,11 +128,11 @@ func (g *gatherer) addListed(ctx context.Context, release helm.Name, listed *kub
 		return err
 	}
 	switch owner, _ := helm.Owner(live); {
-	case owner != release, g.closure.has(live):
+	case owner != release, g.install.has(live):
 	case slices.Contains(replacedKinds, live.GetKind()) && !g.used.byOthers[kube.Ref(live)]:
 		g.add(live, record.OldObject{Retire: true})
 	default:
-		g.closure.note(addon.LeftRunning, addon.Info, kube.Ref(live),
+		g.install.note(addon.LeftRunning, addon.Info, kube.Ref(live),
 			"nothing of ours replaces it, so it stays, though its release goes", "delete it once nothing needs it")
 	}
 	return nil
@@ -142,12 +142,12 @@ func (g *gatherer) keepUnreadable(name helm.Name, why string) {
 	deleted := "what is now ours"
 	for _, crd := range g.CRDs {
 		if owner, _ := helm.Owner(crd); owner == name {
-			g.closure.Endangered = append(g.closure.Endangered, crd)
+			g.install.Endangered = append(g.install.Endangered, crd)
 			deleted = "the CRDs with every object of them"
 		}
 	}
-	g.closure.Releases = append(g.closure.Releases, record.OldRelease{Namespace: name.Namespace, Name: name.Name, Shared: true})
-	g.closure.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release cannot be retired: "+why,
+	g.install.Releases = append(g.install.Releases, record.OldRelease{Namespace: name.Namespace, Name: name.Name, Shared: true})
+	g.install.note(addon.LeftRunning, addon.Warning, name.Ref(), "the release cannot be retired: "+why,
 		"if it still exists, delete its records, and never uninstall it: that would delete "+deleted)
 }
 
@@ -161,13 +161,14 @@ var companionKinds = []string{
 }
 
 // belongsToInstall is false for what shows that a release also runs something else.
-func (s *Inventory) belongsToInstall(o *kube.Object) bool {
-	return s.isOurSoftware(o) || s.outlives(o) || slices.Contains(replacedKinds, o.GetKind()) || slices.Contains(companionKinds, o.GetKind())
+func (inv *Inventory) belongsToInstall(o *kube.Object) bool {
+	return inv.isOurSoftware(o) || inv.outlives(o) ||
+		slices.Contains(replacedKinds, o.GetKind()) || slices.Contains(companionKinds, o.GetKind())
 }
 
 // outlives reports whether an object stays when its install goes: a Namespace, our CRDs, and users' objects of them.
-func (s *Inventory) outlives(o *kube.Object) bool {
-	return kube.Is(o, kube.Namespace) || slices.ContainsFunc(s.CRDs, func(crd *kube.Object) bool {
+func (inv *Inventory) outlives(o *kube.Object) bool {
+	return kube.Is(o, kube.Namespace) || slices.ContainsFunc(inv.CRDs, func(crd *kube.Object) bool {
 		_, group, _ := strings.Cut(crd.GetName(), ".")
 		return kube.Ref(o) == kube.Ref(crd) || o.GroupVersionKind().Group == group
 	})

@@ -20,8 +20,8 @@ import (
 // lossShown is how long a deleted CRD stays in the findings: over a long weekend.
 const lossShown = 7 * 24 * time.Hour
 
-// standing lists what the record says a user should know, unless it is said already.
-func standing(seen *observe.Observed, said []addon.Finding) []addon.Finding {
+// fromRecord lists what the record says a user should know, unless it is said already.
+func fromRecord(seen *observe.Observed, said []addon.Finding) []addon.Finding {
 	var findings []addon.Finding
 	name, ref, r := shell.Quote(seen.Def.Name), desire.AddonRef(seen.Def), seen.Record
 	add := func(code addon.Code, severity addon.Severity, message, remedy string) {
