@@ -65,3 +65,19 @@ const (
 	ProofInconclusive   Code = "ProofInconclusive"
 	EvictionsHeld       Code = "EvictionsHeld"
 )
+
+// Findings about add-ons that an AddonDefinition declares.
+const (
+	InvalidDefinition Code = "InvalidDefinition"
+	ChartUnavailable  Code = "ChartUnavailable"
+	NoVersionFits     Code = "NoVersionFits"
+	ValuesMissing     Code = "ValuesMissing"
+	UnknownValue      Code = "UnknownValue"
+	NeedUnmet         Code = "NeedUnmet"
+	HookFailed        Code = "HookFailed"
+	RollbackUnsafe    Code = "RollbackUnsafe"
+	ObjectKept        Code = "ObjectKept"
+	WebhookNotReady   Code = "WebhookNotReady"
+	ProofFailed       Code = "ProofFailed"
+	NoProof           Code = "NoProof"
+)

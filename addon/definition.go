@@ -2,23 +2,27 @@
 package addon
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
 // Definition is all that the engine knows of an add-on.
 type Definition struct {
-	// Name names the add-on, its Addon and, after "addonctl-", its Helm release.
+	// Name names the add-on and its Addon.
 	Name string
 	// Title is what a sentence calls the add-on.
 	Title   string
 	Summary string
-	// Chart has Chart.yaml, values.yaml and values.schema.json at its root.
+	// Chart is a built-in add-on's. It has Chart.yaml, values.yaml and values.schema.json at its root.
 	Chart fs.FS
+	// Declared is set instead for an add-on that an AddonDefinition declares. Its charts are stored in the cluster.
+	Declared *v1alpha1.AddonDefinitionSpec
 	// Versions are in ascending order.
 	Versions []Version
 	// Certificate is set when the API server calls the add-on over TLS.
@@ -37,8 +41,24 @@ type Definition struct {
 	Users func(context.Context, client.Reader) ([]ObjectRef, error)
 }
 
+// BuiltIn reports whether addonctl ships the add-on.
+func (d *Definition) BuiltIn() bool { return d.Declared == nil }
+
 // Release is the name of the add-on's Helm release.
-func (d *Definition) Release() string { return "addonctl-" + d.Name }
+func (d *Definition) Release() string {
+	if d.BuiltIn() {
+		return "addonctl-" + d.Name
+	}
+	return cmp.Or(d.Declared.ReleaseName, d.Name)
+}
+
+// Namespace is where the add-on runs unless its Addon says otherwise.
+func (d *Definition) Namespace() string {
+	if d.BuiltIn() {
+		return DefaultNamespace
+	}
+	return cmp.Or(d.Declared.Namespace, DefaultNamespace)
+}
 
 // Version looks a version up by its number.
 func (d *Definition) Version(number string) (Version, bool) {
@@ -54,6 +74,8 @@ func (d *Definition) Version(number string) (Version, bool) {
 type Version struct {
 	// Number is the version without a "v". The chart gets it as its appVersion.
 	Number string
+	// Declared is the row of an AddonDefinition. A version that has one has none of the fields below.
+	Declared *v1alpha1.ChartVersion
 	// AutoFrom is the first Kubernetes on which "auto" takes this version.
 	AutoFrom string
 	// MinKubernetes and MaxKubernetes bound what upstream supports. An empty maximum is no bound.
@@ -95,11 +117,16 @@ type Certificate struct {
 	Service string
 }
 
-// Need is an aggregated API that an add-on cannot work without. Any provider satisfies it.
+// Need is what an add-on cannot work without: an aggregated API, another add-on, or a served API.
 type Need struct {
+	// APIService is satisfied by any provider.
 	APIService string
-	// Addon provides the API when nothing else does.
+	// Addon provides the APIService when nothing else does. Without an APIService, the add-on itself is needed.
 	Addon string
+	// Version is a semver constraint on Addon, or empty.
+	Version string
+	// API is a group and version that the cluster must serve.
+	API string
 	// Inherit lists the dotted paths of the values that the provider starts with, such as a registry mirror.
 	Inherit []string
 }

@@ -13,6 +13,8 @@ type Cluster interface {
 	client.Client
 	// Now is the API server's time.
 	Now() time.Time
+	// Read gets a path of the API server, and returns the body.
+	Read(ctx context.Context, path string) ([]byte, error)
 }
 
 // Proof is a functional test of a running add-on. It changes nothing.
@@ -31,6 +33,9 @@ type Proof struct {
 	// Incurable are such findings that no waiting cures.
 	Incurable []Code
 }
+
+// WholeAddon is the Component of a proof that tests the add-on itself, and no single part of it.
+const WholeAddon = "add-on"
 
 // Verdict is the outcome of a proof.
 type Verdict string

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
@@ -20,10 +21,20 @@ type Change struct {
 	Enabled   *bool
 	Version   string
 	Namespace string
-	// Values are merged deeply onto those in force. Null means no change.
+	// Values are merged deeply onto those in force. Null means no change for a built-in add-on, and else what it means to Helm.
 	Values map[string]any
 	// Unset lists the paths of the values to drop.
 	Unset [][]string
+	// Options replace those in force, each by itself.
+	Options v1alpha1.Options
+	// Definition declares the add-on, or replaces its AddonDefinition. Every version in it has its digest.
+	Definition *v1alpha1.AddonDefinitionSpec
+	// VersionsOnly makes Definition replace only the versions of an AddonDefinition that exists, as --chart does.
+	VersionsOnly bool
+	// DefinitionOnly writes the AddonDefinition and no Addon. An add-on that is enabled follows it.
+	DefinitionOnly bool
+	// Charts are those of Definition's versions. They are stored in the cluster.
+	Charts []*Chart
 	// TakeOver consents to replacing a live install of someone else's.
 	TakeOver bool
 	// Purge also deletes the CRDs and users' objects, after a backup.

@@ -51,6 +51,8 @@ type AddonSpec struct {
 	// +structType=atomic
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Values *runtime.RawExtension `json:"values,omitempty"`
+
+	Options `json:",inline"`
 }
 
 // Phase sums an add-on up in one word.

@@ -67,9 +67,103 @@ spec:
                 description: Enabled turns the add-on on or off. Only an explicit
                   false removes it.
                 type: boolean
+              extraObjects:
+                description: ExtraObjects are part of the release, and are applied
+                  after its CRDs.
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                type: array
+                x-kubernetes-list-type: atomic
+              ignore:
+                description: Ignore names the fields that repair leaves alone.
+                items:
+                  description: Ignore names fields of some objects.
+                  properties:
+                    paths:
+                      description: Paths are JSON pointers, such as /spec/replicas.
+                        The empty pointer means the whole object.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    target:
+                      description: Target selects the objects. Without it, all are
+                        meant.
+                      properties:
+                        annotationSelector:
+                          type: string
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        labelSelector:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        version:
+                          type: string
+                      type: object
+                  required:
+                  - paths
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               namespace:
                 description: Namespace is where the add-on runs. It cannot change
                   while the add-on is enabled.
+                type: string
+              namespaceLabels:
+                additionalProperties:
+                  type: string
+                description: NamespaceLabels are set on the add-on's namespace.
+                type: object
+                x-kubernetes-map-type: atomic
+              patches:
+                description: Patches change the rendered objects and hooks, as Kustomize
+                  does.
+                items:
+                  description: Patch is a strategic merge patch or a JSON patch.
+                  properties:
+                    patch:
+                      description: Patch is YAML or JSON.
+                      type: string
+                    target:
+                      description: Target selects the objects. A strategic merge patch
+                        may do without, and name its object itself.
+                      properties:
+                        annotationSelector:
+                          type: string
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        labelSelector:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        version:
+                          type: string
+                      type: object
+                  required:
+                  - patch
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              retries:
+                description: Retries is how often a failed change is tried again,
+                  with back-off. The default is 0, and -1 means for ever.
+                format: int32
+                minimum: -1
+                type: integer
+              timeout:
+                description: Timeout is how long a change may take before it counts
+                  as failed. The default is 5 minutes.
+                pattern: ^([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+$
                 type: string
               values:
                 description: Values are the chart's values. When present they replace
@@ -77,6 +171,32 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
                 x-kubernetes-preserve-unknown-fields: true
+              valuesFrom:
+                description: ValuesFrom reads values from the add-on's namespace.
+                  They lie under spec.values, and a later entry wins.
+                items:
+                  description: ValuesSource is one key of a Secret or of a ConfigMap.
+                  properties:
+                    configMap:
+                      description: ConfigMap names a ConfigMap.
+                      type: string
+                    key:
+                      description: Key is values.yaml by default.
+                      type: string
+                    secret:
+                      description: Secret names a Secret.
+                      type: string
+                    targetPath:
+                      description: TargetPath makes the key's content the text of
+                        one value, such as auth.password. Without it the content is
+                        YAML.
+                      type: string
+                  type: object
+                  x-kubernetes-validations:
+                  - message: name either a secret or a configMap
+                    rule: has(self.secret) != has(self.configMap)
+                type: array
+                x-kubernetes-list-type: atomic
               version:
                 description: Version is "auto", which follows the cluster, or a semver
                   constraint such as "1.5.1" or "~1.6".
@@ -156,9 +276,103 @@ spec:
                     description: Enabled turns the add-on on or off. Only an explicit
                       false removes it.
                     type: boolean
+                  extraObjects:
+                    description: ExtraObjects are part of the release, and are applied
+                      after its CRDs.
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  ignore:
+                    description: Ignore names the fields that repair leaves alone.
+                    items:
+                      description: Ignore names fields of some objects.
+                      properties:
+                        paths:
+                          description: Paths are JSON pointers, such as /spec/replicas.
+                            The empty pointer means the whole object.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        target:
+                          description: Target selects the objects. Without it, all
+                            are meant.
+                          properties:
+                            annotationSelector:
+                              type: string
+                            group:
+                              type: string
+                            kind:
+                              type: string
+                            labelSelector:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            version:
+                              type: string
+                          type: object
+                      required:
+                      - paths
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                   namespace:
                     description: Namespace is where the add-on runs. It cannot change
                       while the add-on is enabled.
+                    type: string
+                  namespaceLabels:
+                    additionalProperties:
+                      type: string
+                    description: NamespaceLabels are set on the add-on's namespace.
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  patches:
+                    description: Patches change the rendered objects and hooks, as
+                      Kustomize does.
+                    items:
+                      description: Patch is a strategic merge patch or a JSON patch.
+                      properties:
+                        patch:
+                          description: Patch is YAML or JSON.
+                          type: string
+                        target:
+                          description: Target selects the objects. A strategic merge
+                            patch may do without, and name its object itself.
+                          properties:
+                            annotationSelector:
+                              type: string
+                            group:
+                              type: string
+                            kind:
+                              type: string
+                            labelSelector:
+                              type: string
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                            version:
+                              type: string
+                          type: object
+                      required:
+                      - patch
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  retries:
+                    description: Retries is how often a failed change is tried again,
+                      with back-off. The default is 0, and -1 means for ever.
+                    format: int32
+                    minimum: -1
+                    type: integer
+                  timeout:
+                    description: Timeout is how long a change may take before it counts
+                      as failed. The default is 5 minutes.
+                    pattern: ^([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+$
                     type: string
                   values:
                     description: Values are the chart's values. When present they
@@ -166,6 +380,32 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                     x-kubernetes-preserve-unknown-fields: true
+                  valuesFrom:
+                    description: ValuesFrom reads values from the add-on's namespace.
+                      They lie under spec.values, and a later entry wins.
+                    items:
+                      description: ValuesSource is one key of a Secret or of a ConfigMap.
+                      properties:
+                        configMap:
+                          description: ConfigMap names a ConfigMap.
+                          type: string
+                        key:
+                          description: Key is values.yaml by default.
+                          type: string
+                        secret:
+                          description: Secret names a Secret.
+                          type: string
+                        targetPath:
+                          description: TargetPath makes the key's content the text
+                            of one value, such as auth.password. Without it the content
+                            is YAML.
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: name either a secret or a configMap
+                        rule: has(self.secret) != has(self.configMap)
+                    type: array
+                    x-kubernetes-list-type: atomic
                   version:
                     description: Version is "auto", which follows the cluster, or
                       a semver constraint such as "1.5.1" or "~1.6".

@@ -1,4 +1,4 @@
-// Package v1alpha1 is the Addon resource of the API group addonctl.dev.
+// Package v1alpha1 holds the resources Addon and AddonDefinition of the API group addonctl.dev.
 //
 // +kubebuilder:object:generate=true
 // +groupName=addonctl.dev
@@ -12,8 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Kind is the kind of the Addon resource.
-const Kind = "Addon"
+// The kinds of the group.
+const (
+	Kind           = "Addon"
+	DefinitionKind = "AddonDefinition"
+)
 
 // GroupVersion is the API group and version of the Addon resource.
 var GroupVersion = schema.GroupVersion{Group: "addonctl.dev", Version: "v1alpha1"}
@@ -24,9 +27,15 @@ var crd string
 // CRD returns the CustomResourceDefinition of the Addon resource as YAML.
 func CRD() string { return crd }
 
-// AddToScheme registers Addon and AddonList.
+//go:embed addonctl.dev_addondefinitions.yaml
+var definitionCRD string
+
+// DefinitionCRD returns the CustomResourceDefinition of the AddonDefinition resource as YAML.
+func DefinitionCRD() string { return definitionCRD }
+
+// AddToScheme registers both kinds and their lists.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Addon{}, &AddonList{})
+	scheme.AddKnownTypes(GroupVersion, &Addon{}, &AddonList{}, &AddonDefinition{}, &AddonDefinitionList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

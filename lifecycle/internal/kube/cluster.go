@@ -2,6 +2,7 @@
 package kube
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"sync"
@@ -54,6 +55,11 @@ type Cluster struct {
 
 // Now is the API server's time. The user's own clock may be minutes off.
 func (c *Cluster) Now() time.Time { return c.clock.now() }
+
+// Read gets a path of the API server, and returns the body.
+func (c *Cluster) Read(ctx context.Context, path string) ([]byte, error) {
+	return c.Clientset().Discovery().RESTClient().Get().RequestURI(path).Do(ctx).Raw()
+}
 
 // New builds a handle. It sends no request.
 func New(config *rest.Config) (*Cluster, error) {

@@ -46,6 +46,13 @@ var (
 	MutatingWebhook     = kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations", false)
 	APIService          = kind("apiregistration.k8s.io/v1", "APIService", "apiservices", false)
 	CRD                 = kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions", false)
+	ValidatingWebhook   = kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "validatingwebhookconfigurations", false)
+	DaemonSet           = kind("apps/v1", "DaemonSet", "daemonsets", true)
+	StatefulSet         = kind("apps/v1", "StatefulSet", "statefulsets", true)
+	Job                 = kind("batch/v1", "Job", "jobs", true)
+	Claim               = kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true)
+	HPA                 = kind("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers", true)
+	AddonDefinition     = kind(v1alpha1.GroupVersion.String(), v1alpha1.DefinitionKind, "addondefinitions", false)
 	Addon               = kind(v1alpha1.GroupVersion.String(), v1alpha1.Kind, "addons", false)
 
 	_ = kind("authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews", false)

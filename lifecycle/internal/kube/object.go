@@ -114,7 +114,9 @@ func Digest(parts ...any) string {
 }
 
 // Routes reports whether the object makes the API server call pods. Such an object comes last and goes first.
-func Routes(o *Object) bool { return Is(o, MutatingWebhook) || Is(o, APIService) }
+func Routes(o *Object) bool {
+	return Is(o, MutatingWebhook) || Is(o, ValidatingWebhook) || Is(o, APIService)
+}
 
 var installOrder = []string{
 	"Namespace", "CustomResourceDefinition", "PodDisruptionBudget", "ServiceAccount", "Secret", "ConfigMap",
