@@ -58,7 +58,7 @@ func (c *Client) DeleteBackup(ctx context.Context, id string, o RunOptions) (*re
 	if err := c.checkBackupID(ctx, id); err != nil {
 		return nil, err
 	}
-	return c.engine.DeleteBackup(ctx, engine.DeleteBackup{ID: id, DryRun: o.DryRun, Timeout: o.Timeout})
+	return c.engine.DeleteBackup(ctx, id, o.DryRun, engine.Deadline(o.Timeout))
 }
 
 func (c *Client) checkBackupID(ctx context.Context, id string) error {

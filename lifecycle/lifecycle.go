@@ -6,6 +6,7 @@ package lifecycle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -68,19 +69,11 @@ func find(c addon.Catalog, name string) (*addon.Definition, error) {
 
 // findAll takes no names for all add-ons, and keeps the catalogue's order.
 func findAll(c addon.Catalog, names []string) (addon.Catalog, error) {
-	wanted := map[*addon.Definition]bool{}
 	for _, name := range names {
-		def, err := find(c, name)
-		if err != nil {
+		if _, err := find(c, name); err != nil {
 			return nil, err
 		}
-		wanted[def] = true
 	}
-	var found addon.Catalog
-	for _, def := range c {
-		if wanted[def] || len(names) == 0 {
-			found = append(found, def)
-		}
-	}
-	return found, nil
+	unnamed := func(def *addon.Definition) bool { return len(names) > 0 && !slices.Contains(names, def.Name) }
+	return slices.DeleteFunc(slices.Clone(c), unnamed), nil
 }

@@ -10,7 +10,6 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
-	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/upgrade"
@@ -35,10 +34,7 @@ func Offers(catalog addon.Catalog) ([]report.Offer, error) {
 
 // List is the catalogue as this cluster would get it, and the cluster's version.
 func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVersion string, err error) {
-	if err := c.engine.Reach(ctx); err != nil {
-		return nil, "", err
-	}
-	kubernetes, err := observe.ServerVersion(ctx, c.cluster)
+	kubernetes, err := c.engine.ServerVersion(ctx)
 	if err == nil {
 		offers, err = Offers(c.catalog)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
-	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -17,18 +16,12 @@ func (c *Client) Status(ctx context.Context, names []string) (*report.Status, er
 	if err != nil {
 		return nil, err
 	}
-	if err := c.engine.Reach(ctx); err != nil {
+	kubernetes, err := c.engine.ServerVersion(ctx)
+	if err != nil {
 		return nil, err
 	}
-	status := &report.Status{Addons: make([]report.Addon, len(defs))}
+	status := &report.Status{KubernetesVersion: kubernetes.String(), Addons: make([]report.Addon, len(defs))}
 	reads, readCtx := errgroup.WithContext(ctx)
-	reads.Go(func() error {
-		kubernetes, err := observe.ServerVersion(readCtx, c.cluster)
-		if err == nil {
-			status.KubernetesVersion = kubernetes.String()
-		}
-		return err
-	})
 	reads.Go(func() error {
 		status.Manager = c.manager(readCtx)
 		return nil

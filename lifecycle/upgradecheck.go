@@ -2,9 +2,7 @@ package lifecycle
 
 import (
 	"context"
-	"fmt"
 
-	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/upgradecheck"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/upgrade"
@@ -17,12 +15,9 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if err != nil {
 		return nil, &report.InputError{Message: err.Error()}
 	}
-	if err := c.engine.Reach(ctx); err != nil {
-		return nil, err
-	}
-	from, err := observe.ServerVersion(ctx, c.cluster)
+	from, err := c.engine.ServerVersion(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("read the cluster's version: %w", err)
+		return nil, err
 	}
 	if err := upgrade.ValidateTarget(from, target); err != nil {
 		return nil, &report.InputError{Message: err.Error()}

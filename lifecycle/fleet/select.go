@@ -18,7 +18,6 @@ func Select(known, patterns []string) ([]string, error) {
 	}
 	known = slices.Sorted(slices.Values(known))
 	var selected []string
-	taken := map[string]bool{}
 	for _, pattern := range patterns {
 		pattern = strings.TrimSpace(pattern)
 		glob, matched := compileGlob(pattern), false
@@ -27,8 +26,7 @@ func Select(known, patterns []string) ([]string, error) {
 				continue
 			}
 			matched = true
-			if !taken[name] {
-				taken[name] = true
+			if !slices.Contains(selected, name) {
 				selected = append(selected, name)
 			}
 		}

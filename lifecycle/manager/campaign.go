@@ -12,18 +12,15 @@ import (
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
-	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // settings are what all controllers of one process share.
 type settings struct {
-	Catalog addon.Catalog
+	Options
 	// Identity is unique to the process.
 	Identity string
 	Metrics  *metrics
-	// LeaseDuration and SettleTime have defaults.
-	LeaseDuration, SettleTime time.Duration
 }
 
 // Duration is how long a Lease of this process lasts.

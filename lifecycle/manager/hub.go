@@ -24,8 +24,9 @@ type hub struct {
 	running sync.WaitGroup
 }
 
-// runHub shares the members with the other replicas, until the context ends. An empty namespace means all.
-func runHub(ctx context.Context, home *kube.Cluster, namespace string, s settings) error {
+// runHub shares the members with the other replicas, until the context ends.
+func runHub(ctx context.Context, home *kube.Cluster, s settings) error {
+	namespace := s.FleetNamespace
 	if err := home.List(ctx, &corev1.SecretList{}, client.InNamespace(namespace), client.HasLabels{memberLabel}, client.Limit(1)); err != nil {
 		return fmt.Errorf("look for the members' Secrets: %w", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"k8s.io/client-go/rest"
 
 	"addonctl.dev/addonctl/addon"
@@ -51,21 +52,18 @@ func Run(ctx context.Context, config *rest.Config, o Options) error {
 		return err
 	}
 	host, _ := os.Hostname() // The random part is enough without it.
-	settings := settings{
-		Catalog: o.Catalog, Identity: host + "_" + strings.ToLower(rand.Text()[:8]), Metrics: newMetrics(),
-		LeaseDuration: o.LeaseDuration, SettleTime: o.SettleTime,
-	}
+	settings := settings{Options: o, Identity: host + "_" + strings.ToLower(rand.Text()[:8]), Metrics: newMetrics()}
 	ctx, cancel := context.WithCancel(logr.NewContext(ctx, o.Logger))
 	defer cancel()
 	healthy := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	err = errors.Join(
-		serve(ctx, o.MetricsAddress, map[string]http.Handler{"/metrics": settings.Metrics.Handler()}),
+		serve(ctx, o.MetricsAddress, map[string]http.Handler{"/metrics": promhttp.HandlerFor(settings.Metrics.registry, promhttp.HandlerOpts{})}),
 		serve(ctx, o.HealthAddress, map[string]http.Handler{"/healthz": healthy, "/readyz": healthy}))
 	switch {
 	case err != nil:
 		return err
 	case o.Fleet:
-		return runHub(ctx, home, o.FleetNamespace, settings)
+		return runHub(ctx, home, settings)
 	}
 	return campaign(ctx, home, "", settings)
 }

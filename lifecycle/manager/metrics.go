@@ -1,13 +1,11 @@
 package manager
 
 import (
-	"net/http"
 	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
@@ -51,11 +49,6 @@ func newMetrics() *metrics {
 	m.registry.MustRegister(m.ready, m.info, m.held, m.expiry, m.reachable, m.repairs, m.rollbacks, m.failures, m.duration,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
-}
-
-// Handler serves the metrics.
-func (m *metrics) Handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }
 
 // Reachable says whether a member answers.

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -23,7 +24,7 @@ type right struct{ verb, group, resource, namespace, name string }
 
 // Needs are the rights that an operation uses.
 type Needs struct {
-	rights map[right]bool
+	rights []right
 	// grants are the roles and bindings that it writes. Kubernetes lets nobody grant what they lack.
 	grants []*kube.Object
 }
@@ -39,12 +40,7 @@ func (n *Needs) Add(kind kube.Kind, namespace, name string, verbs ...string) {
 	}
 }
 
-func (n *Needs) add(r right) {
-	if n.rights == nil {
-		n.rights = map[right]bool{}
-	}
-	n.rights[r] = true
-}
+func (n *Needs) add(r right) { n.rights = append(n.rights, r) }
 
 func (n *Needs) addRules(rules []rbacv1.PolicyRule, namespace string) {
 	for _, rule := range rules {
@@ -102,7 +98,7 @@ func (n *Needs) Missing(ctx context.Context, c client.Client) (Denied, error) {
 	lacking := map[string][]string{}
 	reviews, ctx := errgroup.WithContext(ctx)
 	reviews.SetLimit(16)
-	for r := range n.rights {
+	for r := range sets.New(n.rights...) {
 		reviews.Go(func() error {
 			ok, err := allowed(ctx, c, r)
 			mutex.Lock()

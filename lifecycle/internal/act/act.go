@@ -60,7 +60,10 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.Update:
 		return c.Update(ctx, op.Object.DeepCopy(), drift.Owner(op.Object))
 	case plan.Replace:
-		return a.replace(ctx, op)
+		if err := kube.DeleteAndWait(ctx, c, op.Live); err != nil {
+			return err
+		}
+		return a.create(ctx, op.Object)
 	case plan.Delete:
 		return a.delete(ctx, op.Live)
 	case plan.ScaleToZero:
@@ -106,7 +109,7 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.MarkFailed:
 		return helm.MarkFailed(ctx, c, op.Head)
 	case plan.RewriteRelease:
-		return rewrite(c, op)
+		return helm.Rewrite(ctx, c, op.Release, op.Unserved)
 	}
 	return fmt.Errorf("no way to carry out %T", step.Op)
 }
@@ -126,16 +129,6 @@ func (a *Actor) create(ctx context.Context, want *kube.Object) error {
 	}
 	a.createdCRDs[created.GetName()] = created.GetUID()
 	return nil
-}
-
-func (a *Actor) replace(ctx context.Context, op plan.Replace) error {
-	if err := kube.Delete(ctx, a.Cluster, op.Live); err != nil {
-		return err
-	}
-	if err := kube.AwaitGone(ctx, a.Cluster, op.Live); err != nil {
-		return err
-	}
-	return a.create(ctx, op.Object)
 }
 
 func (a *Actor) delete(ctx context.Context, live *kube.Object) error {

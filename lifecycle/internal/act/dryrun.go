@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -30,7 +31,7 @@ func DryRun(
 	ctx context.Context, c *kube.Cluster, want *desire.Desired, seen *observe.Observed, steps []plan.Step,
 ) ([]addon.Finding, error) {
 	all := trials(want, seen, steps)
-	findings := make([]*addon.Finding, len(all))
+	findings := make([][]addon.Finding, len(all))
 	defaultAccount := sync.OnceValue(func() bool {
 		// An account that cannot be read counts as absent.
 		account, _ := kube.Get(ctx, c, kube.Named(kube.ServiceAccount, want.Set.Namespace(), "default"))
@@ -50,23 +51,17 @@ func DryRun(
 			}
 			// Any other failure is no verdict on the change: it may come from a dead webhook that the plan removes.
 			if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
-				findings[i] = t.refusal(err)
+				findings[i] = []addon.Finding{t.refusal(err)}
 			}
 			return ctx.Err()
 		})
 	}
 	err := group.Wait()
-	var refusals []addon.Finding
-	for _, finding := range findings {
-		if finding != nil {
-			refusals = append(refusals, *finding)
-		}
-	}
-	return refusals, err
+	return slices.Concat(findings...), err
 }
 
-func (t trial) refusal(err error) *addon.Finding {
-	finding := &addon.Finding{
+func (t trial) refusal(err error) addon.Finding {
+	finding := addon.Finding{
 		Code: addon.ChangeRejected, Severity: addon.Error, Object: kube.Ref(t.object),
 		Message: "the API server would reject it: " + err.Error(),
 		Remedy:  "change the add-on's values, or the quota or the policy that the message names",

@@ -64,7 +64,3 @@ func write(ctx context.Context, c *kube.Cluster, w plan.Write) error {
 		return err
 	})
 }
-
-func rewrite(c *kube.Cluster, op plan.RewriteRelease) error {
-	return helm.Rewrite(c, op.Release, func(o *kube.Object) *kube.Object { return helm.Served(o, op.Unserved) })
-}

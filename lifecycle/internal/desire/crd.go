@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/yaml"
 
@@ -69,8 +71,8 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 			next.Spec = want.Spec
 		}
 	}
-	next.Labels = overlaid(next.Labels, map[string]string{addon.AddonLabel: def.Name})
-	next.Annotations = overlaid(next.Annotations, want.Annotations, protection)
+	next.Labels = labels.Merge(next.Labels, map[string]string{addon.AddonLabel: def.Name})
+	next.Annotations = labels.Merge(labels.Merge(next.Annotations, want.Annotations), protection)
 	delete(next.Annotations, helm.ReleaseNameAnnotation)
 	delete(next.Annotations, helm.ReleaseNamespaceAnnotation)
 	if have == nil {
@@ -90,26 +92,15 @@ func whyNotOwn(def *addon.Definition, version addon.Version, have *apiextensions
 
 // keepStored adds the versions that the API server refuses to drop while objects may be stored in them.
 func keepStored(want, have *apiextensionsv1.CustomResourceDefinition) {
-	listed := map[string]bool{}
-	for _, version := range want.Spec.Versions {
-		listed[version.Name] = true
-	}
 	for _, stored := range have.Status.StoredVersions {
+		isStored := func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == stored }
 		for _, version := range have.Spec.Versions {
-			if version.Name == stored && !listed[stored] {
+			if isStored(version) && !slices.ContainsFunc(want.Spec.Versions, isStored) {
 				version.Storage = false
 				want.Spec.Versions = append(want.Spec.Versions, version)
 			}
 		}
 	}
-}
-
-func overlaid(layers ...map[string]string) map[string]string {
-	out := map[string]string{}
-	for _, layer := range layers {
-		maps.Copy(out, layer)
-	}
-	return out
 }
 
 var addonCRD = sync.OnceValue(func() *apiextensionsv1.CustomResourceDefinition {
@@ -132,7 +123,7 @@ func AddonCRD(live *kube.Object) *kube.Object {
 	if upgrade.SameCRD(want, have) || build.OlderThan(have.Annotations[addon.VersionAnnotation]) {
 		return nil
 	}
-	have.Spec, have.Annotations = want.Spec, overlaid(have.Annotations, want.Annotations)
+	have.Spec, have.Annotations = want.Spec, labels.Merge(have.Annotations, want.Annotations)
 	return kube.From(have, kube.CRD)
 }
 

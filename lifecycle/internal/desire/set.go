@@ -52,20 +52,13 @@ func Render(def *addon.Definition, target record.Target) (*Set, error) {
 		set.Gated = append(set.Gated, o)
 	}
 	// The values count too, so that `helm get values` and the history never lag behind the intent.
-	set.Digest = kube.Digest(set.Released, target.Version, nonNil(target.Spec.Values))
+	set.Digest = kube.Digest(set.Released, target.Version, target.Spec.Over(record.Spec{}).Values)
 	if def.Certificate != nil && slices.ContainsFunc(set.Released, func(o *kube.Object) bool {
 		return kube.Is(o, kube.Service) && o.GetName() == def.Certificate.Service
 	}) {
 		set.Lifetime, err = lifetime(values)
 	}
 	return set, err
-}
-
-func nonNil(values map[string]any) map[string]any {
-	if values == nil {
-		return map[string]any{}
-	}
-	return values
 }
 
 func lifetime(values map[string]any) (time.Duration, error) {

@@ -41,22 +41,14 @@ func (e *Engine) addPruning(ctx context.Context, p *plan.Plan, spared string) er
 	return nil
 }
 
-// DeleteBackup asks for a backup to be removed.
-type DeleteBackup struct {
-	ID      string
-	DryRun  bool
-	Timeout time.Duration
-}
-
 // DeleteBackup removes a backup, and succeeds once its Secrets are gone.
-func (e *Engine) DeleteBackup(ctx context.Context, d DeleteBackup) (*report.Result, error) {
-	stored, err := backup.Find(ctx, e.Cluster, d.ID)
+func (e *Engine) DeleteBackup(ctx context.Context, id string, dryRun bool, deadline time.Time) (*report.Result, error) {
+	stored, err := backup.Find(ctx, e.Cluster, id)
 	if err != nil {
 		return nil, e.Explain(err)
 	}
-	deadline := Deadline(d.Timeout)
 	result, err := e.Do(ctx, Direct{
-		Name: stored.Addon, Lease: stored.Addon, DryRun: d.DryRun, Deadline: deadline,
+		Name: stored.Addon, Lease: stored.Addon, DryRun: dryRun, Deadline: deadline,
 		Plan: func(ctx context.Context) (plan.Plan, error) {
 			current, err := record.Load(ctx, e.Cluster, stored.Addon)
 			if err != nil {
@@ -65,7 +57,7 @@ func (e *Engine) DeleteBackup(ctx context.Context, d DeleteBackup) (*report.Resu
 			return plan.BackupDeletion(stored, current.TakeOver), nil
 		},
 	})
-	if err != nil || d.DryRun || !result.Succeeded {
+	if err != nil || dryRun || !result.Succeeded {
 		return result, err
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline)

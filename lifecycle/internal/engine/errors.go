@@ -12,6 +12,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"addonctl.dev/addonctl/addon"
@@ -31,16 +32,22 @@ var errOutdated = errors.New("another writer has changed the add-on meanwhile")
 
 // Reach fails at once, with the cause and the cure, when the cluster does not answer.
 func (e *Engine) Reach(ctx context.Context) error {
+	_, err := e.ServerVersion(ctx)
+	return err
+}
+
+// ServerVersion is Reach for a caller who needs the cluster's version too.
+func (e *Engine) ServerVersion(ctx context.Context) (*version.Version, error) {
 	bounded, cancel := context.WithTimeout(ctx, contactTimeout)
 	defer cancel()
-	_, err := observe.ServerVersion(bounded, e.Cluster)
+	kubernetes, err := observe.ServerVersion(bounded, e.Cluster)
 	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
+		return kubernetes, ctx.Err()
 	}
 	if explained := e.Explain(err); errors.As(explained, new(*report.FindingError)) {
-		return explained
+		return nil, explained
 	}
-	return e.unreachable(err)
+	return nil, e.unreachable(err)
 }
 
 // Explain gives a failed request its finding, where it has one.
@@ -92,9 +99,7 @@ func lostRace(err error) bool {
 
 // permanent reports whether the same request would fail in the same way.
 func permanent(err error) bool {
-	var input *report.InputError
-	var busy *kube.BusyError
-	return errors.As(err, &input) || errors.As(err, &busy) ||
+	return errors.As(err, new(*report.InputError)) || errors.As(err, new(*kube.BusyError)) ||
 		apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)
 }
 

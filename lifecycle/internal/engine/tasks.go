@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -136,11 +137,7 @@ func (e *Engine) allMissingRights(ctx context.Context, jobs []Job, cause error) 
 	}
 	var needs act.Needs
 	for _, job := range jobs {
-		spec := record.Spec{}
-		if change := job.Request.Change; change != nil {
-			spec = change.Apply(spec, spec)
-		}
-		spec = spec.Over(record.Spec{})
+		spec := cmp.Or(job.Request.Change, &desire.Change{}).Apply(record.Spec{}, record.Spec{}).Over(record.Spec{})
 		choice, err := upgrade.Choose(job.Def, addon.AutoVersion, kubernetes, "")
 		if err != nil {
 			return cause

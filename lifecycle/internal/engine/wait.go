@@ -13,6 +13,7 @@ import (
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/judge"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -115,10 +116,8 @@ func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, erro
 			reported = w.last.Waiting
 			w.engine.progress(report.Progress{Addon: w.name, Waiting: reported})
 		}
-		select {
-		case <-ctx.Done():
-			return failed, ctx.Err()
-		case <-time.After(w.pause()):
+		if err := kube.Sleep(ctx, w.pause()); err != nil {
+			return failed, err
 		}
 	}
 }

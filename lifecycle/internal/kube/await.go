@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -37,10 +38,17 @@ func AwaitEstablished(ctx context.Context, c client.Reader, crd ID) error {
 
 // Established reports whether a CRD is served.
 func Established(crd *Object) bool {
-	for _, condition := range Maps(crd.Object, "status", "conditions") {
-		if condition["type"] == "Established" && condition["status"] == "True" {
-			return true
-		}
+	return slices.ContainsFunc(Maps(crd.Object, "status", "conditions"), func(condition map[string]any) bool {
+		return condition["type"] == "Established" && condition["status"] == "True"
+	})
+}
+
+// Sleep waits for a while, unless the context ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
 	}
-	return false
 }

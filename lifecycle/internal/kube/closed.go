@@ -57,12 +57,7 @@ func CloseCRDs(ctx context.Context, c *Cluster, crds []*Object) error {
 			return err
 		}
 	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(closeDelay):
-		return nil
-	}
+	return Sleep(ctx, closeDelay)
 }
 
 // OpenCRD ends CloseCRDs. A controller cannot take its finalizer off an object of a closed CRD.

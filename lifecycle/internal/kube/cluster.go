@@ -48,8 +48,7 @@ type Cluster struct {
 	// Clientset serves what Client cannot: logs, discovery and raw requests.
 	Clientset func() *kubernetes.Clientset
 
-	origin *rest.Config
-	clock  *clock
+	clock *clock
 }
 
 // Now is the API server's time. The user's own clock may be minutes off.
@@ -75,11 +74,6 @@ func New(config *rest.Config) (*Cluster, error) {
 	return over(origin, resender{serverClock}, serverClock)
 }
 
-// Through returns a handle on the same connections whose requests first pass the wrapper.
-func (c *Cluster) Through(wrap func(http.RoundTripper) http.RoundTripper) (*Cluster, error) {
-	return over(c.origin, wrap(c.HTTP.Transport), c.clock)
-}
-
 func over(origin *rest.Config, transport http.RoundTripper, serverClock *clock) (*Cluster, error) {
 	config := &rest.Config{
 		Host:                      origin.Host,
@@ -97,7 +91,7 @@ func over(origin *rest.Config, transport http.RoundTripper, serverClock *clock) 
 	direct, err := client.New(config, client.Options{
 		HTTPClient: httpClient,
 		Scheme:     Scheme(),
-		Mapper:     mapper{RESTMapper: discovered, fixed: sharedMapper()},
+		Mapper:     mapper{discovered},
 	})
 	if err != nil {
 		return nil, err
@@ -112,9 +106,6 @@ func over(origin *rest.Config, transport http.RoundTripper, serverClock *clock) 
 			utilruntime.Must(err)
 			return clientset
 		}),
-		origin: origin,
-		clock:  serverClock,
+		clock: serverClock,
 	}, nil
 }
-
-var sharedMapper = sync.OnceValue(fixedMapper)

@@ -82,3 +82,11 @@ func Remains(ctx context.Context, c client.Reader, deleted []*Object) (bool, err
 	}
 	return false, nil
 }
+
+// DeleteAndWait removes an object, and waits until its name is free.
+func DeleteAndWait(ctx context.Context, c client.Client, live *Object) error {
+	if err := Delete(ctx, c, live); err != nil {
+		return err
+	}
+	return AwaitGone(ctx, c, live)
+}

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 
@@ -41,11 +42,7 @@ func Diff(before, after *Object) string {
 	if reflect.DeepEqual(before, after) {
 		return ""
 	}
-	subject := after
-	if subject == nil {
-		subject = before
-	}
-	name := Ref(subject).String()
+	name := Ref(cmp.Or(after, before)).String()
 	diff, _ := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{ // It writes to memory, and cannot fail.
 		A: lines(before), B: lines(after), FromFile: name, ToFile: name, Context: 2,
 	})

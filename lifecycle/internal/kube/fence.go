@@ -11,8 +11,6 @@ type fence struct {
 	next http.RoundTripper
 }
 
-func (t *Turn) fence(next http.RoundTripper) http.RoundTripper { return fence{t, next} }
-
 func (f fence) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method != http.MethodGet && f.held.remaining() <= 0 {
 		f.held.end(ErrLeaseLost)

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -49,7 +50,6 @@ var (
 	Addon               = kind(v1alpha1.GroupVersion.String(), v1alpha1.Kind, "addons", false)
 
 	_ = kind("authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews", false)
-	_ = kind("authorization.k8s.io/v1", "SelfSubjectRulesReview", "selfsubjectrulesreviews", false)
 	_ = kind("authentication.k8s.io/v1", "SelfSubjectReview", "selfsubjectreviews", false)
 )
 
@@ -65,19 +65,12 @@ func KnownKind(gvk schema.GroupVersionKind) (Kind, bool) {
 
 // mapper answers for the known kinds by itself, and asks the cluster about any other.
 // So a dead APIService, which breaks discovery, cannot break a pass.
-type mapper struct {
-	meta.RESTMapper
-	fixed meta.RESTMapper
-}
+type mapper struct{ meta.RESTMapper }
 
-func fixedMapper() meta.RESTMapper {
-	versions := make([]schema.GroupVersion, 0, len(known))
-	seen := map[schema.GroupVersion]bool{}
+var fixedMapper = sync.OnceValue(func() meta.RESTMapper {
+	var versions []schema.GroupVersion
 	for _, k := range known {
-		if !seen[k.GroupVersion()] {
-			seen[k.GroupVersion()] = true
-			versions = append(versions, k.GroupVersion())
-		}
+		versions = append(versions, k.GroupVersion())
 	}
 	fixed := meta.NewDefaultRESTMapper(versions)
 	for _, k := range known {
@@ -89,10 +82,10 @@ func fixedMapper() meta.RESTMapper {
 		fixed.AddSpecific(k.GroupVersionKind, gv.WithResource(k.Resource), gv.WithResource(strings.ToLower(k.Kind)), scope)
 	}
 	return fixed
-}
+})
 
 func (m mapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
-	if mapping, err := m.fixed.RESTMapping(kind, versions...); err == nil {
+	if mapping, err := fixedMapper().RESTMapping(kind, versions...); err == nil {
 		return mapping, nil
 	}
 	return m.RESTMapper.RESTMapping(kind, versions...)

@@ -49,15 +49,15 @@ func (l *Lock) Acquire(ctx context.Context, deadline time.Time, waiting func(hol
 		switch {
 		case err == nil:
 			return l.hold(ctx, lease, asked)
-		case !errors.As(err, &busy), time.Now().After(deadline):
+		case !errors.As(err, &busy):
+			return nil, fmt.Errorf("take the add-on's Lease: %w", err)
+		case time.Now().After(deadline):
 			return nil, err
 		case busy.Holder != anotherWriter:
 			waiting(busy.Holder)
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(50*time.Millisecond + rand.N(100*time.Millisecond)):
+		if err := Sleep(ctx, 50*time.Millisecond+rand.N(100*time.Millisecond)); err != nil {
+			return nil, err
 		}
 	}
 }
@@ -77,7 +77,7 @@ func (l *Lock) try(ctx context.Context) (*coordinationv1.Lease, error) {
 	}
 	if l.seenVersion == "" {
 		if err := l.Cluster.Create(ctx, mine); !apierrors.IsAlreadyExists(err) {
-			return mine, describe(err)
+			return mine, err
 		}
 	}
 	var current coordinationv1.Lease
@@ -85,7 +85,7 @@ func (l *Lock) try(ctx context.Context) (*coordinationv1.Lease, error) {
 		l.seenVersion = ""
 		return l.try(ctx)
 	} else if err != nil {
-		return nil, describe(err)
+		return nil, err
 	}
 	if current.ResourceVersion != l.seenVersion {
 		l.seenVersion, l.seenSince = current.ResourceVersion, time.Now()
@@ -101,14 +101,7 @@ func (l *Lock) try(ctx context.Context) (*coordinationv1.Lease, error) {
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return nil, &BusyError{anotherWriter}
 	}
-	return mine, describe(err)
-}
-
-func describe(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("take the add-on's Lease: %w", err)
+	return mine, err
 }
 
 // Turn is a turn to write.
@@ -130,7 +123,7 @@ func (l *Lock) hold(ctx context.Context, lease *coordinationv1.Lease, asked time
 	t.renewedAt.Store(&asked)
 	go t.renew()
 	var err error
-	t.Cluster, err = l.Cluster.Through(t.fence)
+	t.Cluster, err = over(l.Cluster.Config, fence{t, l.Cluster.HTTP.Transport}, l.Cluster.clock)
 	if err != nil {
 		t.Release()
 		return nil, err

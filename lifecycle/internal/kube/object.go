@@ -71,6 +71,20 @@ func Get(ctx context.Context, c client.Reader, id ID) (*Object, error) {
 	return o, nil
 }
 
+// List reads the objects of a kind.
+func List(ctx context.Context, c client.Reader, kind schema.GroupVersionKind, options ...client.ListOption) ([]*Object, error) {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	if err := c.List(ctx, list, options...); err != nil {
+		return nil, err
+	}
+	objects := make([]*Object, len(list.Items))
+	for i := range list.Items {
+		objects[i] = &list.Items[i]
+	}
+	return objects, nil
+}
+
 // From converts a typed object.
 func From(typed runtime.Object, kind Kind) *Object {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)

@@ -16,7 +16,7 @@ import (
 
 // readRelease finds the damaged revisions, and what the stored manifests hold beyond the record.
 func (r *reading) readRelease(ctx context.Context) (err error) {
-	if !r.Release.Head.Installed() || r.Release.Current && r.Release.Head.ResourceVersion == r.soundRevision {
+	if !r.Release.Head.Installed() || r.Release.Current && r.Release.Head.Metadata.GetResourceVersion() == r.soundRevision {
 		return nil
 	}
 	r.Release.Unserved = map[schema.GroupVersionKind]string{}
@@ -29,7 +29,7 @@ func (r *reading) readRelease(ctx context.Context) (err error) {
 		}
 	}
 	if r.Release.Current {
-		r.soundRevision = r.Release.Head.ResourceVersion
+		r.soundRevision = r.Release.Head.Metadata.GetResourceVersion()
 	} else if len(r.Release.Unserved) > 0 {
 		r.Release.Secrets, err = helm.Secrets(ctx, r.Cluster, r.Release.Head.Release)
 	}

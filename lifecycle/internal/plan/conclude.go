@@ -59,7 +59,8 @@ func Conclude(state State, want *desire.Desired, seen *observe.Observed, e Evide
 		p.grant()
 	}
 	if proven && seen.TakeOver != nil {
-		p.finishTakeOver()
+		p.next.TakeOver = nil // That ends the consent, and with it the way back.
+		p.save("")
 	}
 	return p.plan()
 }

@@ -37,12 +37,7 @@ type Plan struct {
 }
 
 // Runnable reports whether there is a step that need not wait.
-func (p Plan) Runnable() bool {
-	if len(p.Steps) == 0 {
-		return false
-	}
-	return p.Steps[0].Action != report.Wait
-}
+func (p Plan) Runnable() bool { return len(p.Steps) > 0 && p.Steps[0].Action != report.Wait }
 
 type planner struct {
 	want *desire.Desired

@@ -99,9 +99,3 @@ func (p *planner) retireRelease(release record.OldRelease) {
 		p.out.Steps[len(p.out.Steps)-1].Quiet = i < len(records)-1
 	}
 }
-
-// finishTakeOver ends the consent, and with it the way back.
-func (p *planner) finishTakeOver() {
-	p.next.TakeOver = nil
-	p.save("")
-}

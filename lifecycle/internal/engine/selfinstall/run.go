@@ -77,15 +77,14 @@ func Uninstall(ctx context.Context, e *engine.Engine, dryRun bool, deadline time
 }
 
 func planRemoval(ctx context.Context, c *kube.Cluster) (plan.Plan, error) {
-	head, err := helm.Latest(ctx, c, helm.Name{Name: definition().Release()})
+	heads, err := helm.Heads(ctx, c, helm.Name{Name: definition().Release()})
+	head := helm.Last(heads)
 	if head.Revision == 0 {
 		return plan.Plan{}, err
 	}
 	objects, err := installed(ctx, c, head)
-	return plan.Plan{Steps: []plan.Step{{
-		Step: report.Step{Addon: name, Action: report.Uninstall, Object: head.Release.Ref(), Reason: "the add-ons keep running"},
-		Op:   plan.Uninstall{Release: head.Release, Objects: objects},
-	}}}, err
+	uninstall := plan.Uninstall{Release: head.Release, Objects: objects}
+	return plan.Plan{Steps: []plan.Step{step(report.Uninstall, head.Release.Ref(), "the add-ons keep running", uninstall)}}, err
 }
 
 func remainingPauses(def *addon.Definition, r record.Record) []addon.Finding {

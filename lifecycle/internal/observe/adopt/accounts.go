@@ -31,7 +31,7 @@ func AccountUsers(ctx context.Context, c client.Reader, def *addon.Definition, n
 	if err != nil {
 		return nil, err
 	}
-	deployments, err := list(ctx, c, kube.Deployment.GroupVersionKind, namespace)
+	deployments, err := kube.List(ctx, c, kube.Deployment.GroupVersionKind, client.InNamespace(namespace))
 	if err != nil {
 		return nil, fmt.Errorf("list the Deployments in %s: %w", namespace, err)
 	}

@@ -66,11 +66,11 @@ func (inv *Inventory) findBypasses(ctx context.Context, c client.Reader, set *de
 
 // bindingsOf lists the bindings that apply to an account. A caller who may list no RoleBindings still gets the others.
 func bindingsOf(ctx context.Context, c client.Reader, account addon.ObjectRef) ([]*kube.Object, error) {
-	clusterWide, err := list(ctx, c, kube.ClusterRoleBinding.GroupVersionKind, "")
+	clusterWide, err := kube.List(ctx, c, kube.ClusterRoleBinding.GroupVersionKind)
 	if err != nil {
 		return nil, err
 	}
-	namespaced, err := list(ctx, c, kube.RoleBinding.GroupVersionKind, "")
+	namespaced, err := kube.List(ctx, c, kube.RoleBinding.GroupVersionKind)
 	if err != nil && !apierrors.IsForbidden(err) {
 		return nil, err
 	}

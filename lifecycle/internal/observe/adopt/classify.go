@@ -129,7 +129,7 @@ func (c *classifier) webhook(o *kube.Object) {
 	case c.consent != nil:
 		removal.Reason = "the webhook of the install that is taken over"
 	case strongest == Outside && len(c.CRDs) == 0:
-	case strongest != Nothing, c.runsOurSoftware(c.manifest(o)):
+	case strongest != Nothing, slices.ContainsFunc(c.manifest(o), c.isOurSoftware):
 		c.conflict(o)
 		return
 	}
@@ -198,7 +198,7 @@ func (c *classifier) unrelated(o *kube.Object) string {
 		return "this one leads to another product's pods"
 	}
 	manifest := c.manifest(o)
-	if manifest != nil && !kube.Is(o, kube.APIService) && !c.runsOurSoftware(manifest) && !c.isOurSoftware(o) {
+	if manifest != nil && !kube.Is(o, kube.APIService) && !slices.ContainsFunc(manifest, c.isOurSoftware) && !c.isOurSoftware(o) {
 		owner, _ := helm.Owner(o)
 		return fmt.Sprintf("it belongs to the Helm release %s/%s, which runs no %s", owner.Namespace, owner.Name, c.Def.Title)
 	}
@@ -217,10 +217,6 @@ func (inv *Inventory) backendOf(o *kube.Object) Backend {
 		}
 	}
 	return strongest
-}
-
-func (inv *Inventory) runsOurSoftware(manifest []*kube.Object) bool {
-	return slices.ContainsFunc(manifest, inv.isOurSoftware)
 }
 
 func (inv *Inventory) isOurSoftware(o *kube.Object) bool {

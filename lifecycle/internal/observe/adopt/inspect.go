@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -65,18 +63,4 @@ func (inv *Inventory) readBackends(ctx context.Context, c client.Reader, objects
 		inv.Backends[ref] = backend
 	}
 	return nil
-}
-
-// list reads the objects of a kind in one namespace, or with none in all.
-func list(ctx context.Context, c client.Reader, kind schema.GroupVersionKind, namespace string) ([]*kube.Object, error) {
-	all := &unstructured.UnstructuredList{}
-	all.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	if err := c.List(ctx, all, client.InNamespace(namespace)); err != nil {
-		return nil, err
-	}
-	objects := make([]*kube.Object, len(all.Items))
-	for i := range all.Items {
-		objects[i] = &all.Items[i]
-	}
-	return objects, nil
 }

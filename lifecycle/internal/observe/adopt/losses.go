@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -34,10 +35,7 @@ func lostMarks(old []*kube.Object, set *desire.Set) []string {
 		if !kube.Is(o, kube.Deployment) && !kube.Is(o, kube.Service) && !kube.Routes(o) {
 			continue
 		}
-		ours := set.Find(kube.Ref(o))
-		if ours == nil {
-			ours = &kube.Object{}
-		}
+		ours := cmp.Or(set.Find(kube.Ref(o)), &kube.Object{})
 		note := func(what string, had, has map[string]string) {
 			for key, value := range had {
 				if kept, found := has[key]; !isInstallers(key) && (!found || kept != value) {

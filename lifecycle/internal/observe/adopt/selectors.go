@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -36,18 +37,16 @@ var selectingKinds = []selectingKind{
 
 // noteSelectors names what stays and applies to the old install, but will not apply to ours.
 func (inv *Inventory) noteSelectors(ctx context.Context, c client.Reader, install *OldInstall, set *desire.Set) error {
-	var namespaces []string
+	namespaces := sets.New[string]()
 	for _, part := range inv.replaced() {
-		namespaces = append(namespaces, part.Deployment.Namespace)
+		namespaces.Insert(part.Deployment.Namespace)
 	}
-	slices.Sort(namespaces)
-	namespaces = slices.Compact(namespaces)
 	remedy := fmt.Sprintf("make one like it for the label %s=%s in %s, or delete it", addon.AddonLabel, inv.Def.Name, set.Namespace())
 	// Services come before their monitors, which lose them too.
 	old := slices.Clone(install.Saved)
 	for _, kind := range selectingKinds {
-		for _, namespace := range namespaces {
-			all, err := list(ctx, c, kind.GroupVersionKind, namespace)
+		for _, namespace := range sets.List(namespaces) {
+			all, err := kube.List(ctx, c, kind.GroupVersionKind, client.InNamespace(namespace))
 			if err != nil && !meta.IsNoMatchError(err) && !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
 				return fmt.Errorf("look for what selects %s: %w", inv.Def.Title, err)
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -34,17 +35,7 @@ func (inv *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.S
 	var named []kube.ID
 	for _, part := range inv.replaced() {
 		d := part.Deployment
-		if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
-			named = append(named, account)
-		}
-		for _, name := range mountedSecrets(d.Spec.Template.Spec) {
-			// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
-			stem, _, _ := strings.Cut(d.Name, "-")
-			certificate := strings.Contains(name, "tls") || strings.Contains(name, "cert")
-			if certificate && (strings.Contains(name, inv.Def.Name) || strings.HasPrefix(name, stem+"-")) {
-				named = append(named, kube.Named(kube.Secret, d.Namespace, name))
-			}
-		}
+		named = append(named, inv.namedBy(d)...)
 		if err := cmp.Or(inv.addSelecting(ctx, c, &u, part, set), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
 			return u, err
 		}
@@ -64,6 +55,23 @@ func (inv *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.S
 		}
 	}
 	return u, nil
+}
+
+// namedBy lists the account and the certificates that an old workload refers to.
+func (inv *Inventory) namedBy(d *appsv1.Deployment) []kube.ID {
+	var named []kube.ID
+	if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
+		named = append(named, account)
+	}
+	stem, _, _ := strings.Cut(d.Name, "-")
+	for _, name := range mountedSecrets(d.Spec.Template.Spec) {
+		// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
+		certificate := strings.Contains(name, "tls") || strings.Contains(name, "cert")
+		if certificate && (strings.Contains(name, inv.Def.Name) || strings.HasPrefix(name, stem+"-")) {
+			named = append(named, kube.Named(kube.Secret, d.Namespace, name))
+		}
+	}
+	return named
 }
 
 // noteOtherWorkloads keeps what any pod uses that is no Deployment's, and what a CronJob will use.
@@ -132,29 +140,26 @@ func (inv *Inventory) addSelecting(ctx context.Context, c client.Reader, u *usag
 
 // addBindings adds the bindings of only those accounts, and returns their roles.
 func (u *usage) addBindings(ctx context.Context, c client.Reader, accounts []kube.ID) ([]kube.ID, error) {
+	someoneElse := func(s rbacv1.Subject) bool {
+		return s.Kind != rbacv1.ServiceAccountKind || !slices.Contains(accounts, accountID(s.Namespace, s.Name))
+	}
+	inUse := func(s rbacv1.Subject) bool {
+		return s.Kind == rbacv1.ServiceAccountKind && u.byOthers[accountID(s.Namespace, s.Name).ObjectRef]
+	}
 	var roles []kube.ID
 	for _, kind := range []kube.Kind{kube.ClusterRoleBinding, kube.RoleBinding} {
-		all, err := list(ctx, c, kind.GroupVersionKind, "")
+		all, err := kube.List(ctx, c, kind.GroupVersionKind)
 		if err != nil {
 			return nil, err
 		}
 		for _, o := range all {
-			binding, role := kube.As[rbacv1.RoleBinding](o), roleOf(o)
-			isAccount := func(subject rbacv1.Subject, is func(kube.ID) bool) bool {
-				return subject.Kind == rbacv1.ServiceAccountKind && is(accountID(cmp.Or(subject.Namespace, binding.Namespace), subject.Name))
-			}
-			old := func(subject rbacv1.Subject) bool {
-				return isAccount(subject, func(id kube.ID) bool { return slices.Contains(accounts, id) })
-			}
-			inUse := func(subject rbacv1.Subject) bool {
-				return isAccount(subject, func(id kube.ID) bool { return u.byOthers[id.ObjectRef] })
-			}
-			if len(binding.Subjects) > 0 && !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return !old(s) }) {
+			subjects, role := subjectsOf(o), roleOf(o)
+			if len(subjects) > 0 && !slices.ContainsFunc(subjects, someoneElse) {
 				u.byOld, roles = append(u.byOld, o), append(roles, role)
 				continue
 			}
 			u.byOthers[role.ObjectRef] = true
-			u.byOthers[kube.Ref(o)] = slices.ContainsFunc(binding.Subjects, inUse)
+			u.byOthers[kube.Ref(o)] = slices.ContainsFunc(subjects, inUse)
 		}
 	}
 	return roles, nil

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -64,9 +65,6 @@ func (b *Backoff) Repaired(ref addon.ObjectRef, fields []string, now time.Time) 
 		}
 	}
 	key := contested{ref, strings.Join(fields, ",")}
-	repairs := 0
-	if c := b.contests[key]; c != nil {
-		repairs = c.repairs
-	}
-	b.contests[key] = &contest{repairs: repairs + 1, repaired: now}
+	last := cmp.Or(b.contests[key], &contest{})
+	b.contests[key] = &contest{repairs: last.repairs + 1, repaired: now}
 }

@@ -7,7 +7,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
@@ -25,8 +24,8 @@ type Drift struct {
 
 // Detector asks the API server only about objects that someone else has touched, and remembers its answers.
 type Detector struct {
-	mutex    sync.Mutex
-	harmless map[addon.ObjectRef]string
+	// harmless holds, for each object, the digest of the last difference that needed no repair.
+	harmless sync.Map
 }
 
 // Owner is the field manager under which an object is written.
@@ -62,7 +61,7 @@ func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *k
 		return nil, nil
 	}
 	pair := kube.Digest(want, have)
-	if d.known(kube.Ref(live), pair) {
+	if known, _ := d.harmless.Load(kube.Ref(live)); known == pair {
 		return nil, nil
 	}
 	// A dry run fills in the defaults and whatever admission adds, so what is left is real.
@@ -80,22 +79,7 @@ func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *k
 		return &Drift{Repaired: merged, Preview: preview, Fields: paths, Author: author(live, paths)}, nil
 	}
 	if err == nil {
-		d.remember(kube.Ref(live), pair)
+		d.harmless.Store(kube.Ref(live), pair)
 	}
 	return nil, nil
-}
-
-func (d *Detector) known(ref addon.ObjectRef, pair string) bool {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	return d.harmless[ref] == pair
-}
-
-func (d *Detector) remember(ref addon.ObjectRef, pair string) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if d.harmless == nil {
-		d.harmless = map[addon.ObjectRef]string{}
-	}
-	d.harmless[ref] = pair
 }

@@ -29,20 +29,17 @@ func Read(ctx context.Context, c *kube.Cluster, catalog addon.Catalog) (upgrade.
 			return upgrade.Input{}, err
 		}
 	}
-	for _, part := range []struct {
-		code addon.Code
-		read func(context.Context) error
-	}{
-		{addon.RemovedAPIInRelease, r.readReleases},
-		{addon.RemovedAPIRequested, r.readRequests},
-		{addon.WebhookBlocksRequests, r.readWebhooks},
-		{addon.DrainBlocked, r.readBudgets},
-	} {
-		if err := r.tolerate(part.read(ctx), part.code); err != nil {
-			return upgrade.Input{}, err
-		}
+	if err := r.readReleases(ctx); err != nil {
+		return upgrade.Input{}, err
 	}
-	return r.input, nil
+	if err := r.readRequests(ctx); err != nil {
+		return upgrade.Input{}, err
+	}
+	if err := r.readWebhooks(ctx); err != nil {
+		return upgrade.Input{}, err
+	}
+	err := r.tolerate(r.readBudgets(ctx), addon.DrainBlocked)
+	return r.input, err
 }
 
 // tolerate turns a refusal into skipped checks, and passes any other error on.

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -95,13 +96,12 @@ func Missing(ctx context.Context, c client.Client, b Backup) ([]Item, error) {
 }
 
 func readNamespaces(ctx context.Context, c client.Reader, b Backup) (map[string]*kube.Object, error) {
-	namespaces, asked := map[string]*kube.Object{}, map[string]bool{"": true}
+	names := sets.New[string]()
 	for _, saved := range b.Objects {
-		name := saved.GetNamespace()
-		if asked[name] {
-			continue
-		}
-		asked[name] = true
+		names.Insert(saved.GetNamespace())
+	}
+	namespaces := map[string]*kube.Object{}
+	for _, name := range sets.List(names.Delete("")) {
 		namespace, err := kube.Get(ctx, c, kube.Named(kube.Namespace, "", name))
 		if err == nil {
 			namespaces[name] = namespace

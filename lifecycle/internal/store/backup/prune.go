@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -28,7 +29,7 @@ func Peers(ctx context.Context, c client.Reader, newest Backup) ([]Stored, error
 
 // isPeerOf leaves out what is damaged or being deleted: it is no copy to rely on, and not ours to drop.
 func (s Stored) isPeerOf(b Backup) bool {
-	deleting := slices.ContainsFunc(s.Secrets, func(secret *kube.Object) bool { return secret.GetDeletionTimestamp() != nil })
+	deleting := slices.ContainsFunc(s.Secrets, kube.Terminating)
 	return s.ID != b.ID && s.Addon == b.Addon && s.Class == b.Class && s.Damage == nil && !deleting
 }
 
@@ -39,23 +40,18 @@ func Surplus(newest Backup, stored []Stored) []Stored {
 	if !bounded {
 		return nil
 	}
-	held := map[string]bool{}
-	for _, digest := range newest.digests() {
-		held[digest] = true
-	}
+	held := sets.New(newest.digests()...)
 	var surplus []Stored
 	newer := 1
 	for _, s := range slices.Backward(stored) {
 		if !s.isPeerOf(newest) {
 			continue
 		}
-		known := len(held)
-		for _, digest := range s.digests() {
-			held[digest] = true
-		}
-		if newer >= limit && len(held) == known {
+		digests := s.digests()
+		if newer >= limit && held.HasAll(digests...) {
 			surplus = append(surplus, s)
 		}
+		held.Insert(digests...)
 		newer++
 	}
 	slices.Reverse(surplus)

@@ -21,10 +21,7 @@ func Restore(ctx context.Context, c client.Client, item Item) error {
 		if err := DryRun(ctx, c, item); err != nil {
 			return err
 		}
-		if err := kube.Delete(ctx, c, item.Live); err != nil {
-			return err
-		}
-		if err := kube.AwaitGone(ctx, c, item.Live); err != nil {
+		if err := kube.DeleteAndWait(ctx, c, item.Live); err != nil {
 			return err
 		}
 		item.Live = nil

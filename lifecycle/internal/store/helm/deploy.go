@@ -124,7 +124,8 @@ func create(ctx context.Context, c *kube.Cluster, revision *release.Release) err
 	if !errors.Is(err, driver.ErrReleaseExists) {
 		return err
 	}
-	head, readErr := Latest(ctx, c, Name{Namespace: revision.Namespace, Name: revision.Name})
+	heads, readErr := Heads(ctx, c, Name{Namespace: revision.Namespace, Name: revision.Name})
+	head := Last(heads)
 	if readErr != nil || head.Revision >= revision.Version && head.Stamp != revision.Labels[stampLabel] {
 		return cmp.Or(readErr, err)
 	}

@@ -9,7 +9,6 @@ import (
 	"helm.sh/helm/v3/pkg/release"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -59,8 +58,8 @@ func ReleasesIn(objects []*kube.Object) []Release {
 		if !isRecord(o) {
 			continue
 		}
-		r, err := decodeRecord(o)
-		if err != nil {
+		r := decodeRecord(o)
+		if r.fields == nil {
 			continue
 		}
 		name := r.release()
@@ -77,16 +76,12 @@ func ReleasesIn(objects []*kube.Object) []Release {
 }
 
 func listRecords(ctx context.Context, c client.Reader, kind kube.Kind, namespace, name string) ([]record, error) {
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	if err := c.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels{"owner": "helm", "name": name}); err != nil {
-		return nil, err
+	objects, err := kube.List(ctx, c, kind.GroupVersionKind, client.InNamespace(namespace), named(name))
+	var records []record
+	for _, o := range objects {
+		records = append(records, decodeRecord(o))
 	}
-	records := make([]record, len(list.Items))
-	for i := range list.Items {
-		records[i], _ = decodeRecord(&list.Items[i]) // A damaged record has no fields.
-	}
-	return records, nil
+	return records, err
 }
 
 // assemble picks one release out of the records with its name. Each kind in each namespace holds a history of its own.

@@ -45,8 +45,6 @@ type Head struct {
 	Modified time.Time
 	Stamp    string
 	Serial   int
-	// ResourceVersion is the Secret's.
-	ResourceVersion string
 	// Metadata is the Secret, without its data.
 	Metadata *kube.Object
 }
@@ -85,39 +83,21 @@ func (h Head) Deployed() bool { return h.Status == release.StatusDeployed.String
 // Holds reports whether we deployed this revision, from objects with that digest.
 func (h Head) Holds(digest string) bool { return h.Deployed() && h.Stamp == stamp(digest, h.Revision) }
 
-// Latest reads the head of a release's newest revision. With no namespace it looks in all of them.
-func Latest(ctx context.Context, c client.Reader, name Name) (Head, error) {
-	heads, err := Heads(ctx, c, name)
-	if len(heads) == 0 {
-		return Head{Release: name}, err
-	}
-	return heads[len(heads)-1], nil
-}
-
 // Secrets reads the Secrets that hold a release, for a backup.
 func Secrets(ctx context.Context, c client.Reader, name Name) ([]*kube.Object, error) {
-	heads, err := Heads(ctx, c, name)
-	if err != nil {
-		return nil, err
-	}
-	var secrets []*kube.Object
-	for _, head := range heads {
-		secret, err := kube.Get(ctx, c, head.Secret())
-		if err != nil {
-			return nil, err
-		}
-		if secret != nil {
-			secrets = append(secrets, secret)
-		}
-	}
-	return secrets, nil
+	return kube.List(ctx, c, kube.Secret.GroupVersionKind, client.InNamespace(name.Namespace), named(name.Name))
+}
+
+// named selects the Secrets or ConfigMaps of the releases with that name.
+func named(name string) client.MatchingLabels {
+	return client.MatchingLabels{"owner": "helm", "name": name}
 }
 
 // Heads lists the revisions of a release, oldest first. With no namespace it looks in all of them.
 func Heads(ctx context.Context, c client.Reader, name Name) ([]Head, error) {
 	list := &metav1.PartialObjectMetadataList{}
 	list.SetGroupVersionKind(kube.Secret.GroupVersion().WithKind("SecretList"))
-	err := c.List(ctx, list, client.InNamespace(name.Namespace), client.MatchingLabels{"owner": "helm", "name": name.Name})
+	err := c.List(ctx, list, client.InNamespace(name.Namespace), named(name.Name))
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", name.Ref(), err)
 	}
@@ -135,7 +115,7 @@ func Heads(ctx context.Context, c client.Reader, name Name) ([]Head, error) {
 		}
 		head := Head{
 			Release: Name{secret.Namespace, name.Name}, Revision: revision, Status: secret.Labels["status"],
-			Modified: modified, Stamp: secret.Labels[stampLabel], ResourceVersion: secret.ResourceVersion, Metadata: kube.From(&secret, kube.Secret),
+			Modified: modified, Stamp: secret.Labels[stampLabel], Metadata: kube.From(&secret, kube.Secret),
 		}
 		head.Serial, _ = strconv.Atoi(secret.Labels[serialLabel]) // Revisions of format 1 have none.
 		heads = append(heads, head)

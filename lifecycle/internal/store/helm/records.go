@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strconv"
 
@@ -30,20 +29,15 @@ func isRecord(o *kube.Object) bool {
 	return (kube.Is(o, kube.Secret) || kube.Is(o, kube.ConfigMap)) && o.GetLabels()["owner"] == "helm"
 }
 
-func decodeRecord(stored *kube.Object) (record, error) {
-	r := record{stored: stored}
+func decodeRecord(stored *kube.Object) record {
 	raw, err := unpack(stored)
-	if err != nil {
-		return r, fmt.Errorf("%s is damaged: %w", kube.Ref(stored), err)
-	}
 	var fields map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber() // A large number in the values must keep its digits.
-	if err := decoder.Decode(&fields); err != nil {
-		return r, fmt.Errorf("%s is damaged: %w", kube.Ref(stored), err)
+	if err != nil || decoder.Decode(&fields) != nil {
+		return record{stored: stored}
 	}
-	r.fields = fields
-	return r, nil
+	return record{stored, fields}
 }
 
 func unpack(stored *kube.Object) ([]byte, error) {

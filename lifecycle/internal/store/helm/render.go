@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -75,9 +76,7 @@ func Render(c Chart) ([]*kube.Object, map[string]any, error) {
 		objects = append(objects, parsed...)
 	}
 	for _, o := range objects {
-		kube.Label(o, ManagedByLabel, "Helm")
-		kube.Annotate(o, ReleaseNameAnnotation, c.Release.Name)
-		kube.Annotate(o, ReleaseNamespaceAnnotation, c.Release.Namespace)
+		markAs(c.Release, o)
 	}
 	kube.Sort(objects)
 	coalesced, err := scope.Table("Values")
@@ -122,9 +121,7 @@ func (c Chart) load() (*chart.Chart, *chartutil.Capabilities, error) {
 func parse(manifest string) ([]*kube.Object, error) {
 	documents := releaseutil.SplitManifests(manifest)
 	names := slices.Collect(maps.Keys(documents))
-	slices.SortFunc(names, func(a, b string) int {
-		return (len(a)-len(b))*1000 + strings.Compare(a, b) // manifest-2 comes before manifest-10.
-	})
+	sort.Sort(releaseutil.BySplitManifestsOrder(names))
 	var objects []*kube.Object
 	for _, name := range names {
 		var content map[string]any

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,9 +26,17 @@ type Revision struct {
 
 // Read reads the body of one revision.
 func Read(c *kube.Cluster, head Head) (Revision, error) {
-	stored, err := read(c, head)
-	if err != nil {
-		return Revision{}, err
+	// Helm's Get returns damage and a failed request as the same type of error. Its Query passes over damage.
+	found, err := store(c, head.Release.Namespace).Query(map[string]string{
+		"owner": "helm", "name": head.Release.Name, "version": strconv.Itoa(head.Revision),
+	})
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return Revision{}, fmt.Errorf("read %s: %w", head.Release.Ref(), err)
+	}
+	stored := cmp.Or(found...)
+	if stored == nil || stored.Info == nil || stored.Chart == nil || stored.Chart.Metadata == nil ||
+		stored.Version != head.Revision || stored.Name != head.Release.Name {
+		return Revision{}, ErrDamaged
 	}
 	note := describe([]*release.Release{stored})[0].Note
 	objects, objectsErr := parse(stored.Manifest)
@@ -41,23 +50,6 @@ func Read(c *kube.Cluster, head Head) (Revision, error) {
 	return Revision{Chart: chart, Note: note, Objects: objects, Gated: gated}, nil
 }
 
-func read(c *kube.Cluster, head Head) (*release.Release, error) {
-	// Helm's Get returns damage and a failed request as the same type of error. Its Query passes over damage.
-	found, err := store(c, head.Release.Namespace).Query(map[string]string{
-		"owner": "helm", "name": head.Release.Name, "version": strconv.Itoa(head.Revision),
-	})
-	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
-		return nil, fmt.Errorf("read %s: %w", head.Release.Ref(), err)
-	}
-	if len(found) == 0 {
-		return nil, ErrDamaged
-	}
-	if r := found[0]; r.Info == nil || r.Chart == nil || r.Chart.Metadata == nil || r.Version != head.Revision || r.Name != head.Release.Name {
-		return nil, ErrDamaged
-	}
-	return found[0], nil
-}
-
 // MarkFailed ends a revision whose run died, so that Helm accepts the next one.
 func MarkFailed(ctx context.Context, c *kube.Cluster, head Head) error {
 	return setStatus(ctx, c, head, release.StatusFailed)
@@ -69,7 +61,7 @@ func setStatus(ctx context.Context, c *kube.Cluster, head Head, status release.S
 	if secret == nil {
 		return err
 	}
-	if decoded, err := decodeRecord(secret); err == nil && decoded.fields != nil {
+	if decoded := decodeRecord(secret); decoded.fields != nil {
 		if changed, err := decoded.with(status.String(), "info", "status"); err == nil {
 			secret = changed
 		}

@@ -5,12 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"helm.sh/helm/v3/pkg/release"
+	"helm.sh/helm/v3/pkg/releaseutil"
 	"helm.sh/helm/v3/pkg/storage/driver"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
@@ -65,26 +66,12 @@ func (s Stored) parse(manifest string) ([]*kube.Object, error) {
 
 // History reads the revisions of a release, oldest first.
 func History(c *kube.Cluster, name Name) ([]Stored, error) {
-	releases, err := history(c, name)
-	return describe(releases), err
-}
-
-// Deployed reads the deployed revision of every release in the cluster.
-func Deployed(c *kube.Cluster) ([]Stored, error) {
-	releases, err := store(c, "").Query(map[string]string{"owner": "helm", "status": release.StatusDeployed.String()})
-	if errors.Is(err, driver.ErrReleaseNotFound) {
-		return nil, nil
-	}
-	return describe(releases), err
-}
-
-func history(c *kube.Cluster, name Name) ([]*release.Release, error) {
 	releases, err := store(c, name.Namespace).History(name.Name)
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil, fmt.Errorf("read %s: %w", name.Ref(), err)
 	}
-	slices.SortFunc(releases, func(a, b *release.Release) int { return a.Version - b.Version })
-	return releases, nil
+	releaseutil.SortByRevision(releases)
+	return describe(releases), nil
 }
 
 func describe(releases []*release.Release) []Stored {
@@ -113,14 +100,13 @@ func describe(releases []*release.Release) []Stored {
 	return all
 }
 
-// Rewrite edits the manifest of every stored revision. edit returns the object to keep, or nil to drop it.
-func Rewrite(c *kube.Cluster, name Name, edit func(*kube.Object) *kube.Object) error {
-	ctx := context.Background()
+// Rewrite applies Served to the manifest of every stored revision.
+func Rewrite(ctx context.Context, c client.Client, name Name, unserved map[schema.GroupVersionKind]string) error {
 	records, err := listRecords(ctx, c, kube.Secret, name.Namespace, name.Name)
 	if err != nil {
 		return fmt.Errorf("read %s: %w", name.Ref(), err)
 	}
-	changed, err := Release{Name: name, records: records}.Rewritten(edit)
+	changed, err := Release{Name: name, records: records}.Rewritten(func(o *kube.Object) *kube.Object { return Served(o, unserved) })
 	if err != nil {
 		return err
 	}

@@ -194,15 +194,7 @@ func (r Record) EvictionsPaused() bool { return r.Pause != nil && r.Pause.Evicti
 
 // Covers reports whether the user consented to our changing this object.
 func (t *TakeOver) Covers(o *kube.Object) bool {
-	if t == nil {
-		return false
-	}
-	for _, old := range t.Objects {
-		if old.UID == o.GetUID() {
-			return true
-		}
-	}
-	return false
+	return t != nil && slices.ContainsFunc(t.Objects, func(old OldObject) bool { return old.UID == o.GetUID() })
 }
 
 // Copy returns a record that shares nothing with this one.
