@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"addonctl.dev/addonctl/addon"
@@ -69,12 +68,7 @@ func renderDefault(def *addon.Definition, version addon.Version) (*desire.Set, e
 }
 
 func images(set *desire.Set) []string {
-	var all []string
-	for _, o := range set.Deployments() {
-		for _, container := range kube.As[appsv1.Deployment](o).Spec.Template.Spec.Containers {
-			all = append(all, container.Image)
-		}
-	}
+	all := kube.Images(set.Released)
 	slices.Sort(all)
 	return slices.Compact(all)
 }

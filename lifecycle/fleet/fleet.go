@@ -57,7 +57,13 @@ func Run[T any](ctx context.Context, clusters []string, options Options, operate
 				outcome.Wave = wave + 1
 			}
 			group.Go(func() error {
-				if ctx.Err() == nil && (!inWaves || !failed.Load()) && !outcome.run(ctx, operate) {
+				if ctx.Err() != nil || inWaves && failed.Load() {
+					return nil
+				}
+				result, ok, err := operate(ctx, outcome.Cluster)
+				outcome.State, outcome.Result, outcome.Err = Succeeded, result, err
+				if !ok || err != nil {
+					outcome.State = Failed
 					failed.Store(true)
 				}
 				return nil
@@ -66,13 +72,4 @@ func Run[T any](ctx context.Context, clusters []string, options Options, operate
 		_ = group.Wait() // Each error is in its outcome.
 	}
 	return outcomes
-}
-
-func (o *Outcome[T]) run(ctx context.Context, operate Operation[T]) (ok bool) {
-	o.Result, ok, o.Err = operate(ctx, o.Cluster)
-	o.State = Failed
-	if ok && o.Err == nil {
-		o.State = Succeeded
-	}
-	return o.State == Succeeded
 }

@@ -31,7 +31,7 @@ func (s settings) Duration() time.Duration { return cmp.Or(s.LeaseDuration, 15*t
 func campaign(ctx context.Context, c *kube.Cluster, name string, s settings) error {
 	log := logr.FromContextOrDiscard(ctx)
 	lease := metav1.ObjectMeta{Namespace: kube.HomeNamespace, Name: kube.ManagerLease}
-	return s.Hold(ctx, c, lease, func(ctx context.Context) {
+	return s.hold(ctx, c, lease, func(ctx context.Context) {
 		log.Info("leading", "identity", s.Identity)
 		if err := control(ctx, c, name, s); err != nil {
 			log.Error(err, "cannot manage the add-ons")
@@ -41,8 +41,8 @@ func campaign(ctx context.Context, c *kube.Cluster, name string, s settings) err
 	})
 }
 
-// Hold calls lead whenever this process holds the Lease, and campaigns again when it has lost it.
-func (s settings) Hold(ctx context.Context, c *kube.Cluster, lease metav1.ObjectMeta, lead func(context.Context)) error {
+// hold calls lead whenever this process holds the Lease, and campaigns again when it has lost it.
+func (s settings) hold(ctx context.Context, c *kube.Cluster, lease metav1.ObjectMeta, lead func(context.Context)) error {
 	config := *c.Config
 	// One request that hangs must not use up the whole time to renew.
 	config.Timeout = s.Duration() / 3

@@ -37,7 +37,7 @@ func runHub(ctx context.Context, home *kube.Cluster, s settings) error {
 	log := logr.FromContextOrDiscard(ctx)
 	others := &peers{client: home, namespace: cmp.Or(namespace, kube.HomeNamespace), self: s.Identity}
 	h.running.Go(func() {
-		if err := s.Hold(ctx, home, others.lease(), func(ctx context.Context) { <-ctx.Done() }); err != nil {
+		if err := s.hold(ctx, home, others.lease(), func(ctx context.Context) { <-ctx.Done() }); err != nil {
 			log.Error(err, "cannot tell the other replicas of this one")
 		}
 	})

@@ -26,10 +26,10 @@ func (h *hub) join(ctx context.Context, name string, kubeconfig []byte) *member 
 	m := &member{kubeconfig: kubeconfig, stop: stop}
 	h.running.Go(func() {
 		defer m.stopped.Store(true)
-		defer h.Metrics.Leave(name)
+		defer h.Metrics.leave(name)
 		log.Info("member joined")
 		if err := h.manage(ctx, name, kubeconfig); err != nil {
-			h.Metrics.Reachable(name, false)
+			h.Metrics.setReachable(name, false)
 			log.Error(err, "member refused")
 			<-ctx.Done()
 		}
@@ -52,7 +52,7 @@ func (h *hub) manage(ctx context.Context, name string, kubeconfig []byte) error 
 	reach := func(ctx context.Context) bool {
 		err := e.Reach(ctx)
 		if ctx.Err() == nil {
-			h.Metrics.Reachable(name, err == nil)
+			h.Metrics.setReachable(name, err == nil)
 			if err != nil {
 				logr.FromContextOrDiscard(ctx).Error(err, "member does not answer")
 			}

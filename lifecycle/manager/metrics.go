@@ -51,13 +51,13 @@ func newMetrics() *metrics {
 	return m
 }
 
-// Reachable says whether a member answers.
-func (m *metrics) Reachable(cluster string, answers bool) {
+// setReachable says whether a member answers.
+func (m *metrics) setReachable(cluster string, answers bool) {
 	m.reachable.WithLabelValues(cluster).Set(number(answers))
 }
 
-// Leave drops all that was said of a member.
-func (m *metrics) Leave(cluster string) {
+// leave drops all that was said of a member.
+func (m *metrics) leave(cluster string) {
 	for _, vector := range []*prometheus.MetricVec{
 		m.reachable.MetricVec, m.repairs.MetricVec, m.rollbacks.MetricVec, m.failures.MetricVec, m.duration.MetricVec,
 	} {

@@ -77,7 +77,7 @@ func (r *Renderer) storedRender(ctx context.Context, name helm.Name, digest stri
 	if err != nil {
 		return nil, err
 	}
-	set := FromRevision(r.Def, digest, revision)
+	set := fromRevision(r.Def, digest, revision)
 	if revision.Note.Format == 1 && fresh != nil {
 		// Format 1 stored only the release's own objects.
 		set.Gated, set.Lifetime = fresh.Gated, fresh.Lifetime

@@ -115,8 +115,8 @@ func Ours(def *addon.Definition, o *kube.Object) bool {
 	return o.GetLabels()[addon.AddonLabel] == def.Name || podLabel == def.Name
 }
 
-// FromRevision is the render that a revision stored, whatever this addonctl's chart would make of its values.
-func FromRevision(def *addon.Definition, digest string, revision helm.Revision) *Set {
+// fromRevision is the render that a revision stored, whatever this addonctl's chart would make of its values.
+func fromRevision(def *addon.Definition, digest string, revision helm.Revision) *Set {
 	set := &Set{Def: def, Chart: revision.Chart, Gated: revision.Gated, Digest: digest, Lifetime: revision.Note.CertificateLifetime}
 	for _, o := range revision.Objects {
 		set.Released = append(set.Released, withoutCertificate(o))

@@ -21,9 +21,8 @@ type Direct struct {
 	Deadline    time.Time
 	Plan        func(context.Context) (plan.Plan, error)
 	// Execute carries the steps out. The default takes them in turn, and stops at the first that fails.
+	// It is called in a dry run too, and must then change nothing.
 	Execute Executor
-	// Simulate stands in for Execute in a dry run. The default expects every step to succeed.
-	Simulate Executor
 }
 
 // Executor goes through the steps of a plan, and calls done for each that succeeds.
@@ -41,8 +40,8 @@ func (e *Engine) Do(ctx context.Context, d Direct) (*report.Result, error) {
 	case len(p.Blockers) > 0:
 		addFailures(result, d.Name, p.Blockers)
 		return result, nil
-	case d.DryRun && d.Simulate != nil:
-		err = d.Simulate(ctx, e.Cluster, p.Steps, func(step report.Step) { addSteps(result, []report.Step{step}) })
+	case d.DryRun && d.Execute != nil:
+		err = d.Execute(ctx, e.Cluster, p.Steps, func(step report.Step) { addSteps(result, []report.Step{step}) })
 	case d.DryRun || len(p.Steps) == 0:
 		addSteps(result, shown(p.Steps))
 	default:

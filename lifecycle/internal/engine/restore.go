@@ -32,7 +32,7 @@ func (e *Engine) Restore(ctx context.Context, request Restore) (*report.Result, 
 	r := &restorer{engine: e, request: request}
 	name := request.Backup.Addon
 	result, err := e.Do(ctx, Direct{
-		Name: name, Lease: name, DryRun: request.DryRun, Deadline: Deadline(request.Timeout), Plan: r.plan, Execute: r.run, Simulate: r.run,
+		Name: name, Lease: name, DryRun: request.DryRun, Deadline: Deadline(request.Timeout), Plan: r.plan, Execute: r.run,
 	})
 	if result != nil && len(result.Addons) == 0 {
 		addFailures(result, name, r.refused)

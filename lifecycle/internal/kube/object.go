@@ -191,3 +191,17 @@ func RolledOut(d *appsv1.Deployment) bool {
 	wanted, s := ptr.Deref(d.Spec.Replicas, 1), d.Status
 	return s.ObservedGeneration >= d.Generation && s.UpdatedReplicas == wanted && s.Replicas == wanted && s.AvailableReplicas == wanted
 }
+
+// Images lists the images of the Deployments among the objects.
+func Images(objects []*Object) []string {
+	var images []string
+	for _, o := range objects {
+		if Is(o, Deployment) {
+			pod := As[appsv1.Deployment](o).Spec.Template.Spec
+			for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
+				images = append(images, container.Image)
+			}
+		}
+	}
+	return images
+}

@@ -82,8 +82,8 @@ func addressed(ctx context.Context, c client.Reader, service addon.ObjectRef) (B
 	return Nothing, err
 }
 
-// ServiceOf names the Service behind an APIService. It reports false when the API server itself serves the API.
-func ServiceOf(apiService *kube.Object) (addon.ObjectRef, bool) {
+// serviceOf names the Service behind an APIService. It reports false when the API server itself serves the API.
+func serviceOf(apiService *kube.Object) (addon.ObjectRef, bool) {
 	namespace, _, _ := unstructured.NestedString(apiService.Object, "spec", "service", "namespace")
 	name, _, _ := unstructured.NestedString(apiService.Object, "spec", "service", "name")
 	return addon.ObjectRef{Kind: kube.Service.Kind, Namespace: namespace, Name: name}, name != ""
@@ -112,7 +112,7 @@ func (inv *Inventory) behind(entry admissionv1.MutatingWebhook) Backend {
 
 // Provided reports whether anything but our own add-on stands behind an aggregated API. One that is only down counts.
 func Provided(ctx context.Context, c client.Reader, provider *addon.Definition, apiService *kube.Object) (bool, error) {
-	service, remote := ServiceOf(apiService)
+	service, remote := serviceOf(apiService)
 	if !remote {
 		return true, nil
 	}

@@ -208,7 +208,7 @@ func (c *classifier) unrelated(o *kube.Object) string {
 func (inv *Inventory) backendOf(o *kube.Object) Backend {
 	strongest := inv.Backends[kube.Ref(o)]
 	if kube.Is(o, kube.APIService) {
-		service, _ := ServiceOf(o)
+		service, _ := serviceOf(o)
 		return inv.Backends[service]
 	}
 	if kube.Is(o, kube.MutatingWebhook) {

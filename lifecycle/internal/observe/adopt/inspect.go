@@ -38,7 +38,7 @@ func (inv *Inventory) readBackends(ctx context.Context, c client.Reader, objects
 		case kube.Is(o, kube.Service):
 			services = append(services, kube.Ref(o))
 		case kube.Is(o, kube.APIService):
-			if ref, remote := ServiceOf(o); remote {
+			if ref, remote := serviceOf(o); remote {
 				services = append(services, ref)
 			}
 		case kube.Is(o, kube.MutatingWebhook):

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -67,16 +66,7 @@ func specInForce(def *addon.Definition, live *kube.Object, stored record.Record)
 
 func images(chart helm.Chart) ([]string, error) {
 	objects, _, err := helm.Render(chart)
-	var images []string
-	for _, o := range objects {
-		if kube.Is(o, kube.Deployment) {
-			pod := kube.As[appsv1.Deployment](o).Spec.Template.Spec
-			for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-				images = append(images, container.Image)
-			}
-		}
-	}
-	return images, err
+	return kube.Images(objects), err
 }
 
 // usersObjects lists the objects of those kinds of which some version retires a field.

@@ -68,10 +68,10 @@ func (h Head) Stamped() bool { return strings.HasSuffix(h.Stamp, stamp("", h.Rev
 
 // Digest identifies the render of a revision that addonctl made. It is empty for any other.
 func (h Head) Digest() string {
-	if digest, stamped := strings.CutSuffix(h.Stamp, stamp("", h.Revision)); stamped {
-		return digest
+	if !h.Stamped() {
+		return ""
 	}
-	return ""
+	return strings.TrimSuffix(h.Stamp, stamp("", h.Revision))
 }
 
 // Secret names the Secret that holds the revision.
