@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"addonctl.dev/addonctl/addon"
@@ -122,4 +124,35 @@ func fromRevision(def *addon.Definition, digest string, revision helm.Revision) 
 		set.Released = append(set.Released, withoutCertificate(o))
 	}
 	return set
+}
+
+// Touches reports whether anything of a component differs between two renderings.
+func Touches(before, after *Set, component string) bool {
+	of := func(s *Set) []*kube.Object {
+		return slices.DeleteFunc(slices.Concat(s.Released, s.Gated), func(o *kube.Object) bool {
+			return Component(o) != "" && Component(o) != component
+		})
+	}
+	return kube.Digest(of(before)) != kube.Digest(of(after))
+}
+
+// Moves reports whether a component asks the scheduler for something else than before.
+func Moves(before, after *Set, component string) bool {
+	placement := func(s *Set) string {
+		for _, o := range s.Deployments() {
+			if Component(o) != component {
+				continue
+			}
+			spec := kube.As[appsv1.Deployment](o).Spec
+			pod := spec.Template.Spec
+			var resources []corev1.ResourceRequirements
+			for _, container := range pod.Containers {
+				resources = append(resources, container.Resources)
+			}
+			return kube.Digest(spec.Replicas, pod.NodeSelector, pod.Affinity, pod.Tolerations,
+				pod.TopologySpreadConstraints, pod.HostNetwork, pod.PriorityClassName, resources)
+		}
+		return ""
+	}
+	return placement(before) != placement(after)
 }

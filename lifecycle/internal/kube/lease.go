@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -182,4 +183,39 @@ func (t *Turn) Release() {
 		}
 		lease = current
 	}
+}
+
+// fence stops writes at the transport, because Helm takes no context and goes on applying after a failure.
+type fence struct {
+	held *Turn
+	next http.RoundTripper
+}
+
+func (f fence) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet && f.held.remaining() <= 0 {
+		f.held.end(ErrLeaseLost)
+	}
+	if err := context.Cause(f.held.turn); err != nil {
+		if request.Body != nil {
+			_ = request.Body.Close()
+		}
+		return nil, err
+	}
+	// The response's body is read after we return, so only the end of the turn cancels the request.
+	ctx, cancel := context.WithCancel(request.Context())
+	context.AfterFunc(f.held.turn, cancel)
+	return f.next.RoundTrip(request.WithContext(ctx))
+}
+
+// Leader names the manager that watches a cluster, or is empty when none does.
+func Leader(ctx context.Context, c *Cluster) (string, error) {
+	var lease coordinationv1.Lease
+	if err := c.Get(ctx, client.ObjectKey{Namespace: HomeNamespace, Name: ManagerLease}, &lease); err != nil {
+		return "", client.IgnoreNotFound(err)
+	}
+	duration := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0)) * time.Second
+	if lease.Spec.RenewTime == nil || c.Now().Sub(lease.Spec.RenewTime.Time) > duration {
+		return "", nil
+	}
+	return ptr.Deref(lease.Spec.HolderIdentity, ""), nil
 }

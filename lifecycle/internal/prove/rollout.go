@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -10,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -128,4 +130,29 @@ func diagnose(ctx context.Context, c *kube.Cluster, def *addon.Definition, d *ap
 func (f *Fault) setCause(code addon.Code, patience time.Duration, message, remedy string) {
 	f.Code, f.Patience, f.Message, f.Remedy = code, patience, message, remedy
 	f.Kind, f.Since = Diagnosed, time.Time{}
+}
+
+// unready judges every kind by kstatus, except Deployments: their pods are read too, to say why.
+func unready(set *desire.Set, live desire.Objects) []Fault {
+	var faults []Fault
+	for _, want := range set.Released {
+		o := live.Ours(set.Def, kube.Ref(want))
+		if o == nil || kube.Is(o, kube.Deployment) {
+			continue
+		}
+		result, err := status.Compute(o)
+		if err != nil || result.Status != status.InProgressStatus && result.Status != status.FailedStatus {
+			continue
+		}
+		fault := Fault{Kind: Short, Component: cmp.Or(desire.Component(want), o.GetName()), Since: o.GetCreationTimestamp().Time}
+		fault.Finding = addon.Finding{
+			Code: addon.RolloutIncomplete, Severity: addon.Error, Object: kube.Ref(o), Message: "it is not ready: " + result.Message,
+			Remedy: "wait, or look closer with kubectl describe",
+		}
+		if result.Status == status.FailedStatus {
+			fault.Kind = Diagnosed
+		}
+		faults = append(faults, fault)
+	}
+	return faults
 }

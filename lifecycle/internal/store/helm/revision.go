@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"helm.sh/helm/v3/pkg/release"
+	"helm.sh/helm/v3/pkg/storage"
 	"helm.sh/helm/v3/pkg/storage/driver"
 
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -75,4 +76,8 @@ func update(c *kube.Cluster, stored *release.Release, status release.Status) err
 	stored.Info.Status = status
 	stored.Labels["modifiedAt"] = strconv.FormatInt(c.Now().Unix(), 10)
 	return store(c, stored.Namespace).Update(stored)
+}
+
+func store(c *kube.Cluster, namespace string) *storage.Storage {
+	return storage.Init(driver.NewSecrets(c.Clientset().CoreV1().Secrets(namespace)))
 }
