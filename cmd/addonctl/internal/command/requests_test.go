@@ -39,7 +39,8 @@ func TestWhatEachCommandAsksFor(t *testing.T) {
 		{line: "apply -f -", stdin: vpaDocument + "spec: {values: {updater: {replicas: 2}}}", want: apply(lifecycle.Change{Values: two})},
 		{line: "apply -f - --yes", stdin: vpaOff, want: apply(lifecycle.Change{Enabled: new(false), Force: true})},
 		{line: "disable vpa", want: apply(lifecycle.Change{Enabled: new(false)})},
-		{line: "disable vpa --purge --yes", want: apply(lifecycle.Change{Enabled: new(false), Purge: true, Force: true})},
+		{line: "disable vpa --purge --yes", want: apply(lifecycle.Change{Enabled: new(false), Purge: true})},
+		{line: "disable vpa --force", want: apply(lifecycle.Change{Enabled: new(false), Force: true})},
 		{line: "reconcile", want: call{"dev", "Reconcile", []any{[]string(nil), usual}}},
 		{line: "--context prod-2 reconcile vpa vpa --retry --dry-run --no-wait --timeout 9s",
 			want: call{"prod-2", "Reconcile", []any{
