@@ -47,3 +47,9 @@ func (r *Report) Merge(other Report) {
 func HasError(findings []Finding) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Error })
 }
+
+// BySeverity orders findings with the gravest first.
+func BySeverity(a, b Finding) int {
+	order := []Severity{Error, Warning, Info}
+	return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
+}

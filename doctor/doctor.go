@@ -6,12 +6,10 @@ package doctor
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/check"
-	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/hpa"
 	"addonctl.dev/addonctl/doctor/internal/vpa"
 	"addonctl.dev/addonctl/doctor/snapshot"
@@ -102,7 +100,7 @@ func begin(s *snapshot.Snapshot) *examination {
 func (x *examination) record(key snapshot.Key, outcome check.Outcome) {
 	added := x.Findings[x.recorded:]
 	x.recorded = len(x.Findings)
-	object := Object{ObjectRef: finding.Ref(key), State: Healthy}
+	object := Object{ObjectRef: key.Ref(), State: Healthy}
 	switch {
 	case slices.ContainsFunc(added, func(f addon.Finding) bool { return f.Object == object.ObjectRef && f.Severity != addon.Info }):
 		object.State = Faulty
@@ -115,9 +113,8 @@ func (x *examination) record(key snapshot.Key, outcome check.Outcome) {
 }
 
 func (x *examination) end() Diagnosis {
-	rank := map[addon.Severity]int{addon.Error: 0, addon.Warning: 1, addon.Info: 2}
 	findings := append([]addon.Finding{}, x.Findings...)
-	slices.SortStableFunc(findings, func(a, b addon.Finding) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
+	slices.SortStableFunc(findings, addon.BySeverity)
 	// A check with a finding is not listed as skipped, unless it may have been skipped for another object.
 	found := map[addon.Code]bool{}
 	for _, f := range findings {
@@ -126,12 +123,3 @@ func (x *examination) end() Diagnosis {
 	skipped := slices.DeleteFunc(append([]addon.Skipped{}, x.Skipped...), func(s addon.Skipped) bool { return found[s.Code] })
 	return Diagnosis{Report: addon.Report{Findings: findings, Skipped: skipped}, Objects: x.objects}
 }
-
-// NotFoundError says that the object to explain is not in the snapshot.
-type NotFoundError struct {
-	Key snapshot.Key
-	// Hint says what is there instead, or why nothing could be read.
-	Hint string
-}
-
-func (e *NotFoundError) Error() string { return fmt.Sprintf("found no %s: %s", e.Key, e.Hint) }

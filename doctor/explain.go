@@ -17,24 +17,14 @@ import (
 type Explanation struct {
 	Target string `json:"target,omitempty"`
 	// Mode, Owners and Requests are those of a VPA. Owners is a drawn tree.
-	Mode     string    `json:"mode,omitempty"`
-	Owners   string    `json:"owners,omitempty"`
-	Requests []Request `json:"requests,omitempty"`
+	Mode     string        `json:"mode,omitempty"`
+	Owners   string        `json:"owners,omitempty"`
+	Requests []vpa.Request `json:"requests,omitempty"`
 	// Replicas and Metrics are those of an HPA.
 	Replicas string   `json:"replicas,omitempty"`
 	Metrics  []Metric `json:"metrics,omitempty"`
 	// Next says what will happen to the pods of an object that works.
 	Next string `json:"next,omitempty"`
-}
-
-// Request is one request of a container beside its recommendation.
-type Request struct {
-	Container string `json:"container"`
-	Resource  string `json:"resource"`
-	Request   string `json:"request,omitempty"`
-	Target    string `json:"target,omitempty"`
-	Lower     string `json:"lowerBound,omitempty"`
-	Upper     string `json:"upperBound,omitempty"`
 }
 
 // Metric is one metric of an HPA. Current is empty while the HPA shows <unknown>.
@@ -46,7 +36,7 @@ type Metric struct {
 }
 
 // Explain examines one VPA or HPA. It leaves out the findings that have no bearing on it.
-// A key without a namespace stands for the only object of that name. The error is a *NotFoundError.
+// A key without a namespace stands for the only object of that name.
 func Explain(s *snapshot.Snapshot, key snapshot.Key) (Diagnosis, error) {
 	key, err := locate(s, key)
 	if err != nil {
@@ -78,12 +68,9 @@ func Explain(s *snapshot.Snapshot, key snapshot.Key) (Diagnosis, error) {
 }
 
 func explainVPA(v *snapshot.VPA, exam *vpa.Exam) Explanation {
-	explanation := Explanation{Mode: exam.Mode(), Owners: exam.Tree(), Next: exam.Next()}
+	explanation := Explanation{Mode: exam.Mode(), Owners: exam.Tree(), Requests: exam.Requests(), Next: exam.Next()}
 	if v.Target != nil {
 		explanation.Target = v.Target.String()
-	}
-	for _, request := range exam.Requests() {
-		explanation.Requests = append(explanation.Requests, Request(request))
 	}
 	return explanation
 }
@@ -123,7 +110,8 @@ func locate(s *snapshot.Snapshot, key snapshot.Key) (snapshot.Key, error) {
 		key.Namespace = namespaces[0]
 	}
 	hint := "check the name and the namespace"
-	switch meant := finding.CorrectTypo(key.Name, names); {
+	meant := finding.CorrectTypo(key.Name, names)
+	switch {
 	case slices.Contains(namespaces, key.Namespace):
 		return key, nil
 	case len(namespaces) > 0:
@@ -133,5 +121,5 @@ func locate(s *snapshot.Snapshot, key snapshot.Key) (snapshot.Key, error) {
 	case meant != "":
 		hint = "did you mean " + meant + "?"
 	}
-	return key, &NotFoundError{key, hint}
+	return key, fmt.Errorf("found no %s: %s", key, hint)
 }

@@ -54,15 +54,14 @@ func Check(in Input) *Result {
 	slices.Sort(result.Images)
 	result.Images = slices.Compact(result.Images)
 
-	result.add(removedInReleases(in.Releases, in.From, in.To)...)
+	result.checkReleases(in.Releases, in.From, in.To)
 	result.add(removedButRequested(in.Requests, in.To)...)
-	result.add(blockingBudgets(in.Budgets)...)
+	result.checkBudgets(in.Budgets)
 	result.checkHealth(in.Snapshot, in.Webhooks)
 
-	order := []addon.Severity{addon.Error, addon.Warning, addon.Info}
 	slices.SortStableFunc(result.Findings, func(a, b addon.Finding) int {
 		return cmp.Or(
-			cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity)),
+			addon.BySeverity(a, b),
 			cmp.Compare(a.Code, b.Code),
 			cmp.Compare(a.Object.String(), b.Object.String()),
 			cmp.Compare(a.Message, b.Message),
@@ -72,7 +71,3 @@ func Check(in Input) *Result {
 }
 
 func (r *Result) add(findings ...addon.Finding) { r.Findings = append(r.Findings, findings...) }
-
-func (r *Result) skip(code addon.Code, why string) {
-	r.Skipped = append(r.Skipped, addon.Skipped{Code: code, Why: why})
-}

@@ -18,7 +18,7 @@ import (
 
 func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
 	def := a.Definition
-	r.add(notReady(a)...)
+	r.checkReady(a)
 	choice, err := Choose(def, a.Constraint, to, a.Version)
 	next := choice.Version
 	r.Addons = append(r.Addons, Move{
@@ -29,11 +29,11 @@ func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
 		return
 	}
 	r.add(choice.Findings...)
-	r.add(retiredFields(def, next, a.Objects)...)
-	r.Merge(rejectedFlags(def, next, a.Values))
+	r.checkRetiredFields(def, next, a.Objects)
+	r.checkFlags(def, next, a.Values)
 	if next.Number != a.Version {
-		r.add(heldBack(a, next)...)
-		r.add(pinnedImages(a, next)...)
+		r.checkHeldBack(a, next)
+		r.checkImagePins(a, next)
 	}
 
 	then, err := a.Images(next.Number, to)
@@ -54,19 +54,19 @@ func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
 	r.Images = append(r.Images, then...)
 }
 
-// notReady blocks, since a version that fails after the upgrade needs one that works to go back to.
-func notReady(a Enabled) []addon.Finding {
+// checkReady blocks, since a version that fails after the upgrade needs one that works to go back to.
+func (r *Result) checkReady(a Enabled) {
 	if a.Phase == "" || a.Phase == v1alpha1.PhaseReady {
-		return nil
+		return
 	}
 	message := fmt.Sprintf("%s is %s", a.Definition.Name, a.Phase)
 	if len(a.Findings) > 0 {
 		message += fmt.Sprintf(" (%s): %s", a.Findings[0].Code, a.Findings[0].Message)
 	}
-	return []addon.Finding{{
+	r.add(addon.Finding{
 		Code: addon.AddonNotReady, Severity: addon.Error, Object: addonRef(a.Definition), Message: message,
 		Remedy: "make it Ready first; to see how: addonctl status " + shell.Quote(a.Definition.Name),
-	}}
+	})
 }
 
 // noChoice turns an error of Choose, which has the form "cause; cure", into a blocker.
@@ -84,7 +84,7 @@ func noChoice(def *addon.Definition, err error) addon.Finding {
 	return finding
 }
 
-func heldBack(a Enabled, next addon.Version) []addon.Finding {
+func (r *Result) checkHeldBack(a Enabled, next addon.Version) {
 	name := a.Definition.Name
 	finding := addon.Finding{Severity: addon.Warning, Object: addonRef(a.Definition)}
 	switch {
@@ -95,23 +95,21 @@ func heldBack(a Enabled, next addon.Version) []addon.Finding {
 		finding.Code, finding.Remedy = addon.Paused, "addonctl resume "+shell.Quote(name)
 		finding.Message = fmt.Sprintf("%s is paused, and will not move to %s until it is resumed", name, next.Number)
 	default:
-		return nil
+		return
 	}
-	return []addon.Finding{finding}
+	r.add(finding)
 }
 
-// pinnedImages finds the values that keep an old image running under the new version's chart and CRDs.
-func pinnedImages(a Enabled, next addon.Version) []addon.Finding {
-	var findings []addon.Finding
+// checkImagePins finds the values that keep an old image running under the new version's chart and CRDs.
+func (r *Result) checkImagePins(a Enabled, next addon.Version) {
 	pins := values.ImagePins(a.Values)
 	for _, key := range slices.Sorted(maps.Keys(pins)) {
-		findings = append(findings, addon.Finding{
+		r.add(addon.Finding{
 			Code: addon.ImagePinned, Severity: addon.Warning, Object: addonRef(a.Definition),
 			Message: fmt.Sprintf("%s is %s, so that image stays as it is when %s moves to %s", key, pins[key], a.Definition.Name, next.Number),
 			Remedy:  unsetCommand(a.Definition, key),
 		})
 	}
-	return findings
 }
 
 func unsetCommand(def *addon.Definition, key string) string {

@@ -12,9 +12,8 @@ import (
 	"addonctl.dev/addonctl/upgrade/internal/removedapi"
 )
 
-// removedInReleases blocks only on what this upgrade breaks, and addonctl will not repair by itself.
-func removedInReleases(releases []Release, from, to *version.Version) []addon.Finding {
-	var findings []addon.Finding
+// checkReleases blocks only on what this upgrade breaks, and addonctl will not repair by itself.
+func (r *Result) checkReleases(releases []Release, from, to *version.Version) {
 	for _, release := range releases {
 		for _, o := range release.Objects {
 			removal, removed := removedapi.Find(o.APIVersion, o.Kind, to.Minor())
@@ -44,10 +43,9 @@ func removedInReleases(releases []Release, from, to *version.Version) []addon.Fi
 			case removal.Replacement != "":
 				finding.Remedy = "before the cluster, upgrade the release to a chart that uses " + removal.Replacement
 			}
-			findings = append(findings, finding)
+			r.add(finding)
 		}
 	}
-	return findings
 }
 
 // removedButRequested only warns: the metric names no client, and stays set after the client is put right.

@@ -13,20 +13,23 @@ import (
 	"addonctl.dev/addonctl/internal/values"
 )
 
-// extraArg is one entry of the extraArgs of a program that runs.
-type extraArg struct {
-	// key is its dotted path in the values, and flag what the program is given.
-	key, flag string
+// ExtraArg is one entry of the extraArgs of a program that runs.
+type ExtraArg struct {
+	// Key is its dotted path in the values, and flag what the program is given.
+	Key, flag string
 	value     any
 	program   addon.Program
 	// component is the path of the program's own values.
 	component []string
 }
 
-func (a extraArg) known() bool { return slices.Contains(a.program.Flags, a.flag) }
+func (a ExtraArg) known() bool { return slices.Contains(a.program.Flags, a.flag) }
 
-func extraArgs(v addon.Version, given map[string]any) []extraArg {
-	var all []extraArg
+// Nearest is the flag that was most likely meant.
+func (a ExtraArg) Nearest() string { return suggest.Nearest(a.flag, a.program.Flags) }
+
+func extraArgs(v addon.Version, given map[string]any) []ExtraArg {
+	var all []ExtraArg
 	for _, dotted := range slices.Sorted(maps.Keys(v.Programs)) {
 		path := strings.Split(dotted, ".")
 		component := path[:len(path)-1]
@@ -39,8 +42,8 @@ func extraArgs(v addon.Version, given map[string]any) []extraArg {
 			if args[name] == nil {
 				continue
 			}
-			all = append(all, extraArg{
-				key:   values.FormatPath(slices.Concat(path, []string{name})),
+			all = append(all, ExtraArg{
+				Key:   values.FormatPath(slices.Concat(path, []string{name})),
 				flag:  strings.ReplaceAll(name, "_", "-"), // The charts write an underscore as a dash.
 				value: args[name], program: v.Programs[dotted], component: component,
 			})
@@ -49,23 +52,13 @@ func extraArgs(v addon.Version, given map[string]any) []extraArg {
 	return all
 }
 
-// UnknownFlag is an entry of extraArgs that its program does not have.
-type UnknownFlag struct {
-	// Key is its dotted path in the values.
-	Key string
-	arg extraArg
-}
-
-// Nearest is the flag that was most likely meant.
-func (f UnknownFlag) Nearest() string { return suggest.Nearest(f.arg.flag, f.arg.program.Flags) }
-
 // UnknownFlags lists the extraArgs that a version's programs do not have.
 // It leaves out a program whose image the user chose, since that may have other flags.
-func UnknownFlags(v addon.Version, given map[string]any) []UnknownFlag {
-	var unknown []UnknownFlag
+func UnknownFlags(v addon.Version, given map[string]any) []ExtraArg {
+	var unknown []ExtraArg
 	for _, arg := range extraArgs(v, given) {
 		if !arg.known() && !setsImage(given, nil) && !setsImage(given, arg.component) {
-			unknown = append(unknown, UnknownFlag{Key: arg.key, arg: arg})
+			unknown = append(unknown, arg)
 		}
 	}
 	return unknown
@@ -79,22 +72,23 @@ func setsImage(given map[string]any, path []string) bool {
 	})
 }
 
-// rejectedFlags finds the extraArgs with which a version's programs would exit as they start.
-func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any) addon.Report {
-	var report addon.Report
+// checkFlags finds the extraArgs with which a version's programs would exit as they start.
+func (r *Result) checkFlags(def *addon.Definition, v addon.Version, given map[string]any) {
 	if len(v.Programs) == 0 {
-		report.Skipped = []addon.Skipped{{Code: addon.FlagRejected, Why: fmt.Sprintf("the flags of %s %s are not known", def.Name, v.Number)}}
+		r.Skipped = append(r.Skipped, addon.Skipped{
+			Code: addon.FlagRejected, Why: fmt.Sprintf("the flags of %s %s are not known", def.Name, v.Number),
+		})
 	}
 	reject := func(what, remedy string) {
-		report.Findings = append(report.Findings, addon.Finding{
+		r.add(addon.Finding{
 			Code: addon.FlagRejected, Severity: addon.Error, Object: addonRef(def), Remedy: remedy,
 			Message: fmt.Sprintf("%s %s does not accept %s, and would exit as it starts", def.Name, v.Number, what),
 		})
 	}
 	for _, arg := range extraArgs(v, given) {
-		remedy := unsetCommand(def, arg.key)
+		remedy := unsetCommand(def, arg.Key)
 		if !arg.known() {
-			reject(fmt.Sprintf("the flag --%s (%s)", arg.flag, arg.key), remedy)
+			reject(fmt.Sprintf("the flag --%s (%s)", arg.flag, arg.Key), remedy)
 			continue
 		}
 		if arg.flag != "feature-gates" || len(arg.program.FeatureGates) == 0 {
@@ -103,13 +97,12 @@ func rejectedFlags(def *addon.Definition, v addon.Version, given map[string]any)
 		list, _ := arg.value.(string)
 		kept, unknown := splitGates(list, arg.program)
 		if len(kept) > 0 {
-			remedy = "addonctl update " + shell.Quote(def.Name) + " --set " + shell.Quote(arg.key+"="+strings.Join(kept, `\,`))
+			remedy = "addonctl update " + shell.Quote(def.Name) + " --set " + shell.Quote(arg.Key+"="+strings.Join(kept, `\,`))
 		}
 		if len(unknown) > 0 {
-			reject(fmt.Sprintf("the feature gate %s (%s)", strings.Join(unknown, " or "), arg.key), remedy)
+			reject(fmt.Sprintf("the feature gate %s (%s)", strings.Join(unknown, " or "), arg.Key), remedy)
 		}
 	}
-	return report
 }
 
 // splitGates returns the settings that a program accepts, and the others.

@@ -52,7 +52,7 @@ func (r *Result) checkHealth(s *snapshot.Snapshot, webhooks []Webhook) {
 		shared.Skipped = slices.DeleteFunc(shared.Skipped, func(s addon.Skipped) bool { return !bearsOnUpgrade(s.Code) })
 		general = append(general, unavailableAPIs(s)...)
 		if !s.Knows(snapshot.KindAPIService, "") {
-			r.skip(addon.APIServiceUnavailable, s.Why(snapshot.KindAPIService))
+			r.Skipped = append(r.Skipped, addon.Skipped{Code: addon.APIServiceUnavailable, Why: s.Why(snapshot.KindAPIService)})
 		}
 	}
 	r.Merge(shared)
@@ -106,8 +106,7 @@ func deleteCommand(ref addon.ObjectRef) string {
 	return "kubectl delete " + strings.ToLower(ref.Kind) + " " + shell.Quote(ref.Name)
 }
 
-func blockingBudgets(budgets []policyv1.PodDisruptionBudget) []addon.Finding {
-	var findings []addon.Finding
+func (r *Result) checkBudgets(budgets []policyv1.PodDisruptionBudget) {
 	for _, budget := range budgets {
 		finding := addon.Finding{
 			Code: addon.DrainBlocked, Severity: addon.Error,
@@ -126,7 +125,6 @@ func blockingBudgets(budgets []policyv1.PodDisruptionBudget) []addon.Finding {
 		default:
 			continue
 		}
-		findings = append(findings, finding)
+		r.add(finding)
 	}
-	return findings
 }

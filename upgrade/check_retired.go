@@ -10,9 +10,8 @@ import (
 	"addonctl.dev/addonctl/addon"
 )
 
-// retiredFields finds users' objects that say what a version deprecates or drops.
-func retiredFields(def *addon.Definition, v addon.Version, objects []*unstructured.Unstructured) []addon.Finding {
-	var findings []addon.Finding
+// checkRetiredFields finds users' objects that say what a version deprecates or drops.
+func (r *Result) checkRetiredFields(def *addon.Definition, v addon.Version, objects []*unstructured.Unstructured) {
 	for _, retired := range v.Retired {
 		what, verb, severity, remedy := retired.Field, "deprecates", addon.Warning, "remove "+retired.Field
 		if retired.Value != "" {
@@ -26,7 +25,7 @@ func retiredFields(def *addon.Definition, v addon.Version, objects []*unstructur
 		}
 		for _, o := range objects {
 			if o.GetKind() == retired.Kind && holds(o.Object, strings.Split(retired.Field, "."), retired.Value) {
-				findings = append(findings, addon.Finding{
+				r.add(addon.Finding{
 					Code: addon.RetiredFieldUsed, Severity: severity, Remedy: remedy,
 					Object:  addon.ObjectRef{Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName()},
 					Message: fmt.Sprintf("it has %s, which %s %s %s", what, def.Name, v.Number, verb),
@@ -34,7 +33,6 @@ func retiredFields(def *addon.Definition, v addon.Version, objects []*unstructur
 			}
 		}
 	}
-	return findings
 }
 
 // holds reports whether the field has the value, or any if that is empty. A path goes through every item of a list.

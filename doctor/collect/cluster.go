@@ -2,7 +2,6 @@ package collect
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,7 +20,8 @@ func Cluster(ctx context.Context, core corev1client.CoreV1Interface, now time.Ti
 		return nil, err
 	}
 	// VPA may run in any namespace, so all Deployments are read, even for one namespace.
-	if err := r.read(ctx, vpas.in(namespace), hpas.in(namespace), deployments.in("")); err != nil {
+	first := append(list(namespace, snapshot.KindVPA, snapshot.KindHPA), builtIn(snapshot.KindDeployment).in(""))
+	if err := r.read(ctx, first...); err != nil {
 		return nil, err
 	}
 	if r.s.HasAutoscalers() {
@@ -44,17 +44,18 @@ func Cluster(ctx context.Context, core corev1client.CoreV1Interface, now time.Ti
 
 // workloadQueries are the reads of the pods, their built-in owners, and whatever limits them.
 func (r *reader) workloadQueries(namespace string) []query {
-	queries := []query{pods.in(namespace), nodes.in("")}
-	for _, kind := range slices.Concat(workloads, rbac) {
-		queries = append(queries, kind.in(namespace))
-	}
+	queries := list(namespace, snapshot.KindPod, snapshot.KindNode,
+		snapshot.KindDeployment, snapshot.KindReplicaSet, snapshot.KindStatefulSet, snapshot.KindDaemonSet,
+		snapshot.KindReplicationController, snapshot.KindJob, snapshot.KindCronJob,
+		snapshot.KindRole, snapshot.KindRoleBinding, snapshot.KindClusterRole, snapshot.KindClusterRoleBinding)
 	if r.s.Groups["metrics.k8s.io"] {
 		queries = append(queries, nodeMetrics.in(""))
 	} else {
 		r.s.MarkUnread(snapshot.KindNodeMetrics, "the metrics API does not answer")
 	}
 	if len(r.s.VPAs) > 0 {
-		queries = append(queries, budgets.in(namespace), limitRanges.in(namespace), quotas.in(namespace), namespaces.named("", namespace))
+		queries = append(queries, list(namespace, snapshot.KindBudget, snapshot.KindLimitRange, snapshot.KindQuota)...)
+		queries = append(queries, get(snapshot.KindNamespace, "", namespace))
 	}
 	return queries
 }
@@ -66,7 +67,7 @@ func (r *reader) customOwners(ctx context.Context, served map[snapshot.Kind]reso
 		for kind := range r.referredKinds() {
 			if api, found := served[kind]; found && !done[kind] {
 				done[kind] = true
-				definitions = append(definitions, crds.named("", api.plural+"."+kind.Group()))
+				definitions = append(definitions, get(snapshot.KindCRD, "", api.plural+"."+kind.Group()))
 				if api.namespaced {
 					lists = append(lists, api.in(r.s.Namespace))
 				}

@@ -31,12 +31,10 @@ func Install(
 }
 
 func (r *reader) install(ctx context.Context, namespace string, crdNames []string) error {
-	queries := []query{
-		webhooks.in(""), apiServices.in(""), deployments.in(cmp.Or(namespace, metav1.NamespaceSystem)),
-		configMaps.named(snapshot.Authentication.Namespace, snapshot.Authentication.Name),
-	}
+	queries := list(cmp.Or(namespace, metav1.NamespaceSystem), snapshot.KindWebhook, snapshot.KindAPIService, snapshot.KindDeployment)
+	queries = append(queries, get(snapshot.KindConfigMap, snapshot.Authentication.Namespace, snapshot.Authentication.Name))
 	for _, name := range crdNames {
-		queries = append(queries, crds.named("", name))
+		queries = append(queries, get(snapshot.KindCRD, "", name))
 	}
 	if err := r.read(ctx, queries...); err != nil {
 		return err
@@ -66,8 +64,9 @@ func (r *reader) backendQueries() []query {
 	var queries []query
 	for _, service := range references {
 		if service != nil {
-			queries = append(queries, services.named(service.Namespace, service.Name), deployments.in(service.Namespace),
-				endpointSlices.in(service.Namespace).labelled(discoveryv1.LabelServiceName+"="+service.Name))
+			queries = append(queries, get(snapshot.KindService, service.Namespace, service.Name),
+				builtIn(snapshot.KindDeployment).in(service.Namespace),
+				builtIn(snapshot.KindEndpointSlice).in(service.Namespace).labelled(discoveryv1.LabelServiceName+"="+service.Name))
 		}
 	}
 	return queries
@@ -82,19 +81,20 @@ func (r *reader) componentQueries() []query {
 			continue
 		}
 		if selector, err := metav1.LabelSelectorAsSelector(w.Selector); err == nil && selector.String() != "" {
-			queries = append(queries, pods.in(w.Namespace).labelled(selector.String()))
+			queries = append(queries, builtIn(snapshot.KindPod).in(w.Namespace).labelled(selector.String()))
 		}
 		for _, name := range program.Secrets {
 			if program.Component == snapshot.AdmissionController || program.Component == snapshot.MetricsServer {
-				queries = append(queries, secrets.named(w.Namespace, name))
+				queries = append(queries, get(snapshot.KindSecret, w.Namespace, name))
 			}
 		}
 		lease := program.WrittenLease()
 		if program.Component == snapshot.AdmissionController && lease.Namespace != "" && lease.Namespace != snapshot.OtherHome {
-			queries = append(queries, leases.named(lease.Namespace, lease.Name))
+			queries = append(queries, get(snapshot.KindLease, lease.Namespace, lease.Name))
 		}
 		if program.Enabled("leader-elect") {
-			queries = append(queries, leases.in(cmp.Or(program.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem)))
+			namespace := cmp.Or(program.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem)
+			queries = append(queries, builtIn(snapshot.KindLease).in(namespace))
 		}
 		queries = append(queries, releases(w.Namespace))
 	}
@@ -103,8 +103,8 @@ func (r *reader) componentQueries() []query {
 
 // releases reads the labels of Helm's Secrets, and not the manifests in them.
 func releases(namespace string) query {
-	q := secrets.as(asMetadata).in(namespace).labelled("owner=helm")
-	q.covers = snapshot.KindRelease
+	q := builtIn(snapshot.KindSecret).in(namespace).labelled("owner=helm")
+	q.covers, q.encoding = snapshot.KindRelease, asMetadata
 	return q
 }
 

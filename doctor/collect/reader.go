@@ -80,7 +80,7 @@ func (r *reader) read(ctx context.Context, queries ...query) error {
 	return group.Wait()
 }
 
-// record records the outcome of a query. A kind that is absent, forbidden or behind a dead backend is no error.
+// record notes the outcome of a query. A kind that is absent, forbidden or behind a dead backend is no error.
 func (r *reader) record(q query, err error) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

@@ -1,7 +1,9 @@
 package collect
 
 import (
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/client-go/kubernetes/scheme"
 
@@ -28,56 +30,32 @@ const (
 	asMetadata
 )
 
-func builtIn(kind snapshot.Kind, groupVersion, plural string, namespaced bool) resource {
-	root := "/apis/" + groupVersion
-	if kind.Group() == "" {
-		root = "/api/" + groupVersion
+// builtIn works out where a kind of Kubernetes' own, or VPA's, is served.
+func builtIn(kind snapshot.Kind) resource {
+	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: kind.Name()})
+	r := resource{
+		kind: kind, root: "/apis/" + kind.Group() + "/v1", plural: plural.Resource, namespaced: !kind.ClusterScoped(), encoding: asProtobuf,
 	}
-	return resource{kind: kind, root: root, plural: plural, namespaced: namespaced, encoding: asProtobuf}
-}
-
-func (r resource) as(e encoding) resource {
-	r.encoding = e
+	switch {
+	case kind.Group() == "":
+		r.root = "/api/v1"
+	case kind == snapshot.KindHPA:
+		r.root = "/apis/autoscaling/v2"
+	case kind == snapshot.KindVPA || kind == snapshot.KindAPIService:
+		r.encoding = asJSON
+	}
 	return r
 }
 
-var (
-	pods           = builtIn(snapshot.KindPod, "v1", "pods", true)
-	services       = builtIn(snapshot.KindService, "v1", "services", true)
-	secrets        = builtIn(snapshot.KindSecret, "v1", "secrets", true)
-	configMaps     = builtIn(snapshot.KindConfigMap, "v1", "configmaps", true)
-	deployments    = builtIn(snapshot.KindDeployment, "apps/v1", "deployments", true)
-	endpointSlices = builtIn(snapshot.KindEndpointSlice, "discovery.k8s.io/v1", "endpointslices", true)
-	leases         = builtIn(snapshot.KindLease, "coordination.k8s.io/v1", "leases", true)
-	webhooks       = builtIn(snapshot.KindWebhook, "admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations", false)
-	crds           = builtIn(snapshot.KindCRD, "apiextensions.k8s.io/v1", "customresourcedefinitions", false)
-	apiServices    = builtIn(snapshot.KindAPIService, "apiregistration.k8s.io/v1", "apiservices", false).as(asJSON)
+var nodeMetrics = resource{kind: snapshot.KindNodeMetrics, root: "/apis/metrics.k8s.io/v1beta1", plural: "nodes", proxied: true}
 
-	vpas        = builtIn(snapshot.KindVPA, "autoscaling.k8s.io/v1", "verticalpodautoscalers", true).as(asJSON)
-	hpas        = builtIn(snapshot.KindHPA, "autoscaling/v2", "horizontalpodautoscalers", true)
-	budgets     = builtIn(snapshot.KindBudget, "policy/v1", "poddisruptionbudgets", true)
-	limitRanges = builtIn(snapshot.KindLimitRange, "v1", "limitranges", true)
-	quotas      = builtIn(snapshot.KindQuota, "v1", "resourcequotas", true)
-	namespaces  = builtIn(snapshot.KindNamespace, "v1", "namespaces", false)
-	nodes       = builtIn(snapshot.KindNode, "v1", "nodes", false)
-	nodeMetrics = resource{kind: snapshot.KindNodeMetrics, root: "/apis/metrics.k8s.io/v1beta1", plural: "nodes", proxied: true}
-
-	workloads = []resource{
-		deployments,
-		builtIn(snapshot.KindReplicaSet, "apps/v1", "replicasets", true),
-		builtIn(snapshot.KindStatefulSet, "apps/v1", "statefulsets", true),
-		builtIn(snapshot.KindDaemonSet, "apps/v1", "daemonsets", true),
-		builtIn(snapshot.KindReplicationController, "v1", "replicationcontrollers", true),
-		builtIn(snapshot.KindJob, "batch/v1", "jobs", true),
-		builtIn(snapshot.KindCronJob, "batch/v1", "cronjobs", true),
+// list reads the objects of each built-in kind in a namespace, or in all if that is empty.
+func list(namespace string, kinds ...snapshot.Kind) (queries []query) {
+	for _, kind := range kinds {
+		queries = append(queries, builtIn(kind).in(namespace))
 	}
-	rbac = []resource{
-		builtIn(snapshot.KindRole, "rbac.authorization.k8s.io/v1", "roles", true),
-		builtIn(snapshot.KindRoleBinding, "rbac.authorization.k8s.io/v1", "rolebindings", true),
-		builtIn(snapshot.KindClusterRole, "rbac.authorization.k8s.io/v1", "clusterroles", false),
-		builtIn(snapshot.KindClusterRoleBinding, "rbac.authorization.k8s.io/v1", "clusterrolebindings", false),
-	}
-)
+	return queries
+}
 
 func (r resource) in(namespace string) query {
 	if !r.namespaced {
@@ -86,8 +64,9 @@ func (r resource) in(namespace string) query {
 	return query{resource: r, namespace: namespace}
 }
 
-func (r resource) named(namespace, name string) query {
-	return query{resource: r, namespace: namespace, name: name}
+// get reads one object of a built-in kind.
+func get(kind snapshot.Kind, namespace, name string) query {
+	return query{resource: builtIn(kind), namespace: namespace, name: name}
 }
 
 func (q query) labelled(selector string) query {

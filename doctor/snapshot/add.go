@@ -7,9 +7,7 @@ import (
 	"fmt"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
-	batchv1 "k8s.io/api/batch/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -18,47 +16,41 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
 )
 
-func blank[T any, P interface {
-	*T
-	metav1.Object
-}]() metav1.Object {
-	return P(new(T))
-}
+// typedKinds are those that checks read, and whose v1 type client-go has.
+var typedKinds = sets.New(
+	KindPod, KindDeployment, KindReplicaSet, KindStatefulSet, KindDaemonSet, KindReplicationController, KindJob, KindCronJob,
+	KindBudget, KindLimitRange, KindQuota, KindNamespace, KindNode, KindService, KindEndpointSlice, KindWebhook,
+	KindRole, KindRoleBinding, KindClusterRole, KindClusterRoleBinding, KindLease, KindSecret, KindConfigMap,
+)
 
-// decoders give the type into which each kind is decoded.
-var decoders = map[Kind]func() metav1.Object{
-	KindVPA:                   blank[vpaDocument],
-	KindHPA:                   blank[hpaDocument],
-	KindAPIService:            blank[apiServiceDocument],
-	KindEndpoints:             blank[endpointsDocument],
-	KindPod:                   blank[corev1.Pod],
-	KindDeployment:            blank[appsv1.Deployment],
-	KindReplicaSet:            blank[appsv1.ReplicaSet],
-	KindStatefulSet:           blank[appsv1.StatefulSet],
-	KindDaemonSet:             blank[appsv1.DaemonSet],
-	KindReplicationController: blank[corev1.ReplicationController],
-	KindJob:                   blank[batchv1.Job],
-	KindCronJob:               blank[batchv1.CronJob],
-	KindCRD:                   blank[apiextensionsv1.CustomResourceDefinition],
-	KindBudget:                blank[policyv1.PodDisruptionBudget],
-	KindLimitRange:            blank[corev1.LimitRange],
-	KindQuota:                 blank[corev1.ResourceQuota],
-	KindNamespace:             blank[corev1.Namespace],
-	KindNode:                  blank[corev1.Node],
-	KindNodeMetrics:           blank[nodeMetricsDocument],
-	KindService:               blank[corev1.Service],
-	KindEndpointSlice:         blank[discoveryv1.EndpointSlice],
-	KindWebhook:               blank[admissionv1.MutatingWebhookConfiguration],
-	KindRole:                  blank[rbacv1.Role],
-	KindRoleBinding:           blank[rbacv1.RoleBinding],
-	KindClusterRole:           blank[rbacv1.ClusterRole],
-	KindClusterRoleBinding:    blank[rbacv1.ClusterRoleBinding],
-	KindLease:                 blank[coordinationv1.Lease],
-	KindSecret:                blank[corev1.Secret],
-	KindConfigMap:             blank[corev1.ConfigMap],
+// blank returns the object into which a kind is decoded, or nil for a kind that no check reads.
+func blank(kind Kind) metav1.Object {
+	switch {
+	case typedKinds.Has(kind):
+		typed, _ := scheme.Scheme.New(schema.GroupVersionKind{Group: kind.Group(), Version: "v1", Kind: kind.Name()})
+		return typed.(metav1.Object)
+	case kind == KindVPA:
+		return &vpaDocument{}
+	case kind == KindHPA:
+		return &hpaDocument{}
+	case kind == KindAPIService:
+		return &apiServiceDocument{}
+	case kind == KindEndpoints:
+		return &endpointsDocument{}
+	case kind == KindCRD:
+		return &apiextensionsv1.CustomResourceDefinition{}
+	case kind == KindNodeMetrics:
+		return &nodeMetricsDocument{}
+	case kind.Custom():
+		return &customDocument{}
+	}
+	return nil
 }
 
 type nodeMetricsDocument struct {
@@ -91,14 +83,10 @@ func (s *Snapshot) AddAs(kind Kind, data []byte) error {
 }
 
 func (s *Snapshot) addAs(kind Kind, data []byte, defaultNamespace string) (Key, error) {
-	decoder := decoders[kind]
-	if decoder == nil {
-		if !kind.Custom() {
-			return Key{}, nil
-		}
-		decoder = blank[customDocument]
+	o := blank(kind)
+	if o == nil {
+		return Key{}, nil
 	}
-	o := decoder()
 	if err := json.Unmarshal(data, o); err != nil {
 		return Key{}, fmt.Errorf("not a valid %s: %w", kind.Name(), err)
 	}
@@ -110,7 +98,7 @@ func (s *Snapshot) addAs(kind Kind, data []byte, defaultNamespace string) (Key, 
 		}
 		return Key{}, fmt.Errorf("the %s has no metadata.name", kind.Name())
 	}
-	if kind.clusterScoped() {
+	if kind.ClusterScoped() {
 		o.SetNamespace("")
 	} else {
 		o.SetNamespace(cmp.Or(o.GetNamespace(), defaultNamespace))

@@ -75,7 +75,8 @@ func (k Kind) Custom() bool {
 	return strings.Contains(group, ".")
 }
 
-func (k Kind) clusterScoped() bool {
+// ClusterScoped reports whether a kind that checks read has no namespace.
+func (k Kind) ClusterScoped() bool {
 	switch k {
 	case KindCRD, KindNamespace, KindNode, KindNodeMetrics, KindWebhook, KindAPIService, KindClusterRole, KindClusterRoleBinding:
 		return true

@@ -26,7 +26,7 @@ func Read(paths []string, stdin io.Reader, defaultNamespace string) (*Snapshot, 
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", d.File, d.Line, err)
 		}
-		if vpa := s.VPAs[key]; vpa != nil && d.Node != nil {
+		if vpa := s.VPAs[key]; vpa != nil {
 			for _, path := range []string{updateModePath, containerModePath} {
 				if hasBareBoolean(d.Node, fields(strings.ReplaceAll(path, "[]", ""))) && !slices.Contains(vpa.Booleans, path) {
 					vpa.Booleans = append(vpa.Booleans, path)
@@ -48,22 +48,13 @@ func Read(paths []string, stdin io.Reader, defaultNamespace string) (*Snapshot, 
 
 // hasBareBoolean reports whether a field holds a word that kubectl, which reads YAML 1.1, sends as a boolean.
 func hasBareBoolean(node *yaml.Node, path []string) bool {
-	switch node.Kind {
-	case yaml.AliasNode:
-		return hasBareBoolean(node.Alias, path)
-	case yaml.DocumentNode, yaml.SequenceNode:
+	switch {
+	case node == nil:
+		return false
+	case node.Kind == yaml.SequenceNode:
 		return slices.ContainsFunc(node.Content, func(item *yaml.Node) bool { return hasBareBoolean(item, path) })
-	case yaml.ScalarNode:
-		return len(path) == 0 && node.Style == 0 && slices.Contains([]string{"off", "on", "no", "yes"}, strings.ToLower(node.Value))
+	case len(path) > 0:
+		return hasBareBoolean(document.Field(node, path[0]), path[1:])
 	}
-	var merged *yaml.Node
-	for i := 0; i+1 < len(node.Content) && len(path) > 0; i += 2 {
-		switch node.Content[i].Value {
-		case path[0]:
-			return hasBareBoolean(node.Content[i+1], path[1:])
-		case "<<":
-			merged = node.Content[i+1]
-		}
-	}
-	return merged != nil && hasBareBoolean(merged, path)
+	return node.Style == 0 && slices.Contains([]string{"off", "on", "no", "yes"}, strings.ToLower(node.Value))
 }

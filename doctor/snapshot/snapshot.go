@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"addonctl.dev/addonctl/addon/v1alpha1"
 )
 
 // Snapshot is the input of every check. The zero value is an empty snapshot of files.
@@ -82,13 +84,12 @@ type Key struct {
 	Name      string `json:"name,omitempty"`
 }
 
-// String gives "Kind namespace/name", or "Kind name" for an object outside any namespace.
-func (k Key) String() string {
-	if k.Namespace == "" {
-		return k.Kind.Name() + " " + k.Name
-	}
-	return k.Kind.Name() + " " + k.Namespace + "/" + k.Name
+// Ref names the object in a finding.
+func (k Key) Ref() v1alpha1.ObjectRef {
+	return v1alpha1.ObjectRef{Kind: k.Kind.Name(), Namespace: k.Namespace, Name: k.Name}
 }
+
+func (k Key) String() string { return k.Ref().String() }
 
 // Compare orders keys by namespace, name and kind.
 func (k Key) Compare(other Key) int {
@@ -106,6 +107,15 @@ func (t Table[T]) Get(kind Kind, namespace, name string) T { return t[Key{kind, 
 // Sorted lists the objects in the order of their keys.
 func (t Table[T]) Sorted() []T {
 	return slices.SortedFunc(maps.Values(t), func(a, b T) int { return a.meta().Compare(b.meta().Key) })
+}
+
+// ByNamespace groups the objects, in the order of their keys.
+func (t Table[T]) ByNamespace() map[string][]T {
+	grouped := map[string][]T{}
+	for _, o := range t.Sorted() {
+		grouped[o.meta().Namespace] = append(grouped[o.meta().Namespace], o)
+	}
+	return grouped
 }
 
 func (t *Table[T]) put(o T) {

@@ -65,18 +65,12 @@ func (e *Error) Error() string {
 // It stops at the first error, which is an *Error or the visitor's own.
 func Each(paths []string, stdin io.Reader, limits Limits, visit func(Document) error) error {
 	for _, path := range paths {
-		if path == "-" {
-			if err := Read(Stdin, stdin, limits, visit); err != nil {
-				return err
-			}
-			continue
-		}
 		files, err := filesAt(path)
 		if err != nil {
 			return err
 		}
 		for _, file := range files {
-			if err := readFile(file, limits, visit); err != nil {
+			if err := readFile(file, stdin, limits, visit); err != nil {
 				return err
 			}
 		}
@@ -86,15 +80,12 @@ func Each(paths []string, stdin io.Reader, limits Limits, visit func(Document) e
 
 // filesAt leaves hidden entries out of a folder: Git's own, editors' copies, and the second view of a mounted ConfigMap.
 func filesAt(path string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	if !info.IsDir() {
+	// Whatever is wrong with a path that is no folder shows when it is opened.
+	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
 		return []string{path}, nil
 	}
 	var files []string
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		file := filepath.Join(path, name)
 		if err != nil {
 			return fileError(file, err)
@@ -117,7 +108,10 @@ func filesAt(path string) ([]string, error) {
 	return files, err
 }
 
-func readFile(path string, limits Limits, visit func(Document) error) error {
+func readFile(path string, stdin io.Reader, limits Limits, visit func(Document) error) error {
+	if path == "-" {
+		return Read(Stdin, stdin, limits, visit)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return fileError(path, err)

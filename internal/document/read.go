@@ -78,14 +78,6 @@ func (r *reader) tooLarge(line int) error {
 	return r.errorAt(line, "this document is larger than %s, the limit for one object", size(int64(r.limits.Document)))
 }
 
-func (r *reader) tooDeep(line int) error {
-	return r.errorAt(line, "maps and lists nest more than %d deep", r.limits.Depth)
-}
-
-func (r *reader) duplicate(key string, line, first int) error {
-	return r.errorAt(line, "duplicate key %.80q, first given on line %d; keep one of them", key, first)
-}
-
 func size(count int64) string {
 	if count%mebibyte == 0 {
 		return fmt.Sprintf("%d MiB", count/mebibyte)

@@ -19,7 +19,7 @@ func (r *reader) resolve(node *yaml.Node, depth int, alias *yaml.Node) (*yaml.No
 		node = node.Alias
 	}
 	if depth > r.limits.Depth {
-		return nil, r.tooDeep(node.Line)
+		return nil, r.errorAt(node.Line, "maps and lists nest more than %d deep", r.limits.Depth)
 	}
 	r.allowance -= nodeCost + len(node.Value)
 	if r.allowance < 0 {
@@ -73,7 +73,7 @@ func (r *reader) resolveKeys(node *yaml.Node) error {
 		case key.Tag == mergeTag:
 			merged = append(merged, value)
 		case seen:
-			return r.duplicate(key.Value, key.Line, first)
+			return r.errorAt(key.Line, "duplicate key %.80q, first given on line %d; keep one of them", key.Value, first)
 		default:
 			lines[key.Value] = key.Line
 			own = append(own, key, value)

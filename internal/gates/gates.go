@@ -22,8 +22,8 @@ func Parse(list string) []Setting {
 		name, value, _ := strings.Cut(item, "=")
 		name = strings.TrimSpace(name)
 		if name != "" {
-			on, err := strconv.ParseBool(strings.TrimSpace(value))
-			settings = append(settings, Setting{name, on && err == nil, strings.TrimSpace(item)})
+			on, _ := strconv.ParseBool(strings.TrimSpace(value))
+			settings = append(settings, Setting{name, on, strings.TrimSpace(item)})
 		}
 	}
 	return settings

@@ -10,11 +10,22 @@ import (
 const Shown = 3
 
 // Some joins the first names, and counts the rest.
-func Some(names []string) string {
-	if len(names) <= Shown {
+func Some(names []string) string { return First(Shown, names) }
+
+// First is Some for another number of names.
+func First(shown int, names []string) string {
+	if len(names) <= shown {
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:Shown], ", "), len(names)-Shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// Count writes a number with its noun: "1 pod", "2 pods".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Short returns text of up to limit bytes as it is. Of longer text it keeps both ends, and counts the rest.

@@ -20,7 +20,7 @@ func Nearest(word string, valid []string) string {
 // longestWord bounds the work that a very long word can cause.
 const longestWord = 256
 
-// cost ranks a word that holds the other, as "metrics-server" holds "metrics", between one slip and two.
+// cost ranks a word that holds the other, as "metrics-server" holds "metrics", between one typo and two.
 func cost(typed, candidate []rune) int {
 	cost := 2 * distance(typed, candidate)
 	a, b := string(typed), string(candidate)

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // Merge returns a deep copy of base with patch laid over it. A nil at any depth is no change. Lists replace whole.
@@ -26,7 +28,7 @@ func Overlay(target, patch map[string]any) {
 		onto, targetIsMap := target[key].(map[string]any)
 		if patchIsMap && targetIsMap {
 			Overlay(onto, from)
-		} else if value, says := withoutNils(value); says {
+		} else if value, sets := withoutNils(value); sets {
 			target[key] = value
 		}
 	}
@@ -46,8 +48,8 @@ func clone(value any) any {
 	return value
 }
 
-// withoutNils copies a value. Nil says nothing, and nor does a map of nothing but nils. An empty map does.
-func withoutNils(value any) (copied any, says bool) {
+// withoutNils copies a value. A nil, or a map that holds only nils, sets nothing. An empty map is a setting.
+func withoutNils(value any) (copied any, sets bool) {
 	switch value := value.(type) {
 	case map[string]any:
 		kept := make(map[string]any, len(value))
@@ -86,16 +88,8 @@ func remove(values map[string]any, path []string) bool {
 
 // Get returns the value at path.
 func Get(values map[string]any, path []string) (any, bool) {
-	var value any = values
-	for _, key := range path {
-		parent, _ := value.(map[string]any)
-		child, found := parent[key]
-		if !found {
-			return nil, false
-		}
-		value = child
-	}
-	return value, true
+	value, found, _ := unstructured.NestedFieldNoCopy(values, path...) // A path through anything but maps finds nothing.
+	return value, found
 }
 
 // Set puts value at path, in place, and makes the maps on the way. The map must not be nil, nor the path empty.

@@ -51,8 +51,8 @@ func (f Flags) Take(name string) string {
 
 // TakeBool removes a flag and reports whether it was on.
 func (f Flags) TakeBool(name string) bool {
-	on, err := strconv.ParseBool(f.Take(name))
-	return err == nil && on
+	on, _ := strconv.ParseBool(f.Take(name))
+	return on
 }
 
 // Drop removes flags.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/internal/values"
 )
 
@@ -41,14 +42,12 @@ func (t *Tuning) Set(value any, path ...string) {
 
 // Lose describes a setting that is not carried.
 func (t *Tuning) Lose(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(t.lost, text) {
-		t.lost = append(t.lost, text)
-	}
+	t.lost = append(t.lost, fmt.Sprintf(format, args...))
 }
 
 // Carried returns all that was collected.
 func (t *Tuning) Carried() addon.Carried {
-	return addon.Carried{Values: t.values, Lost: t.lost}
+	return addon.Carried{Values: t.values, Lost: ordered.Distinct(t.lost)}
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {

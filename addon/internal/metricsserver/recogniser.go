@@ -13,8 +13,6 @@ import (
 // recogniser knows a metrics-server from any installer.
 type recogniser struct{}
 
-var _ addon.Recogniser = recogniser{}
-
 // Workload reports whether a Deployment runs metrics-server. Two can run side by side, so the old one may serve until ours does.
 // One with a kubeconfig serves another cluster.
 func (recogniser) Workload(d *appsv1.Deployment) (addon.Part, bool) {

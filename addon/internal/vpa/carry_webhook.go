@@ -47,7 +47,8 @@ func carryWebhooks(tuning *carry.Tuning, webhooks []admissionv1.MutatingWebhook)
 	}
 	first := settingsOf(webhooks[0])
 	for _, entry := range webhooks[1:] {
-		switch other, same := settingsOf(entry), equality.Semantic.DeepEqual; {
+		other, same := settingsOf(entry), equality.Semantic.DeepEqual
+		switch {
 		case !same(first.NamespaceSelector, other.NamespaceSelector) || !same(first.ObjectSelector, other.ObjectSelector):
 			tuning.Lose("the selectors and failure policies of webhook entries that select different pods, so ours sees every pod and fails open")
 			first.NamespaceSelector, first.ObjectSelector, first.FailurePolicy = nil, nil, nil

@@ -3,12 +3,12 @@ package vpa
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/internal/selectors"
 )
 
 // selectedNamespace finds a namespace in which the webhook is called.
@@ -35,37 +35,9 @@ func selectedNamespace(ctx context.Context, c client.Reader, from *metav1.LabelS
 
 // selectedLabels makes up labels that the selector matches.
 func selectedLabels(from *metav1.LabelSelector) (map[string]string, error) {
-	if from == nil {
-		return nil, nil
+	example, found := selectors.Example(probeName, from)
+	if !found {
+		return nil, fmt.Errorf("its objectSelector (%s) can match nothing", metav1.FormatLabelSelector(from))
 	}
-	selector, err := metav1.LabelSelectorAsSelector(from)
-	if err != nil {
-		return nil, err
-	}
-	requirements, _ := selector.Requirements()
-	fits := func(key, value string) bool {
-		for _, r := range requirements {
-			if r.Key() == key && !r.Matches(labels.Set{key: value}) {
-				return false
-			}
-		}
-		return true
-	}
-	made := labels.Set{}
-	maps.Copy(made, from.MatchLabels)
-	for _, r := range requirements {
-		if r.Matches(made) {
-			continue
-		}
-		for _, value := range append(r.ValuesUnsorted(), probeName) {
-			if fits(r.Key(), value) {
-				made[r.Key()] = value
-				break
-			}
-		}
-	}
-	if !selector.Matches(made) {
-		return nil, fmt.Errorf("its objectSelector (%s) can match nothing", selector)
-	}
-	return made, nil
+	return example, nil
 }

@@ -63,7 +63,7 @@ func proveWebhook(ctx context.Context, c addon.Cluster, namespace string) addon.
 	return judge(ref, entry, err)
 }
 
-// judge reads the answer to the probe. The API server tells which webhook spoke only in the message.
+// judge reads the answer to the probe. The API server names the webhook that answered only in the message.
 func judge(ref addon.ObjectRef, entry *admissionv1.MutatingWebhook, answer error) addon.ProofResult {
 	const remedy = "let the API server reach the admission controller's port (firewall, NetworkPolicy), " +
 		"or use a port that it does reach: addonctl update vpa --set webhook.port=10250"
@@ -116,13 +116,13 @@ func findWebhook(ctx context.Context, c client.Reader, onlyOurs bool) (string, *
 }
 
 func admitsPods(entry *admissionv1.MutatingWebhook) bool {
-	has := func(list []string, wanted string) bool {
-		return slices.Contains(list, wanted) || slices.Contains(list, "*")
-	}
 	return slices.ContainsFunc(entry.Rules, func(rule admissionv1.RuleWithOperations) bool {
-		creates := slices.Contains(rule.Operations, admissionv1.Create) || slices.Contains(rule.Operations, admissionv1.OperationAll)
-		return creates && has(rule.APIGroups, "") && has(rule.APIVersions, "v1") && has(rule.Resources, "pods")
+		return has(rule.Operations, admissionv1.Create) && has(rule.APIGroups, "") && has(rule.APIVersions, "v1") && has(rule.Resources, "pods")
 	})
+}
+
+func has[T ~string](list []T, wanted T) bool {
+	return slices.Contains(list, wanted) || slices.Contains(list, "*")
 }
 
 // mayProbe tells the caller's lack of rights from a policy's refusal, which has the same status.

@@ -15,8 +15,6 @@ import (
 // recogniser knows a VPA from any installer.
 type recogniser struct{}
 
-var _ addon.Recogniser = recogniser{}
-
 // stopOrder ends evictions first, so that no pod is evicted while no webhook works.
 var stopOrder = map[string]int{recognise.Updater: 1, recognise.AdmissionController: 2, recognise.Recommender: 3}
 
@@ -29,7 +27,8 @@ func (recogniser) Workload(d *appsv1.Deployment) (addon.Part, bool) {
 	}
 	part := addon.Part{Component: component, Version: recognise.Version(container)}
 	flags := recognise.Flags(container)
-	if name := flags["recommender-name"]; component == recognise.Recommender && name != "" && name != "default" || flags["kubeconfig"] != "" {
+	named := component == recognise.Recommender && cmp.Or(flags["recommender-name"], "default") != "default"
+	if named || flags["kubeconfig"] != "" {
 		part.Extra = true
 	} else {
 		part.StopOrder, part.Acts = stopOrder[component], component == recognise.Updater

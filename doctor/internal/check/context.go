@@ -28,9 +28,8 @@ type Context struct {
 	// LimitRanges are by namespace.
 	LimitRanges map[string][]*snapshot.LimitRange
 
-	// shared holds the worst severity of each cluster-wide finding.
-	shared map[addon.Code]addon.Severity
-	counts map[addon.Code]int
+	// shared holds the cluster-wide findings, by their code.
+	shared map[addon.Code][]addon.Finding
 	once   map[reported]bool
 	rights map[access.Account]*access.Rights
 	served map[string]registration
@@ -55,31 +54,19 @@ type Outcome struct {
 func NewContext(s *snapshot.Snapshot, shared addon.Report) *Context {
 	c := &Context{
 		Recorder: finding.NewRecorder(s), Index: owner.NewIndex(s), Snapshot: s, Components: running.Find(s),
-		LimitRanges: ByNamespace(s.LimitRanges.Sorted(), func(l *snapshot.LimitRange) string { return l.Namespace }),
-		shared:      map[addon.Code]addon.Severity{}, counts: map[addon.Code]int{},
-		once: map[reported]bool{}, rights: map[access.Account]*access.Rights{}, served: map[string]registration{},
+		LimitRanges: s.LimitRanges.ByNamespace(),
+		shared:      map[addon.Code][]addon.Finding{},
+		once:        map[reported]bool{}, rights: map[access.Account]*access.Rights{}, served: map[string]registration{},
 	}
 	c.Report = shared
 	for _, f := range shared.Findings {
-		c.counts[f.Code]++
-		if c.shared[f.Code] != addon.Error {
-			c.shared[f.Code] = f.Severity
-		}
+		c.shared[f.Code] = append(c.shared[f.Code], f)
 	}
 	return c
 }
 
-// ByNamespace groups objects, in their order.
-func ByNamespace[T any](objects []T, namespace func(T) string) map[string][]T {
-	grouped := map[string][]T{}
-	for _, object := range objects {
-		grouped[namespace(object)] = append(grouped[namespace(object)], object)
-	}
-	return grouped
-}
-
 // Reported reports whether a cluster-wide check raised a code.
-func (c *Context) Reported(code addon.Code) bool { return c.counts[code] > 0 }
+func (c *Context) Reported(code addon.Code) bool { return len(c.shared[code]) > 0 }
 
 // OnlyStaleWebhooks reports whether every webhook of VPA's is a leftover.
 func (c *Context) OnlyStaleWebhooks() bool {
@@ -87,13 +74,13 @@ func (c *Context) OnlyStaleWebhooks() bool {
 	for _, configuration := range c.Snapshot.Webhooks {
 		entries += len(configuration.Entries)
 	}
-	return entries == c.counts[addon.StaleWebhook]
+	return entries == len(c.shared[addon.StaleWebhook])
 }
 
 // Broken returns the first of the codes that a cluster-wide check raised as an error, or "".
 func (c *Context) Broken(codes ...addon.Code) addon.Code {
 	for _, code := range codes {
-		if c.shared[code] == addon.Error {
+		if addon.HasError(c.shared[code]) {
 			return code
 		}
 	}

@@ -2,12 +2,12 @@
 package finding
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/snapshot"
+	"addonctl.dev/addonctl/internal/phrase"
 )
 
 // Recorder adds to a report.
@@ -19,14 +19,9 @@ type Recorder struct {
 // NewRecorder starts a report on a snapshot.
 func NewRecorder(s *snapshot.Snapshot) *Recorder { return &Recorder{snapshot: s} }
 
-// Ref names an object in a finding.
-func Ref(key snapshot.Key) addon.ObjectRef {
-	return addon.ObjectRef{Kind: key.Kind.Name(), Namespace: key.Namespace, Name: key.Name}
-}
-
 // Add records a finding.
 func (r *Recorder) Add(code addon.Code, severity addon.Severity, object snapshot.Key, message, remedy string) {
-	r.Findings = append(r.Findings, addon.Finding{Code: code, Severity: severity, Object: Ref(object), Message: message, Remedy: remedy})
+	r.Findings = append(r.Findings, addon.Finding{Code: code, Severity: severity, Object: object.Ref(), Message: message, Remedy: remedy})
 }
 
 // Skip records that checks lack their input. Each reason is recorded once.
@@ -52,14 +47,6 @@ func (r *Recorder) KnowsObject(key snapshot.Key, codes ...addon.Code) bool {
 	return known
 }
 
-// Count writes a number with its noun: "1 pod", "2 pods".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // List joins a few names, and counts the rest.
 func List(names []string) string {
 	const shown = 4
@@ -67,7 +54,7 @@ func List(names []string) string {
 	case n < 2:
 		return strings.Join(names, "")
 	case n > shown:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-1], ", "), n-shown+1)
+		return phrase.First(shown-1, names)
 	default:
 		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
 	}

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/running"
+	"addonctl.dev/addonctl/internal/selectors"
 )
 
 func (c checker) duplicateWebhooks(hooks []hook, extra running.Components) {
@@ -37,32 +37,7 @@ func ofDuplicateInstall(h hook, extra running.Components) bool {
 
 // overlap reports whether some set of labels meets both selectors. Nil selects everything, as in a webhook.
 func overlap(a, b *metav1.LabelSelector) bool {
-	byKey := map[string][]labels.Requirement{}
-	for _, written := range []*metav1.LabelSelector{a, b} {
-		if written == nil {
-			continue
-		}
-		selector, err := metav1.LabelSelectorAsSelector(written)
-		if err != nil {
-			return false
-		}
-		requirements, _ := selector.Requirements()
-		for _, r := range requirements {
-			byKey[r.Key()] = append(byKey[r.Key()], r)
-		}
-	}
-	for key, requirements := range byKey {
-		// The label is absent, has a value that no selector names, or has one that they name.
-		candidates := []labels.Set{{}, {key: "\x00"}}
-		for _, r := range requirements {
-			for _, value := range r.ValuesUnsorted() {
-				candidates = append(candidates, labels.Set{key: value})
-			}
-		}
-		both := labels.NewSelector().Add(requirements...)
-		if !slices.ContainsFunc(candidates, func(set labels.Set) bool { return both.Matches(set) }) {
-			return false
-		}
-	}
-	return true
+	const unnamed = "\x00" // No selector can name this value.
+	_, found := selectors.Example(unnamed, a, b)
+	return found
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/running"
 	"addonctl.dev/addonctl/doctor/snapshot"
+	"addonctl.dev/addonctl/internal/ordered"
 )
 
 // helmTimeout is twice Helm's default timeout. A younger operation may still be running.
@@ -30,22 +32,15 @@ func (c checker) releases() {
 		number, _ := strconv.Atoi(s.Labels["version"])
 		return number
 	}
-	var order []snapshot.Key
-	heads := map[snapshot.Key]*snapshot.Secret{}
-	for _, secret := range c.s.Secrets.Sorted() {
-		release := snapshot.Key{Kind: snapshot.KindRelease, Namespace: secret.Namespace, Name: secret.Labels["name"]}
-		if secret.Labels["owner"] != "helm" || !c.installsAddon(release) {
-			continue
-		}
-		if heads[release] == nil {
-			order = append(order, release)
-		}
-		if heads[release] == nil || revision(secret) > revision(heads[release]) {
-			heads[release] = secret
-		}
+	releaseOf := func(s *snapshot.Secret) snapshot.Key {
+		return snapshot.Key{Kind: snapshot.KindRelease, Namespace: s.Namespace, Name: s.Labels["name"]}
 	}
-	for _, release := range order {
-		c.stuck(release, heads[release])
+	secrets := slices.DeleteFunc(c.s.Secrets.Sorted(), func(s *snapshot.Secret) bool {
+		return s.Labels["owner"] != "helm" || !c.installsAddon(releaseOf(s))
+	})
+	for _, revisions := range ordered.Groups(secrets, releaseOf) {
+		head := slices.MaxFunc(revisions, func(a, b *snapshot.Secret) int { return cmp.Compare(revision(a), revision(b)) })
+		c.stuck(releaseOf(head), head)
 	}
 }
 

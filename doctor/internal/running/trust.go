@@ -1,6 +1,7 @@
 package running
 
 import (
+	"cmp"
 	"crypto/x509"
 	"fmt"
 	"slices"
@@ -48,9 +49,7 @@ func (p Path) WhyUntrusted(bundle []byte) string {
 		if why == "" {
 			return ""
 		}
-		if first == "" {
-			first = fmt.Sprintf("the certificate in %s %s", secret.Key, why)
-		}
+		first = cmp.Or(first, fmt.Sprintf("the certificate in %s %s", secret.Key, why))
 	}
 	return first
 }

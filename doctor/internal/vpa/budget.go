@@ -1,6 +1,7 @@
 package vpa
 
 import (
+	"cmp"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -79,10 +80,7 @@ func (e *Exam) blockingBudget(pod *snapshot.Pod) (budget, string) {
 		number, _ := intstr.GetScaledValueFromIntOrPercent(value, total, true)
 		return number
 	}
-	total, name := b.covers, "the PodDisruptionBudget "+b.Name
-	if total == 0 {
-		total = many
-	}
+	total, name := cmp.Or(b.covers, many), "the PodDisruptionBudget "+b.Name
 	switch {
 	case b.Allowed > 0:
 	case b.MaxUnavailable != nil && scaled(b.MaxUnavailable, total) == 0:

@@ -11,14 +11,19 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/owner"
 	"addonctl.dev/addonctl/doctor/snapshot"
+	"addonctl.dev/addonctl/internal/phrase"
 )
 
 // Request is one request of a container beside its recommendation. What is not set is empty.
 type Request struct {
-	Container, Resource, Request, Target, Lower, Upper string
+	Container string `json:"container"`
+	Resource  string `json:"resource"`
+	Request   string `json:"request,omitempty"`
+	Target    string `json:"target,omitempty"`
+	Lower     string `json:"lowerBound,omitempty"`
+	Upper     string `json:"upperBound,omitempty"`
 }
 
 // Tree draws the owners of the pods that the VPA reaches.
@@ -115,7 +120,7 @@ func (e *Exam) Next() string {
 	switch {
 	case due > 0:
 		return fmt.Sprintf("The updater will %s %d of %s, starting within a minute and as budgets allow: %s.",
-			action, due, finding.Count(len(e.pods), "pod"), reason)
+			action, due, phrase.Count(len(e.pods), "pod"), reason)
 	case held > 0:
 		return "The updater waits: the change does not go in the direction that evictionRequirements ask for."
 	case !soonest.IsZero():

@@ -8,6 +8,7 @@ import (
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/owner"
 	"addonctl.dev/addonctl/doctor/snapshot"
+	"addonctl.dev/addonctl/internal/phrase"
 )
 
 // replicasOf says how many pods a workload has or will have.
@@ -97,7 +98,7 @@ func (e *Exam) enoughReplicas() bool {
 	default:
 		e.report(addon.TooFewReplicas, addon.Warning,
 			fmt.Sprintf("%s has %s, and the updater needs %d %s. So running pods keep their requests.",
-				e.target.Reference, finding.Count(count.settled, "pod"), required, source),
+				e.target.Reference, phrase.Count(count.settled, "pod"), required, source),
 			e.moreReplicas(count.settled, required))
 		return false
 	}

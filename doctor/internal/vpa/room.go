@@ -1,12 +1,12 @@
 package vpa
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"addonctl.dev/addonctl/addon"
@@ -176,9 +176,7 @@ func (e *Exam) fitsAny(pod *snapshot.Pod, nodes []*snapshot.Node) bool {
 		if wantCPU <= *node.Allocatable.CPU && wantMemory <= *node.Allocatable.Memory {
 			return true
 		}
-		if largest == nil {
-			largest = node
-		}
+		largest = cmp.Or(largest, node)
 	}
 	if largest == nil {
 		e.Skip("no node that a pod may run on is there", addon.RecommendationUnschedulable)
@@ -196,21 +194,12 @@ func (e *Exam) fitsAny(pod *snapshot.Pod, nodes []*snapshot.Node) bool {
 
 // admission returns a test of whether a pod may run on a node, whatever its size.
 func admission(spec snapshot.PodSpec) func(*snapshot.Node) bool {
-	selector := labels.SelectorFromValidatedSet(spec.NodeSelector)
-	var affinity *nodeaffinity.LazyErrorNodeSelector
-	if spec.NodeAffinity != nil {
-		affinity = nodeaffinity.NewLazyErrorNodeSelector(spec.NodeAffinity)
-	}
+	required := nodeaffinity.NewRequiredNodeAffinity(spec.NodeSelector, &corev1.Affinity{
+		NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: spec.NodeAffinity},
+	})
 	return func(node *snapshot.Node) bool {
-		repels := func(taint corev1.Taint) bool { return !tolerates(spec, taint) }
-		if !selector.Matches(labels.Set(node.Labels)) || slices.ContainsFunc(node.Taints, repels) {
-			return false
-		}
-		if affinity == nil {
-			return true
-		}
-		matches, err := affinity.Match(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: node.Labels}})
-		return matches && err == nil
+		matches, err := required.Match(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: node.Labels}})
+		return matches && err == nil && !slices.ContainsFunc(node.Taints, func(taint corev1.Taint) bool { return !tolerates(spec, taint) })
 	}
 }
 

@@ -82,7 +82,8 @@ type sizer func(*snapshot.Pod, snapshot.Container, corev1.ResourceName) size
 func total(pod *snapshot.Pod, name corev1.ResourceName, of sizer) size {
 	var running, starting size
 	for _, c := range pod.Spec.Containers {
-		if s := of(pod, c, name); c.Init && !c.Sidecar {
+		s := of(pod, c, name)
+		if c.Init && !c.Sidecar {
 			starting = size{max(starting.request, s.request), max(starting.limit, s.limit)}
 		} else {
 			running = running.plus(s)

@@ -50,7 +50,7 @@ func New(s *check.Context) *Checker {
 	c := &Checker{
 		Context: s, winners: map[targetID]*snapshot.VPA{}, hpas: map[snapshot.Key][]*snapshot.HPA{}, budgets: indexBudgets(s),
 		nodes:   s.Snapshot.Nodes.Sorted(),
-		quotas:  check.ByNamespace(s.Snapshot.Quotas.Sorted(), func(q *snapshot.Quota) string { return q.Namespace }),
+		quotas:  s.Snapshot.Quotas.ByNamespace(),
 		stopped: stoppedRecommenders(s.Snapshot),
 	}
 	for _, v := range s.Snapshot.VPAs {

@@ -89,10 +89,3 @@ func newApp(path string, streams Streams) *app {
 func (a *app) text(stream output.Stream) *output.Text {
 	return output.NewText(stream, output.Invocation{Program: a.program, Context: *a.connection.flags.Context})
 }
-
-// note writes a line that is no part of the result.
-func (a *app) note(format string, args ...any) {
-	text := a.text(a.Err)
-	text.Advice(format, args...)
-	_ = text.Flush() // There is nowhere left to report this.
-}

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"addonctl.dev/addonctl/cmd/addonctl/internal/input"
-	"addonctl.dev/addonctl/lifecycle"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -33,18 +32,14 @@ is applied.`,
 		if len(*paths) == 0 {
 			return usagef("apply needs input; pass -f FILE, -f FOLDER, or -f - for stdin")
 		}
-		addons, err := input.Addons(a.catalog, *paths, a.In)
+		changes, err := input.Addons(a.catalog, *paths, a.In)
 		if err != nil {
 			return badInput(err)
 		}
-		changes := make([]lifecycle.Change, len(addons))
-		for i, read := range addons {
-			changes[i] = lifecycle.Change{
-				Name: read.Name, Enabled: read.Enabled, Version: read.Version, Namespace: read.Namespace, Values: read.Values,
-			}
-			if read.Enabled != nil && !*read.Enabled {
+		for i, change := range changes {
+			if change.Enabled != nil && !*change.Enabled {
 				changes[i].Force = *yes
-				flags.fleet.confirm = confirmRemoval(read.Name, *yes)
+				flags.fleet.confirm = confirmRemoval(change.Name, *yes)
 			}
 		}
 		return a.apply(cmd.Context(), flags, changes...)

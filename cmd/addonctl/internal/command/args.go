@@ -2,10 +2,10 @@ package command
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"addonctl.dev/addonctl/cmd/addonctl/internal/input"
 )
@@ -42,22 +42,11 @@ func (a *app) allAreAddons(_ *cobra.Command, args []string) error {
 }
 
 // refuseEmpty catches a flag whose value was a shell variable that is not set. Ignoring it would do something else.
-func refuseEmpty(cmd *cobra.Command, names ...string) error {
+func refuseEmpty(flags *pflag.FlagSet, names ...string) error {
 	for _, name := range names {
-		if flag := cmd.Flag(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+		if flag := flags.Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return usagef("--%s is empty; give it a value, or leave it out", name)
 		}
 	}
 	return nil
-}
-
-// distinct drops the names that repeat. It returns nil for none.
-func distinct(names []string) []string {
-	var kept []string
-	for _, name := range names {
-		if !slices.Contains(kept, name) {
-			kept = append(kept, name)
-		}
-	}
-	return kept
 }

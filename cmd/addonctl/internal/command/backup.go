@@ -30,21 +30,13 @@ func (a *app) backupListCommand() *cobra.Command {
 		Example: `  addonctl backup list`,
 		Args:    atMost(0),
 	}
-	timeout := readTimeout(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return execute(cmd.Context(), a, nil, operation[output.Backups]{
-			do: func(ctx context.Context, cluster target) (*output.Backups, error) {
-				backups, err := cluster.engine.Backups(ctx)
-				if err != nil {
-					return nil, err
-				}
-				return &output.Backups{Backups: backups}, nil
-			},
-			view:    output.View[output.Backups]{Text: (*output.Text).Backups},
-			timeout: *timeout,
-		})
-	}
-	return cmd
+	return reading(a, cmd, (*output.Text).Backups, func(ctx context.Context, e engine, _ []string) (*output.Backups, error) {
+		backups, err := e.Backups(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &output.Backups{Backups: backups}, nil
+	})
 }
 
 func (a *app) backupShowCommand() *cobra.Command {
@@ -55,25 +47,17 @@ func (a *app) backupShowCommand() *cobra.Command {
   addonctl backup show "$ID"`,
 		Args: oneBackup,
 	}
-	timeout := readTimeout(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return execute(cmd.Context(), a, nil, operation[output.Backup]{
-			do: func(ctx context.Context, cluster target) (*output.Backup, error) {
-				backup, objects, err := cluster.engine.Backup(ctx, args[0])
-				if err != nil {
-					return nil, err
-				}
-				saved := &output.Backup{Backup: backup}
-				for _, object := range objects {
-					saved.Objects = append(saved.Objects, object.Object)
-				}
-				return saved, nil
-			},
-			view:    output.View[output.Backup]{Text: (*output.Text).Backup},
-			timeout: *timeout,
-		})
-	}
-	return cmd
+	return reading(a, cmd, (*output.Text).Backup, func(ctx context.Context, e engine, args []string) (*output.Backup, error) {
+		backup, objects, err := e.Backup(ctx, args[0])
+		if err != nil {
+			return nil, err
+		}
+		saved := &output.Backup{Backup: backup}
+		for _, object := range objects {
+			saved.Objects = append(saved.Objects, object.Object)
+		}
+		return saved, nil
+	})
 }
 
 func (a *app) backupRestoreCommand() *cobra.Command {

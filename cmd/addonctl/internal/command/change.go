@@ -66,10 +66,10 @@ func (a *app) change(ctx context.Context, flags *changeFlags, do changeFunc) err
 		return usagef("--waves moves on only when a wave is proven, so it cannot go with --no-wait")
 	}
 	op := operation[report.Result]{
-		do: func(ctx context.Context, cluster target) (*report.Result, error) {
-			result, err := do(ctx, cluster.engine, run)
+		do: func(ctx context.Context, e engine) (*report.Result, error) {
+			result, err := do(ctx, e, run)
 			if ctx.Err() != nil && err != nil && !run.DryRun {
-				result = withStanding(ctx, cluster.engine, result)
+				result = withStatus(ctx, e, result)
 			}
 			return result, err
 		},
@@ -79,7 +79,7 @@ func (a *app) change(ctx context.Context, flags *changeFlags, do changeFunc) err
 		view: output.View[report.Result]{
 			Text:     (*output.Text).Result,
 			Summary:  output.ResultSummary,
-			Findings: func(r *report.Result) []addon.Finding { return output.Findings(r.Addons) },
+			Findings: func(r *report.Result) []addon.Finding { return output.Gather(r.Addons).Findings },
 			Whole:    run.DryRun,
 		},
 	}
@@ -91,15 +91,15 @@ func (a *app) change(ctx context.Context, flags *changeFlags, do changeFunc) err
 
 func unproven(a report.Addon) bool { return a.Enabled && a.Phase != v1alpha1.PhaseReady }
 
-// lastLook bounds how long an interrupted command still takes.
-const lastLook = 5 * time.Second
+// finalStatusTimeout bounds how long an interrupted command still takes.
+const finalStatusTimeout = 5 * time.Second
 
-// withStanding adds where the add-ons stand to the result of an interrupted operation that does not say.
-func withStanding(ctx context.Context, e engine, result *report.Result) *report.Result {
+// withStatus adds the status of the add-ons to the result of an interrupted operation, if it has none.
+func withStatus(ctx context.Context, e engine, result *report.Result) *report.Result {
 	if result != nil && len(result.Addons) > 0 {
 		return result
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finalStatusTimeout)
 	defer cancel()
 	status, err := e.Status(ctx, nil)
 	if err != nil {
@@ -130,7 +130,8 @@ func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[
 		return err
 	}
 	// After a change that was rolled back, the settings in force are still worth having.
-	rolledBack := slices.ContainsFunc(output.Findings(result.Addons), func(f addon.Finding) bool { return f.Code == addon.ChangeRolledBack })
+	findings := output.Gather(result.Addons).Findings
+	rolledBack := slices.ContainsFunc(findings, func(f addon.Finding) bool { return f.Code == addon.ChangeRolledBack })
 	if !result.Succeeded && !rolledBack {
 		return errReported
 	}

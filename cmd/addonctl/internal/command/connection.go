@@ -74,11 +74,9 @@ var errNoCluster = errors.New("no cluster is configured")
 
 // config is for the one cluster that the flags and the kubeconfig name, or that this process runs in.
 func (c *connection) config() (*rest.Config, error) {
-	for _, name := range []string{"context", "kubeconfig"} {
-		// An empty one would fall back to the current cluster, which is not the one that a script meant.
-		if flag := c.set.Lookup(name); flag.Changed && flag.Value.String() == "" {
-			return nil, usagef("--%s is empty; give it a value, or leave it out", name)
-		}
+	// An empty one would fall back to the current cluster, which is not the one that a script meant.
+	if err := refuseEmpty(c.set, "context", "kubeconfig"); err != nil {
+		return nil, err
 	}
 	raw, err := c.kubeconfig()
 	if err != nil {

@@ -62,7 +62,7 @@ cluster. It exits 1 on a finding of severity error.`,
 	timeout := readTimeout(cmd)
 	fleet := a.addFleetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := cmp.Or(refuseEmpty(cmd, "namespace", "save"), badInput(o.complete(args, fleet.several()))); err != nil {
+		if err := cmp.Or(refuseEmpty(cmd.Flags(), "namespace", "save"), badInput(o.complete(args, fleet.several()))); err != nil {
 			return err
 		}
 		op := operation[doctor.Diagnosis]{
@@ -93,7 +93,7 @@ cluster. It exits 1 on a finding of severity error.`,
 }
 
 // complete reads the arguments, and refuses the flags that cannot go together.
-func (o *doctorOptions) complete(args []string, severalClusters bool) (err error) {
+func (o *doctorOptions) complete(args []string, severalClusters bool) error {
 	switch {
 	case o.allNamespaces && o.namespace != "":
 		return errors.New("-n and -A cannot go together; keep one")
@@ -103,9 +103,8 @@ func (o *doctorOptions) complete(args []string, severalClusters bool) (err error
 		return errors.New("--save writes the snapshot of one cluster; use --context in place of --contexts or --all-contexts")
 	case o.save == "-":
 		return errors.New("--save needs a file, since the findings go to stdout")
-	case o.namespace != "":
-		err = input.CheckNamespace(o.namespace)
 	}
+	err := input.CheckNamespace(o.namespace)
 	if err == nil && len(args) > 0 {
 		o.object, err = parseAutoscaler(strings.Join(args, "/"))
 	}
@@ -159,8 +158,8 @@ func (o *doctorOptions) scope() string {
 	return "the cluster"
 }
 
-func (o *doctorOptions) onCluster(ctx context.Context, cluster target) (*doctor.Diagnosis, error) {
-	s, err := cluster.engine.Snapshot(ctx, o.namespace)
+func (o *doctorOptions) onCluster(ctx context.Context, e engine) (*doctor.Diagnosis, error) {
+	s, err := e.Snapshot(ctx, o.namespace)
 	if err != nil {
 		return nil, err
 	}

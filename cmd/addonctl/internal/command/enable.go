@@ -39,15 +39,10 @@ func addValueFlags(cmd *cobra.Command, settings *input.Settings, chart chartFind
 func (a *app) readChange(cmd *cobra.Command, name string, f *settingFlags) (lifecycle.Change, error) {
 	definition := a.catalog.Find(name)
 	patch, unset, err := f.Read(definition.Chart, a.In)
-	problems := []error{err, refuseEmpty(cmd, "version", "namespace")}
-	if f.version != "" {
-		problems = append(problems, inFlag("version", upgrade.ValidateConstraint(definition, f.version)))
-	}
-	if f.namespace != "" {
-		problems = append(problems, inFlag("namespace", input.CheckNamespace(f.namespace)))
-	}
+	err = errors.Join(err, refuseEmpty(cmd.Flags(), "version", "namespace"),
+		inFlag("version", upgrade.ValidateConstraint(definition, f.version)), inFlag("namespace", input.CheckNamespace(f.namespace)))
 	change := lifecycle.Change{Name: name, Version: f.version, Namespace: f.namespace, Values: patch, Unset: unset}
-	return change, badInput(errors.Join(problems...))
+	return change, badInput(err)
 }
 
 func inFlag(name string, err error) error {

@@ -20,7 +20,7 @@ const (
 )
 
 // errReported ends a command whose result already says what is wrong.
-var errReported = errors.New("the result tells of a failure")
+var errReported = errors.New("the result reports a failure")
 
 func usagef(format string, args ...any) error {
 	return &report.InputError{Message: fmt.Sprintf(format, args...)}

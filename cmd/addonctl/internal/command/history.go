@@ -19,21 +19,13 @@ func (a *app) historyCommand() *cobra.Command {
 		Args:              a.oneAddon,
 		ValidArgsFunction: a.completeOneAddon,
 	}
-	timeout := readTimeout(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return execute(cmd.Context(), a, nil, operation[output.History]{
-			do: func(ctx context.Context, cluster target) (*output.History, error) {
-				revisions, err := cluster.engine.History(ctx, args[0])
-				if err != nil {
-					return nil, err
-				}
-				return &output.History{Addon: args[0], Revisions: revisions}, nil
-			},
-			view:    output.View[output.History]{Text: (*output.Text).History},
-			timeout: *timeout,
-		})
-	}
-	return cmd
+	return reading(a, cmd, (*output.Text).History, func(ctx context.Context, e engine, args []string) (*output.History, error) {
+		revisions, err := e.History(ctx, args[0])
+		if err != nil {
+			return nil, err
+		}
+		return &output.History{Addon: args[0], Revisions: revisions}, nil
+	})
 }
 
 func (a *app) rollbackCommand() *cobra.Command {

@@ -27,8 +27,8 @@ With no kubeconfig it lists the whole catalogue, and --images the images of ever
 	timeout := readTimeout(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		op := operation[output.Catalog]{
-			do: func(ctx context.Context, cluster target) (*output.Catalog, error) {
-				offers, version, err := cluster.engine.List(ctx)
+			do: func(ctx context.Context, e engine) (*output.Catalog, error) {
+				offers, version, err := e.List(ctx)
 				return &output.Catalog{KubernetesVersion: version, Addons: offers}, err
 			},
 			view:    output.View[output.Catalog]{Text: (*output.Text).Catalog},
@@ -56,7 +56,9 @@ func (a *app) list(ctx context.Context, op operation[output.Catalog]) error {
 		catalog = &output.Catalog{Addons: offers}
 	}
 	if errors.Is(failure, errNoCluster) {
-		a.note("No cluster is configured, so this is the whole catalogue.")
+		note := a.text(a.Err)
+		note.Line("No cluster is configured, so this is the whole catalogue.")
+		_ = note.Flush() // There is nowhere left to report this.
 		failure = nil
 	}
 	return show(a, op, catalog, nil, failure)

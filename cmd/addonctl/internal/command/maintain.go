@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -29,7 +30,7 @@ pipeline. It changes no setting, and with nothing to do it writes nothing.`,
 	flags.fleet = a.addFleetFlags(cmd).withWaves()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
-			return e.Reconcile(ctx, distinct(args), o)
+			return e.Reconcile(ctx, ordered.Distinct(args), o)
 		})
 	}
 	return cmd

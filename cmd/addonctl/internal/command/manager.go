@@ -107,7 +107,9 @@ func (a *app) managerInstallCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var err error
 		install.Values, _, err = settings.Read(charts.Manager(), a.In)
-		if err := errors.Join(err, refuseEmpty(cmd, "namespace"), checkManagerInstall(install)); err != nil {
+		err = errors.Join(err, refuseEmpty(cmd.Flags(), "namespace"),
+			inFlag("image", input.CheckManagerImage(install.Image)), inFlag("namespace", input.CheckNamespace(install.Namespace)))
+		if err != nil {
 			return badInput(err)
 		}
 		return a.change(cmd.Context(), flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
@@ -115,14 +117,6 @@ func (a *app) managerInstallCommand() *cobra.Command {
 		})
 	}
 	return cmd
-}
-
-func checkManagerInstall(install lifecycle.ManagerInstall) error {
-	problems := []error{inFlag("image", input.CheckManagerImage(install.Image))}
-	if install.Namespace != "" {
-		problems = append(problems, inFlag("namespace", input.CheckNamespace(install.Namespace)))
-	}
-	return errors.Join(problems...)
 }
 
 func (a *app) managerUninstallCommand() *cobra.Command {

@@ -17,18 +17,12 @@ import (
 // operation is what a command does to one cluster, and how its result is shown.
 type operation[T any] struct {
 	// do may return a result beside an error. Both are shown.
-	do func(context.Context, target) (*T, error)
+	do func(context.Context, engine) (*T, error)
 	// succeeded may be nil, for a result that is never a failure.
 	succeeded func(*T) bool
 	view      output.View[T]
 	// timeout bounds the work on each cluster. It is zero for an operation that keeps its own time.
 	timeout time.Duration
-}
-
-// target is one cluster.
-type target struct {
-	config *rest.Config
-	engine engine
 }
 
 // execute runs an operation on the cluster, or on the fleet if the flags name one, and prints the result.
@@ -42,7 +36,7 @@ func execute[T any](ctx context.Context, a *app, fleet *fleetFlags, op operation
 }
 
 // executeOnOne also returns which steps the reader of stdout has seen as progress.
-func executeOnOne[T any](ctx context.Context, a *app, op operation[T]) (result *T, shown func(output.Step) bool, err error) {
+func executeOnOne[T any](ctx context.Context, a *app, op operation[T]) (result *T, shown func(report.Step) bool, err error) {
 	config, err := a.connection.config()
 	if err != nil {
 		return nil, nil, err
@@ -81,17 +75,17 @@ func (op operation[T]) on(ctx context.Context, a *app, config *rest.Config, prog
 	if err != nil {
 		return nil, err
 	}
-	return op.within(ctx, target{config, client})
+	return op.within(ctx, client)
 }
 
-func (op operation[T]) within(ctx context.Context, cluster target) (*T, error) {
+func (op operation[T]) within(ctx context.Context, e engine) (*T, error) {
 	bounded := ctx
 	if op.timeout > 0 {
 		var cancel context.CancelFunc
 		bounded, cancel = context.WithTimeout(ctx, op.timeout)
 		defer cancel()
 	}
-	result, err := op.do(bounded, cluster)
+	result, err := op.do(bounded, e)
 	switch {
 	case err == nil:
 	case ctx.Err() != nil && op.timeout > 0:
@@ -109,7 +103,7 @@ func (op operation[T]) passed(result *T) bool {
 }
 
 // show prints the result, if there is one, and returns what decides the exit status.
-func show[T any](a *app, op operation[T], result *T, shown func(output.Step) bool, failure error) error {
+func show[T any](a *app, op operation[T], result *T, shown func(report.Step) bool, failure error) error {
 	var err error
 	switch {
 	case result == nil && (a.format == output.Human || isBadInput(failure)):
@@ -128,6 +122,18 @@ func show[T any](a *app, op operation[T], result *T, shown func(output.Step) boo
 		return errReported
 	}
 	return err
+}
+
+// reading completes a command that prints what it reads from one cluster.
+func reading[T any](
+	a *app, cmd *cobra.Command, text func(*output.Text, *T), read func(ctx context.Context, e engine, args []string) (*T, error),
+) *cobra.Command {
+	timeout := readTimeout(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		do := func(ctx context.Context, e engine) (*T, error) { return read(ctx, e, args) }
+		return execute(cmd.Context(), a, nil, operation[T]{do: do, view: output.View[T]{Text: text}, timeout: *timeout})
+	}
+	return cmd
 }
 
 // readTimeout adds --timeout to a command that only reads.

@@ -13,6 +13,9 @@ import (
 
 func init() { cobra.EnableCommandSorting = false }
 
+// Root returns the tree of commands, without streams, for writing the reference.
+func Root() *cobra.Command { return newApp("addonctl", Streams{}).rootCommand() }
+
 func (a *app) rootCommand() *cobra.Command {
 	root := parent("addonctl", "Turn Kubernetes add-ons on, prove that they work, and keep them working")
 	root.Long = `addonctl turns Kubernetes add-ons on, proves that they work, and keeps them working.

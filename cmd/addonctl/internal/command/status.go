@@ -7,6 +7,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
+	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -34,8 +35,8 @@ add-on is not Ready. With a NAME, its components and settings are shown too.
 	fleet := a.addFleetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		op := operation[report.Status]{
-			do: func(ctx context.Context, cluster target) (*report.Status, error) {
-				return cluster.engine.Status(ctx, distinct(args))
+			do: func(ctx context.Context, e engine) (*report.Status, error) {
+				return e.Status(ctx, ordered.Distinct(args))
 			},
 			succeeded: (*report.Status).Working,
 			view: output.View[report.Status]{
@@ -43,7 +44,7 @@ add-on is not Ready. With a NAME, its components and settings are shown too.
 				Summary: func(s *report.Status) string {
 					return "Kubernetes " + s.KubernetesVersion + ", " + output.Summary(s.Addons)
 				},
-				Findings: func(s *report.Status) []addon.Finding { return output.Findings(s.Addons) },
+				Findings: func(s *report.Status) []addon.Finding { return output.Gather(s.Addons).Findings },
 			},
 			timeout: *timeout,
 		}

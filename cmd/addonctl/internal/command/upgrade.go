@@ -33,8 +33,8 @@ It only reads, and exits 1 on a blocker, so that a pipeline can gate on it.`,
 			return badInput(inFlag("to", err))
 		}
 		return execute(cmd.Context(), a, fleet, operation[upgrade.Result]{
-			do: func(ctx context.Context, cluster target) (*upgrade.Result, error) {
-				return cluster.engine.UpgradeCheck(ctx, *to)
+			do: func(ctx context.Context, e engine) (*upgrade.Result, error) {
+				return e.UpgradeCheck(ctx, *to)
 			},
 			succeeded: func(r *upgrade.Result) bool { return !r.Blocked() },
 			view: output.View[upgrade.Result]{

@@ -14,14 +14,14 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// Each look runs the proofs. Without news from the cluster, looks are frequent only while something that does not work
-// yet is changing.
+// Each check runs the proofs. So checks are frequent only while an add-on that does not work is changing.
+// An event from the cluster starts one at once.
 const (
-	quickLook  = 2 * time.Second
-	steadyLook = 15 * time.Second
+	quickInterval  = 2 * time.Second
+	steadyInterval = 15 * time.Second
 )
 
-// watch prints the status whenever it changes. It outlasts an outage, and its exit status is that of the last look.
+// watch prints the status whenever it changes. It outlasts an outage, and its exit status is that of the last check.
 func (a *app) watch(ctx context.Context, op operation[report.Status]) error {
 	config, err := a.connection.config()
 	if err != nil {
@@ -31,39 +31,39 @@ func (a *app) watch(ctx context.Context, op operation[report.Status]) error {
 	if err != nil {
 		return show(a, op, nil, nil, err)
 	}
-	last, pause, verdict, changed := "", steadyLook, errReported, client.Changes(ctx)
+	last, pause, outcome, changed := "", steadyInterval, errReported, client.Changes(ctx)
 	for {
-		status, failure := op.within(ctx, target{config, client})
+		status, failure := op.within(ctx, client)
 		if ctx.Err() != nil {
-			return verdict
+			return outcome
 		}
 		if isBadInput(failure) {
 			return failure
 		}
-		verdict = errReported
+		outcome = errReported
 		if failure == nil && op.passed(status) {
-			verdict = nil
+			outcome = nil
 		}
-		pause = min(2*pause, steadyLook)
-		if now := essence(status, failure); now != last {
-			if err := a.printLook(op, status, failure, last == ""); err != nil {
+		pause = min(2*pause, steadyInterval)
+		if now := fingerprint(status, failure); now != last {
+			if err := a.printStatus(op, status, failure, last == ""); err != nil {
 				return err
 			}
-			last, pause = now, quickLook
+			last, pause = now, quickInterval
 		}
-		if verdict == nil {
-			pause = steadyLook
+		if outcome == nil {
+			pause = steadyInterval
 		}
 		select {
 		case <-ctx.Done():
-			return verdict
+			return outcome
 		case <-changed:
 		case <-a.after(pause):
 		}
 	}
 }
 
-func (a *app) printLook(op operation[report.Status], status *report.Status, failure error, first bool) error {
+func (a *app) printStatus(op operation[report.Status], status *report.Status, failure error, first bool) error {
 	text := a.text(a.Out)
 	switch {
 	case a.format == output.Human:
@@ -90,8 +90,8 @@ func (a *app) printLook(op operation[report.Status], status *report.Status, fail
 	return a.format.Encode(a.Out, status)
 }
 
-// essence leaves out the wording of findings, proofs and errors, which holds ages and ports that differ at every look.
-func essence(status *report.Status, failure error) string {
+// fingerprint leaves out the wording of findings, proofs and errors, which holds ages and ports that differ at every check.
+func fingerprint(status *report.Status, failure error) string {
 	if found, ok := errors.AsType[*report.FindingError](failure); ok {
 		return string(found.Finding.Code)
 	}

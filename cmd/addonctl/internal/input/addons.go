@@ -14,45 +14,36 @@ import (
 	"addonctl.dev/addonctl/internal/document"
 	"addonctl.dev/addonctl/internal/suggest"
 	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/upgrade"
 )
 
-// Addon is what the input says about one add-on. A zero field says nothing.
-type Addon struct {
-	Name               string
-	Enabled            *bool
-	Version, Namespace string
-	Values             map[string]any
-}
-
 // Addons reads Addon documents, and merges those of one add-on in order. Its error lists every problem that it found.
-func Addons(catalog addon.Catalog, paths []string, stdin io.Reader) ([]Addon, error) {
-	var addons []Addon
-	var problems []error
-	err := document.Each(paths, stdin, document.AddonLimits, func(d document.Document) error {
-		file := source{file: d.File}
-		if read := file.addon(d, catalog); len(file.problems) == 0 {
-			at := slices.IndexFunc(addons, func(a Addon) bool { return a.Name == read.Name })
-			if at < 0 {
-				addons = append(addons, read)
-			} else if err := addons[at].merge(read); err != nil {
-				file.fail(d.Line, "%v", err)
-			}
+func Addons(catalog addon.Catalog, paths []string, stdin io.Reader) ([]lifecycle.Change, error) {
+	var changes []lifecycle.Change
+	problems := eachDocument(paths, stdin, func(file *source, d document.Document) {
+		read := file.addon(d, catalog)
+		if len(file.problems) > 0 {
+			return
 		}
-		problems = append(problems, file.problems...)
-		return stopAfter(problems)
+		at := slices.IndexFunc(changes, func(c lifecycle.Change) bool { return c.Name == read.Name })
+		if at < 0 {
+			changes = append(changes, read)
+		} else if err := merge(&changes[at], read); err != nil {
+			file.fail(d.Line, "%v", err)
+		}
 	})
-	if err := join(append(problems, err)); err != nil {
+	if err := join(problems); err != nil {
 		return nil, err
 	}
-	if len(addons) == 0 {
+	if len(changes) == 0 {
 		return nil, fmt.Errorf("the input holds no Addon; a document starts with apiVersion: %s and kind: %s",
 			v1alpha1.GroupVersion, v1alpha1.Kind)
 	}
-	return addons, nil
+	return changes, nil
 }
 
-func (a *Addon) merge(later Addon) error {
+func merge(a *lifecycle.Change, later lifecycle.Change) error {
 	if a.Enabled != nil && later.Enabled != nil && *a.Enabled != *later.Enabled {
 		return fmt.Errorf("the input both enables and disables %s; keep one of them", a.Name)
 	}
@@ -77,14 +68,14 @@ var (
 	}
 )
 
-func (s *source) addon(d document.Document, catalog addon.Catalog) Addon {
+func (s *source) addon(d document.Document, catalog addon.Catalog) lifecycle.Change {
 	if d.Node == nil {
 		s.fail(d.Line, "this input is larger than 1 MiB; give each Addon a file of its own")
-		return Addon{}
+		return lifecycle.Change{}
 	}
 	if kind := document.Text(d.Node, "kind"); kind != "" && kind != v1alpha1.Kind {
 		s.fail(lineOf(d.Node, "kind"), "kind is %.80q, but apply takes only %s", kind, v1alpha1.Kind)
-		return Addon{}
+		return lifecycle.Change{}
 	}
 	metadata, spec := document.Field(d.Node, "metadata"), document.Field(d.Node, "spec")
 	s.checkFields(d.Node, "", topFields)
@@ -96,18 +87,18 @@ func (s *source) addon(d document.Document, catalog addon.Catalog) Addon {
 	name := document.Text(metadata, "name")
 	if name == "" {
 		s.fail(lineOf(d.Node, "metadata"), "metadata.name is missing; name the add-on: %s", strings.Join(catalog.Names(), " or "))
-		return Addon{}
+		return lifecycle.Change{}
 	}
 	definition, err := Find(catalog, name)
 	if err != nil {
 		s.fail(lineOf(metadata, "name"), "%v", err)
-		return Addon{}
+		return lifecycle.Change{}
 	}
 	return s.spec(spec, definition)
 }
 
-func (s *source) spec(spec *yaml.Node, definition *addon.Definition) Addon {
-	read := Addon{
+func (s *source) spec(spec *yaml.Node, definition *addon.Definition) lifecycle.Change {
+	read := lifecycle.Change{
 		Name:      definition.Name,
 		Version:   s.text(spec, "version", func(text string) error { return upgrade.ValidateConstraint(definition, text) }),
 		Namespace: s.text(spec, "namespace", CheckNamespace),
@@ -173,9 +164,8 @@ func (s *source) checkFields(node *yaml.Node, prefix string, valid []string) {
 	}
 }
 
-// fieldHint tells a slip of the pen from a field at the wrong depth.
+// fieldHint tells a typo from a field at the wrong depth.
 func fieldHint(name string, value *yaml.Node, prefix string, valid []string) string {
-	nearest := suggest.Nearest(name, valid)
 	switch {
 	case slices.Contains(specFields, name):
 		return "did you mean spec." + name + "?"
@@ -184,7 +174,7 @@ func fieldHint(name string, value *yaml.Node, prefix string, valid []string) str
 	case prefix == "spec." && value.Kind == yaml.MappingNode && !strings.HasPrefix(strings.ToLower(name), "v"):
 		return "did you mean spec.values." + name + "?"
 	}
-	return "did you mean " + prefix + nearest + "?"
+	return "did you mean " + prefix + suggest.Nearest(name, valid) + "?"
 }
 
 // lineOf gives the line of a field, or that of its map if there is no such field.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"addonctl.dev/addonctl/addon/catalog"
+	"addonctl.dev/addonctl/lifecycle"
 )
 
 const (
@@ -62,7 +63,7 @@ metadata:
 
 type tree = map[string]any
 
-func read(text string) ([]Addon, error) {
+func read(text string) ([]lifecycle.Change, error) {
 	return Addons(catalog.Default(), []string{"-"}, strings.NewReader(text))
 }
 
@@ -75,7 +76,7 @@ func utf16(t *testing.T, order unicode.Endianness, text string) string {
 
 func TestEveryWayOfSavingGivesTheSameAddon(t *testing.T) {
 	component := tree{"replicas": 2.0, "podAnnotations": tree{"team": "Zoë"}}
-	want := []Addon{{Name: "vpa", Enabled: new(true), Version: "1.6", Values: tree{"recommender": component, "updater": component}}}
+	want := []lifecycle.Change{{Name: "vpa", Enabled: new(true), Version: "1.6", Values: tree{"recommender": component, "updater": component}}}
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	anchored := head + "spec:\n  enabled: true\n  version: 1.6\n  values:\n    recommender: &both {replicas: 2, podAnnotations: {team: Zoë}}\n"
 	for name, text := range map[string]string{
@@ -182,5 +183,5 @@ func TestAFolderIsReadInOrder(t *testing.T) {
 	}
 	got, err := Addons(catalog.Default(), []string{dir}, nil)
 	require.NoError(t, err)
-	require.Equal(t, []Addon{{Name: "vpa", Version: "auto", Values: tree{}}, {Name: "metrics-server"}}, got)
+	require.Equal(t, []lifecycle.Change{{Name: "vpa", Version: "auto", Values: tree{}}, {Name: "metrics-server"}}, got)
 }

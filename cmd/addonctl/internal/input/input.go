@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -27,9 +28,9 @@ func Find(catalog addon.Catalog, name string) (*addon.Definition, error) {
 		name, suggest.Nearest(name, catalog.Names()), strings.Join(catalog.Names(), ", "))
 }
 
-// CheckNamespace refuses what cannot be the name of a namespace.
+// CheckNamespace refuses what cannot be the name of a namespace. An empty name is one that was not given.
 func CheckNamespace(name string) error {
-	if len(validation.IsDNS1123Label(name)) > 0 {
+	if name != "" && len(validation.IsDNS1123Label(name)) > 0 {
 		return fmt.Errorf("%.80q is not a namespace's name; use up to 63 lower-case letters, digits and inner dashes", name)
 	}
 	return nil
@@ -64,14 +65,7 @@ func (s Settings) Read(chart fs.FS, stdin io.Reader) (patch map[string]any, unse
 		return nil, nil, err
 	}
 	patch = map[string]any{}
-	var problems []error
-	err = document.Each(s.Files, stdin, document.AddonLimits, func(d document.Document) error {
-		file := source{file: d.File}
-		values.Overlay(patch, file.valuesFile(d, schema))
-		problems = append(problems, file.problems...)
-		return stopAfter(problems)
-	})
-	problems = append(problems, err)
+	problems := eachDocument(s.Files, stdin, func(file *source, d document.Document) { values.Overlay(patch, file.valuesFile(d, schema)) })
 	for _, text := range s.Set {
 		problems = append(problems, applySet(patch, text, schema))
 	}
@@ -95,21 +89,22 @@ const mostProblems = 20
 
 var errMoreProblems = errors.New("and more")
 
-// stopAfter ends the reading of input that has more problems than are shown.
-func stopAfter(problems []error) error {
-	if len(problems) > mostProblems {
-		return errMoreProblems
-	}
-	return nil
+// eachDocument gathers the problems that read notes, and stops when there are more than are shown. Some may be nil.
+func eachDocument(paths []string, stdin io.Reader, read func(*source, document.Document)) (problems []error) {
+	err := document.Each(paths, stdin, document.AddonLimits, func(d document.Document) error {
+		file := source{file: d.File}
+		read(&file, d)
+		problems = append(problems, file.problems...)
+		if len(problems) > mostProblems {
+			return errMoreProblems
+		}
+		return nil
+	})
+	return append(problems, err)
 }
 
 func join(problems []error) error {
-	var found []error
-	for _, problem := range problems {
-		if problem != nil {
-			found = append(found, problem)
-		}
-	}
+	found := slices.DeleteFunc(problems, func(problem error) bool { return problem == nil })
 	if len(found) > mostProblems {
 		found = append(found[:mostProblems], errMoreProblems)
 	}

@@ -88,7 +88,7 @@ func bareNode(text string) *yaml.Node {
 var pairStart = regexp.MustCompile(`^\s*([A-Za-z][^\s,=]*)=`)
 
 // startsPair decides whether a comma ends the value. A value that is itself a list of pairs, as feature gates are,
-// goes on until a key of the chart, or what looks like a slip for one: that must be refused, not swallowed.
+// goes on until a key of the chart, or what looks like a typo of one: that must be refused, not swallowed.
 func startsPair(value, after string, root *values.Schema) bool {
 	match := pairStart.FindStringSubmatch(after)
 	if match == nil || !strings.Contains(value, "=") {

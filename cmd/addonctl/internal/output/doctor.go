@@ -8,6 +8,8 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor"
+	"addonctl.dev/addonctl/internal/ordered"
+	"addonctl.dev/addonctl/internal/phrase"
 )
 
 // Diagnosis adds what is broken, then what could not be checked, and folds the healthy into the last line.
@@ -51,7 +53,7 @@ func DiagnosisSummary(d *doctor.Diagnosis) string {
 	var parts []string
 	for _, kind := range []string{"VPA", "HPA"} {
 		if total[kind] > 0 {
-			parts = append(parts, fmt.Sprintf("%d of %s", healthy[kind], count(total[kind], kind)))
+			parts = append(parts, fmt.Sprintf("%d of %s", healthy[kind], phrase.Count(total[kind], kind)))
 		}
 	}
 	if len(parts) == 0 {
@@ -65,59 +67,41 @@ func shortKind(kind string) string {
 }
 
 // someObjects names the first few objects, and counts the rest.
-func someObjects(objects []addon.ObjectRef) string {
-	const shown = 5
+func someObjects[T any](objects []T, ref func(T) addon.ObjectRef) string {
 	var names []string
-	for _, object := range objects[:min(len(objects), shown)] {
-		object.Kind = shortKind(object.Kind)
-		names = append(names, object.String())
+	for _, object := range objects {
+		short := ref(object)
+		short.Kind = shortKind(short.Kind)
+		names = append(names, short.String())
 	}
-	if len(objects) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(objects)-shown)
-	}
-	return strings.Join(names, ", ")
+	return phrase.First(5, names)
 }
 
 // foldAlike shows once the findings that differ in nothing but their object, as those about an absent API do.
-func foldAlike(findings []addon.Finding) []addon.Finding {
-	var order []addon.Finding
-	objects := map[addon.Finding][]addon.ObjectRef{}
-	for _, f := range findings {
-		object := f.Object
+func foldAlike(findings []addon.Finding) (folded []addon.Finding) {
+	withoutObject := func(f addon.Finding) addon.Finding {
 		f.Object = addon.ObjectRef{}
-		if objects[f] == nil {
-			order = append(order, f)
-		}
-		objects[f] = append(objects[f], object)
+		return f
 	}
-	for i, f := range order {
-		order[i].Object = objects[f][0]
-		if others := objects[f][1:]; len(others) > 0 {
-			order[i].Message += "\nThe same for " + someObjects(others) + "."
+	for _, group := range ordered.Groups(findings, withoutObject) {
+		first, others := group[0], group[1:]
+		if len(others) > 0 {
+			first.Message += "\nThe same for " + someObjects(others, func(f addon.Finding) addon.ObjectRef { return f.Object }) + "."
 		}
+		folded = append(folded, first)
 	}
-	return order
+	return folded
 }
 
 // unexplained adds the objects that are not healthy and have no finding of their own.
 func (t *Text) unexplained(objects []doctor.Object) {
-	var order []doctor.Object
-	grouped := map[doctor.Object][]addon.ObjectRef{}
-	for _, object := range objects {
-		if object.State != doctor.Blocked && object.State != doctor.Unclear {
-			continue
-		}
-		group := doctor.Object{State: object.State, Reason: object.Reason}
-		if grouped[group] == nil {
-			order = append(order, group)
-		}
-		grouped[group] = append(grouped[group], object.ObjectRef)
-	}
-	for _, group := range order {
-		if group.State == doctor.Blocked {
-			t.Line("blocked by %s: %s", group.Reason, someObjects(grouped[group]))
-		} else {
-			t.Line("unclear: %s: %s", someObjects(grouped[group]), group.Reason)
+	ref := func(o doctor.Object) addon.ObjectRef { return o.ObjectRef }
+	for _, group := range ordered.Groups(objects, func(o doctor.Object) string { return string(o.State) + o.Reason }) {
+		switch group[0].State {
+		case doctor.Blocked:
+			t.Line("blocked by %s: %s", group[0].Reason, someObjects(group, ref))
+		case doctor.Unclear:
+			t.Line("unclear: %s: %s", someObjects(group, ref), group[0].Reason)
 		}
 	}
 }

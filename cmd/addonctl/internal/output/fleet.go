@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/fleet"
 )
@@ -70,7 +71,7 @@ func (f *Fleet[T]) Render(t *Text, view View[T]) {
 		}
 	}
 	t.Paragraph()
-	t.Line("%s: %s.", count(len(f.Clusters), "cluster"), strings.Join(parts, ", "))
+	t.Line("%s: %s.", phrase.Count(len(f.Clusters), "cluster"), strings.Join(parts, ", "))
 	if totals[fleet.Skipped] > 0 {
 		t.Line("Skipped clusters were not touched. The same command, run again, carries on.")
 	}
@@ -111,12 +112,8 @@ func (c Cluster[T]) render(t *Text, view View[T]) (row []cell) {
 
 func codes(findings []addon.Finding) string {
 	var names []string
-	seen := map[addon.Code]bool{}
 	for _, f := range findings {
-		if !seen[f.Code] {
-			seen[f.Code] = true
-			names = append(names, string(f.Code))
-		}
+		names = append(names, string(f.Code))
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(ordered.Distinct(names), ", ")
 }

@@ -20,7 +20,7 @@ func everywhere(t *testing.T, stream Stream, text string) string {
 	return render(t, stream, func(out *Text) {
 		out.Result(&report.Result{
 			DryRun: true,
-			Steps:  []Step{{Action: report.Create, Object: object, Reason: text, Diff: " " + text[:min(len(text), 100)]}},
+			Steps:  []report.Step{{Action: report.Create, Object: object, Reason: text, Diff: " " + text[:min(len(text), 100)]}},
 			Addons: []report.Addon{{Name: "vpa", Version: text, Findings: []addon.Finding{finding}, Skipped: []addon.Skipped{{Why: text}}}},
 		})
 		out.Failure(errors.New("bad " + text))

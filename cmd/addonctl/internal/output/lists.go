@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,10 +24,7 @@ func (t *Text) Catalog(catalog *Catalog) {
 	for _, offer := range catalog.Addons {
 		enabled, fits := "", offer.Version
 		if catalog.KubernetesVersion != "" {
-			enabled = yesOrNo(offer.Enabled)
-			if fits == "" {
-				fits = "none"
-			}
+			enabled, fits = yesOrNo(offer.Enabled), cmp.Or(fits, "none")
 		}
 		rows = append(rows, []string{offer.Name, enabled, offer.Installed, fits, strings.Join(offer.Versions, ", "), offer.Summary})
 	}
@@ -103,7 +101,7 @@ type Backup struct {
 func (t *Text) Backup(saved *Backup) {
 	b := saved.Backup
 	t.Line("# Backup %s of %s, made at %s: %s", b.ID, b.Addon, moment(b.Time), b.Reason)
-	t.Line("# %s. The data of Secrets is hidden here, and a restore brings it back.", count(len(saved.Objects), "object"))
+	t.Line("# %s. The data of Secrets is hidden here, and a restore brings it back.", phrase.Count(len(saved.Objects), "object"))
 	var stream strings.Builder
 	if err := Documents(&stream, saved.Objects); err != nil {
 		t.Line("# %v", err)

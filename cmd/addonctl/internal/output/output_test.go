@@ -43,14 +43,14 @@ func TestClusterTextCannotSteerATerminal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := awkwardText.Draw(t, "text") + "\x9b"
 		object := addon.ObjectRef{Kind: s, Name: s}
-		step := Step{Addon: s, Action: report.Action(s), Object: object, Reason: s, Diff: s}
+		step := report.Step{Addon: s, Action: report.Action(s), Object: object, Reason: s, Diff: s}
 		addons := []report.Addon{{
 			Name: s, Version: s, Values: map[string]any{s: s}, Components: []report.Component{{Name: s, Image: s}},
 			Findings: []addon.Finding{{Code: addon.Code(s), Object: object, Message: s, Remedy: s, Detail: s}},
 			Skipped:  []addon.Skipped{{Why: s}},
 		}}
 		requireHarmless(t, render(t, Stream{Width: 40}, func(text *Text) {
-			text.Result(&report.Result{Steps: []Step{step}, Addons: addons, DryRun: true})
+			text.Result(&report.Result{Steps: []report.Step{step}, Addons: addons, DryRun: true})
 			text.Status(&report.Status{KubernetesVersion: s, Manager: report.Manager{Unknown: s}, Addons: addons}, true)
 			text.History(&History{Revisions: []report.Revision{{By: s}}})
 			text.Backup(&Backup{Backup: report.Backup{Reason: s}, Objects: []map[string]any{{"data": s}}})
@@ -108,10 +108,10 @@ func TestProseIsWrappedAndCommandsAreNot(t *testing.T) {
 		}))
 }
 
-func threeOf(action report.Action) []Step {
-	var steps []Step
+func threeOf(action report.Action) []report.Step {
+	var steps []report.Step
 	for _, name := range []string{"a", "b", "c"} {
-		steps = append(steps, Step{Addon: "vpa", Action: action, Object: addon.ObjectRef{Kind: "Role", Name: name}, Reason: "why"})
+		steps = append(steps, report.Step{Addon: "vpa", Action: action, Object: addon.ObjectRef{Kind: "Role", Name: name}, Reason: "why"})
 	}
 	return steps
 }

@@ -1,12 +1,15 @@
 package output
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	polling "k8s.io/apimachinery/pkg/util/wait"
 
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -20,7 +23,7 @@ type Progress struct {
 	stop       func()
 
 	mutex sync.Mutex
-	shown map[Step]bool
+	shown map[report.Step]bool
 	// run and waits are redrawn below the finished lines, on a terminal.
 	run   stepRun
 	waits []wait
@@ -43,30 +46,24 @@ var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 
 // StartProgress begins to show progress on the add-ons with those names. Stop must be called.
 func StartProgress(stream Stream, names []string) *Progress {
-	p := &Progress{stream: stream, shown: map[Step]bool{}, stop: func() {}}
+	ctx, stop := context.WithCancel(context.Background())
+	p := &Progress{stream: stream, shown: map[report.Step]bool{}, stop: stop}
 	for _, name := range names {
 		p.labelWidth = max(p.labelWidth, width(name))
 	}
 	if stream.Terminal {
-		p.stop = every(frameTime, func() { p.update(func() []string { p.frame++; return nil }) })
+		go func() { _ = polling.PollUntilContextCancel(ctx, frameTime, false, p.spin) }() // Its only error is that of Stop.
 	}
 	return p
 }
 
-func every(interval time.Duration, do func()) (stop func()) {
-	ticker, stopped := time.NewTicker(interval), make(chan struct{})
-	var running sync.WaitGroup
-	running.Go(func() {
-		for {
-			select {
-			case <-ticker.C:
-				do()
-			case <-stopped:
-				return
-			}
-		}
+// spin turns the spinner. It never asks the polling to end.
+func (p *Progress) spin(context.Context) (done bool, err error) {
+	p.update(func() []string {
+		p.frame++
+		return nil
 	})
-	return func() { ticker.Stop(); close(stopped); running.Wait() }
+	return false, nil
 }
 
 // Report shows one piece of news. The cluster is empty unless there are several.
@@ -95,7 +92,7 @@ func (p *Progress) Report(cluster string, news report.Progress) {
 	})
 }
 
-func (p *Progress) step(cluster, addon string, step Step) (finished []string) {
+func (p *Progress) step(cluster, addon string, step report.Step) (finished []string) {
 	p.shown[identity(step)] = true
 	step.Addon = addon
 	switch {
@@ -110,12 +107,12 @@ func (p *Progress) step(cluster, addon string, step Step) (finished []string) {
 	return finished
 }
 
-func identity(step Step) Step {
-	return Step{Action: step.Action, Object: step.Object, Reason: step.Reason}
+func identity(step report.Step) report.Step {
+	return report.Step{Action: step.Action, Object: step.Object, Reason: step.Reason}
 }
 
 // Shown reports whether a step has been shown.
-func (p *Progress) Shown(step Step) bool {
+func (p *Progress) Shown(step report.Step) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.shown[identity(step)]
@@ -125,11 +122,11 @@ func (p *Progress) Shown(step Step) bool {
 func (p *Progress) Finished(cluster string, succeeded bool) {
 	p.update(func() []string {
 		p.waits = slices.DeleteFunc(p.waits, func(w wait) bool { return w.cluster == cluster })
-		verdict := p.stream.paint(red, "failed")
+		outcome := p.stream.paint(red, "failed")
 		if succeeded {
-			verdict = p.stream.paint(green, "succeeded")
+			outcome = p.stream.paint(green, "succeeded")
 		}
-		return []string{p.stream.paint(plain, "["+cluster+"] ") + verdict}
+		return []string{p.stream.paint(plain, "["+cluster+"] ") + outcome}
 	})
 }
 

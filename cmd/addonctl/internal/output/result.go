@@ -6,20 +6,16 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// Step is one thing that an operation does.
-type Step = report.Step
-
 // Result adds the steps of an operation, its problems, and where the add-ons stand.
 func (t *Text) Result(result *report.Result) {
 	t.steps(result)
-	problems, notes := split(Findings(result.Addons))
-	t.Findings(problems)
-	t.Findings(notes)
-	t.Skipped(skipped(result.Addons))
+	t.Findings(Gather(result.Addons).Findings)
+	t.Skipped(Gather(result.Addons).Skipped)
 	t.addons(result.Addons)
 	t.Paragraph()
 	if !result.DryRun {
@@ -31,14 +27,14 @@ func (t *Text) Result(result *report.Result) {
 	case result.DryRun && !result.Succeeded:
 		t.Line("Dry run: the real run would not succeed. Nothing was changed.")
 	case result.DryRun && changes > 0:
-		t.Line("Dry run: %s planned. Nothing was changed.", count(changes, "change"))
+		t.Line("Dry run: %s planned. Nothing was changed.", phrase.Count(changes, "change"))
 	case result.DryRun:
 		t.Line("Dry run: nothing to change.")
 	case result.Succeeded && changes == 0:
 		t.Line("Nothing to change.")
 	case !result.Succeeded:
 		// After a rollback every row is Ready, so the table alone would read as a success.
-		t.painted(t.stream.paint(red, "Failed, after "+count(changes, "change")+"."))
+		t.painted(t.stream.paint(red, "Failed, after "+phrase.Count(changes, "change")+"."))
 	}
 	if m := result.Manager; m != nil && !m.Watching && m.Unknown == "" && !result.DryRun {
 		t.Advice("No manager is watching, so nothing repairs this or follows the next cluster upgrade. To install one: %s",
@@ -59,7 +55,7 @@ func Changes(result *report.Result) int {
 
 // ResultSummary sums a result up in one line.
 func ResultSummary(result *report.Result) string {
-	changes := count(Changes(result), "change")
+	changes := phrase.Count(Changes(result), "change")
 	if result.DryRun {
 		changes += " planned"
 	}
@@ -103,12 +99,12 @@ func (t *Text) diff(diff string) {
 }
 
 // stepRun is steps in a row that can share one line.
-type stepRun []Step
+type stepRun []report.Step
 
 // routine actions only put addonctl's own objects in place. What adopts or deletes always gets a line of its own.
 var routine = []report.Action{report.Create, report.Update, report.Restore}
 
-func (r stepRun) continuedBy(step Step) bool {
+func (r stepRun) continuedBy(step report.Step) bool {
 	return len(r) > 0 && slices.Contains(routine, step.Action) &&
 		r[0].Addon == step.Addon && r[0].Action == step.Action && r[0].Reason == step.Reason
 }

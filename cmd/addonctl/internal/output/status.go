@@ -21,7 +21,7 @@ var phaseColors = map[v1alpha1.Phase]color{
 
 // Status adds the problems, a row for each add-on, and what else is worth knowing.
 func (t *Text) Status(status *report.Status, detailed bool) {
-	problems, notes := split(Findings(status.Addons))
+	problems, notes := split(Gather(status.Addons).Findings)
 	t.Findings(problems)
 	t.addons(status.Addons)
 	for _, a := range status.Addons {
@@ -30,7 +30,7 @@ func (t *Text) Status(status *report.Status, detailed bool) {
 		}
 	}
 	t.Findings(notes)
-	t.Skipped(skipped(status.Addons))
+	t.Skipped(Gather(status.Addons).Skipped)
 	t.Paragraph()
 	t.Line("Kubernetes %s. %s", status.KubernetesVersion, managerSentence(status.Manager))
 }
@@ -47,19 +47,10 @@ func managerSentence(m report.Manager) string {
 	return "No manager is watching."
 }
 
-// Findings gathers the findings of add-ons.
-func Findings(addons []report.Addon) []addon.Finding {
-	var findings []addon.Finding
+// Gather merges the findings and the skipped checks of add-ons.
+func Gather(addons []report.Addon) (all addon.Report) {
 	for _, a := range addons {
-		findings = append(findings, a.Findings...)
-	}
-	return findings
-}
-
-func skipped(addons []report.Addon) []addon.Skipped {
-	var all []addon.Skipped
-	for _, a := range addons {
-		all = append(all, a.Skipped...)
+		all.Merge(addon.Report{Findings: a.Findings, Skipped: a.Skipped})
 	}
 	return all
 }

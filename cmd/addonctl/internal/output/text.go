@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // Text builds text for people, in paragraphs. Nothing is written before Flush.
@@ -14,8 +16,8 @@ type Text struct {
 	stream Stream
 	// Invocation makes the commands in remedies fit the way that addonctl was called.
 	Invocation Invocation
-	// Shown reports whether progress has already put a step before the reader's eyes. It may be nil.
-	Shown func(Step) bool
+	// Shown reports whether progress has already shown a step. It may be nil.
+	Shown func(report.Step) bool
 
 	buffer strings.Builder
 	gap    bool
@@ -48,12 +50,13 @@ func (t *Text) Heading(text string) {
 }
 
 // Error adds a failure that has no finding.
-func (t *Text) Error(message string) {
-	first, rest, several := strings.Cut(t.Invocation.adapt(message), "\n")
-	t.painted(t.stream.paint(red, "error:") + " " + t.stream.paint(plain, first))
-	if several {
-		t.block("       ", plain, rest)
-	}
+func (t *Text) Error(message string) { t.labelled("", red, "error:", message) }
+
+// labelled adds text that may hold commands, with its first line after a label.
+func (t *Text) labelled(indent string, c color, label, text string) {
+	first, rest, _ := strings.Cut(t.Invocation.adapt(text), "\n")
+	t.painted(indent + t.stream.paint(c, label) + " " + t.stream.paint(plain, first))
+	t.block("       ", plain, rest)
 }
 
 // Advice adds a line that holds a command.
@@ -111,10 +114,3 @@ func (t *Text) prose(indent, text string) {
 const narrowestProse = 30
 
 func width(text string) int { return utf8.RuneCountInString(text) }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -2,7 +2,7 @@ package output
 
 import "addonctl.dev/addonctl/upgrade"
 
-// Upgrade adds what stands in the way of a cluster upgrade, what it would change, and the verdict.
+// Upgrade adds what stands in the way of a cluster upgrade, what it would change, and the conclusion.
 func (t *Text) Upgrade(result *upgrade.Result) {
 	t.Findings(result.Findings)
 	t.Skipped(result.Skipped)
@@ -21,12 +21,12 @@ func (t *Text) Upgrade(result *upgrade.Result) {
 			t.Line("  %s", image)
 		}
 	}
-	verdict := "no blocker was found"
+	conclusion := "no blocker was found"
 	if result.Blocked() {
-		verdict = "blocked"
+		conclusion = "blocked"
 	}
 	t.Paragraph()
-	t.Line("Kubernetes %s to %s: %s (%s).", result.From, result.To, verdict, coverage(result.Report))
+	t.Line("Kubernetes %s to %s: %s (%s).", result.From, result.To, conclusion, coverage(result.Report))
 }
 
 // UpgradeSummary sums an upgrade check up in one line.
