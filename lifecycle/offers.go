@@ -4,13 +4,11 @@ import (
 	"context"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
-	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/upgrade"
@@ -35,10 +33,7 @@ func Offers(catalog addon.Catalog) ([]report.Offer, error) {
 
 // List is the catalogue as this cluster would get it, and the cluster's version.
 func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVersion string, err error) {
-	if err := c.engine.Reach(ctx); err != nil {
-		return nil, "", err
-	}
-	kubernetes, err := observe.ServerVersion(ctx, c.cluster)
+	kubernetes, err := c.engine.ServerVersion(ctx)
 	if err == nil {
 		offers, err = Offers(c.catalog)
 	}
@@ -73,12 +68,7 @@ func renderDefault(def *addon.Definition, version addon.Version) (*desire.Set, e
 }
 
 func images(set *desire.Set) []string {
-	var all []string
-	for _, o := range set.Deployments() {
-		for _, container := range kube.As[appsv1.Deployment](o).Spec.Template.Spec.Containers {
-			all = append(all, container.Image)
-		}
-	}
+	all := kube.Images(set.Released)
 	slices.Sort(all)
 	return slices.Compact(all)
 }

@@ -1,13 +1,11 @@
 package manager
 
 import (
-	"net/http"
 	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
@@ -53,18 +51,13 @@ func newMetrics() *metrics {
 	return m
 }
 
-// Handler serves the metrics.
-func (m *metrics) Handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
-}
-
-// Reachable says whether a member answers.
-func (m *metrics) Reachable(cluster string, answers bool) {
+// setReachable says whether a member answers.
+func (m *metrics) setReachable(cluster string, answers bool) {
 	m.reachable.WithLabelValues(cluster).Set(number(answers))
 }
 
-// Leave drops all that was said of a member.
-func (m *metrics) Leave(cluster string) {
+// leave drops all that was said of a member.
+func (m *metrics) leave(cluster string) {
 	for _, vector := range []*prometheus.MetricVec{
 		m.reachable.MetricVec, m.repairs.MetricVec, m.rollbacks.MetricVec, m.failures.MetricVec, m.duration.MetricVec,
 	} {

@@ -5,12 +5,16 @@ package act
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
@@ -60,7 +64,10 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.Update:
 		return c.Update(ctx, op.Object.DeepCopy(), drift.Owner(op.Object))
 	case plan.Replace:
-		return a.replace(ctx, op)
+		if err := kube.DeleteAndWait(ctx, c, op.Live); err != nil {
+			return err
+		}
+		return a.create(ctx, op.Object)
 	case plan.Delete:
 		return a.delete(ctx, op.Live)
 	case plan.ScaleToZero:
@@ -106,7 +113,7 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.MarkFailed:
 		return helm.MarkFailed(ctx, c, op.Head)
 	case plan.RewriteRelease:
-		return rewrite(c, op)
+		return helm.Rewrite(ctx, c, op.Release, op.Unserved)
 	}
 	return fmt.Errorf("no way to carry out %T", step.Op)
 }
@@ -128,16 +135,6 @@ func (a *Actor) create(ctx context.Context, want *kube.Object) error {
 	return nil
 }
 
-func (a *Actor) replace(ctx context.Context, op plan.Replace) error {
-	if err := kube.Delete(ctx, a.Cluster, op.Live); err != nil {
-		return err
-	}
-	if err := kube.AwaitGone(ctx, a.Cluster, op.Live); err != nil {
-		return err
-	}
-	return a.create(ctx, op.Object)
-}
-
 func (a *Actor) delete(ctx context.Context, live *kube.Object) error {
 	if err := kube.Delete(ctx, a.Cluster, live); err != nil || !kube.Is(live, kube.CRD) {
 		return err
@@ -151,4 +148,41 @@ func (a *Actor) saveRecord(ctx context.Context, next record.Record) error {
 		maps.Copy(next.CRDs, a.createdCRDs)
 	}
 	return a.Record.Save(ctx, a.Cluster, next)
+}
+
+func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonSpec) error {
+	next := &v1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
+	if a.Addon != nil {
+		next = a.Addon.DeepCopy()
+		next.Spec = spec
+	}
+	noteLastApplied(next)
+	var err error
+	switch {
+	case a.Addon == nil && a.NewAPI:
+		// For the sake of its peers, an API server delays a create of a new kind by two seconds. It does not delay an apply.
+		applied := kube.Content(kube.From(next, kube.Addon))
+		err = a.Cluster.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied))
+		next = kube.As[v1alpha1.Addon](applied)
+	case a.Addon == nil:
+		err = a.Cluster.Create(ctx, next)
+	default:
+		err = a.Cluster.Update(ctx, next)
+	}
+	if err == nil {
+		a.Addon = next
+	}
+	return err
+}
+
+// noteLastApplied tells kubectl apply of the spec. It removes only the keys that it finds there, and merges with all others.
+func noteLastApplied(a *v1alpha1.Addon) {
+	applied := map[string]any{
+		"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.Kind, "metadata": map[string]string{"name": a.Name},
+	}
+	_ = json.Unmarshal([]byte(a.Annotations[corev1.LastAppliedConfigAnnotation]), &applied) // Mostly there is none to start from.
+	applied["spec"] = a.Spec
+	text, err := json.Marshal(applied)
+	utilruntime.Must(err) // All of it comes from JSON.
+	metav1.SetMetaDataAnnotation(&a.ObjectMeta, corev1.LastAppliedConfigAnnotation, string(text))
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"addonctl.dev/addonctl/addon"
@@ -52,20 +54,13 @@ func Render(def *addon.Definition, target record.Target) (*Set, error) {
 		set.Gated = append(set.Gated, o)
 	}
 	// The values count too, so that `helm get values` and the history never lag behind the intent.
-	set.Digest = kube.Digest(set.Released, target.Version, nonNil(target.Spec.Values))
+	set.Digest = kube.Digest(set.Released, target.Version, target.Spec.Over(record.Spec{}).Values)
 	if def.Certificate != nil && slices.ContainsFunc(set.Released, func(o *kube.Object) bool {
 		return kube.Is(o, kube.Service) && o.GetName() == def.Certificate.Service
 	}) {
 		set.Lifetime, err = lifetime(values)
 	}
 	return set, err
-}
-
-func nonNil(values map[string]any) map[string]any {
-	if values == nil {
-		return map[string]any{}
-	}
-	return values
 }
 
 func lifetime(values map[string]any) (time.Duration, error) {
@@ -122,11 +117,42 @@ func Ours(def *addon.Definition, o *kube.Object) bool {
 	return o.GetLabels()[addon.AddonLabel] == def.Name || podLabel == def.Name
 }
 
-// FromRevision is the render that a revision stored, whatever this addonctl's chart would make of its values.
-func FromRevision(def *addon.Definition, digest string, revision helm.Revision) *Set {
+// fromRevision is the render that a revision stored, whatever this addonctl's chart would make of its values.
+func fromRevision(def *addon.Definition, digest string, revision helm.Revision) *Set {
 	set := &Set{Def: def, Chart: revision.Chart, Gated: revision.Gated, Digest: digest, Lifetime: revision.Note.CertificateLifetime}
 	for _, o := range revision.Objects {
 		set.Released = append(set.Released, withoutCertificate(o))
 	}
 	return set
+}
+
+// Touches reports whether anything of a component differs between two renderings.
+func Touches(before, after *Set, component string) bool {
+	of := func(s *Set) []*kube.Object {
+		return slices.DeleteFunc(slices.Concat(s.Released, s.Gated), func(o *kube.Object) bool {
+			return Component(o) != "" && Component(o) != component
+		})
+	}
+	return kube.Digest(of(before)) != kube.Digest(of(after))
+}
+
+// Moves reports whether a component asks the scheduler for something else than before.
+func Moves(before, after *Set, component string) bool {
+	placement := func(s *Set) string {
+		for _, o := range s.Deployments() {
+			if Component(o) != component {
+				continue
+			}
+			spec := kube.As[appsv1.Deployment](o).Spec
+			pod := spec.Template.Spec
+			var resources []corev1.ResourceRequirements
+			for _, container := range pod.Containers {
+				resources = append(resources, container.Resources)
+			}
+			return kube.Digest(spec.Replicas, pod.NodeSelector, pod.Affinity, pod.Tolerations,
+				pod.TopologySpreadConstraints, pod.HostNetwork, pod.PriorityClassName, resources)
+		}
+		return ""
+	}
+	return placement(before) != placement(after)
 }

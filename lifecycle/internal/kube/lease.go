@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -49,15 +50,15 @@ func (l *Lock) Acquire(ctx context.Context, deadline time.Time, waiting func(hol
 		switch {
 		case err == nil:
 			return l.hold(ctx, lease, asked)
-		case !errors.As(err, &busy), time.Now().After(deadline):
+		case !errors.As(err, &busy):
+			return nil, fmt.Errorf("take the add-on's Lease: %w", err)
+		case time.Now().After(deadline):
 			return nil, err
 		case busy.Holder != anotherWriter:
 			waiting(busy.Holder)
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(50*time.Millisecond + rand.N(100*time.Millisecond)):
+		if err := Sleep(ctx, 50*time.Millisecond+rand.N(100*time.Millisecond)); err != nil {
+			return nil, err
 		}
 	}
 }
@@ -77,7 +78,7 @@ func (l *Lock) try(ctx context.Context) (*coordinationv1.Lease, error) {
 	}
 	if l.seenVersion == "" {
 		if err := l.Cluster.Create(ctx, mine); !apierrors.IsAlreadyExists(err) {
-			return mine, describe(err)
+			return mine, err
 		}
 	}
 	var current coordinationv1.Lease
@@ -85,7 +86,7 @@ func (l *Lock) try(ctx context.Context) (*coordinationv1.Lease, error) {
 		l.seenVersion = ""
 		return l.try(ctx)
 	} else if err != nil {
-		return nil, describe(err)
+		return nil, err
 	}
 	if current.ResourceVersion != l.seenVersion {
 		l.seenVersion, l.seenSince = current.ResourceVersion, time.Now()
@@ -101,14 +102,7 @@ func (l *Lock) try(ctx context.Context) (*coordinationv1.Lease, error) {
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return nil, &BusyError{anotherWriter}
 	}
-	return mine, describe(err)
-}
-
-func describe(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("take the add-on's Lease: %w", err)
+	return mine, err
 }
 
 // Turn is a turn to write.
@@ -130,7 +124,7 @@ func (l *Lock) hold(ctx context.Context, lease *coordinationv1.Lease, asked time
 	t.renewedAt.Store(&asked)
 	go t.renew()
 	var err error
-	t.Cluster, err = l.Cluster.Through(t.fence)
+	t.Cluster, err = over(l.Cluster.Config, fence{t, l.Cluster.HTTP.Transport}, l.Cluster.clock)
 	if err != nil {
 		t.Release()
 		return nil, err
@@ -189,4 +183,39 @@ func (t *Turn) Release() {
 		}
 		lease = current
 	}
+}
+
+// fence stops writes at the transport, because Helm takes no context and goes on applying after a failure.
+type fence struct {
+	held *Turn
+	next http.RoundTripper
+}
+
+func (f fence) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet && f.held.remaining() <= 0 {
+		f.held.end(ErrLeaseLost)
+	}
+	if err := context.Cause(f.held.turn); err != nil {
+		if request.Body != nil {
+			_ = request.Body.Close()
+		}
+		return nil, err
+	}
+	// The response's body is read after we return, so only the end of the turn cancels the request.
+	ctx, cancel := context.WithCancel(request.Context())
+	context.AfterFunc(f.held.turn, cancel)
+	return f.next.RoundTrip(request.WithContext(ctx))
+}
+
+// Leader names the manager that watches a cluster, or is empty when none does.
+func Leader(ctx context.Context, c *Cluster) (string, error) {
+	var lease coordinationv1.Lease
+	if err := c.Get(ctx, client.ObjectKey{Namespace: HomeNamespace, Name: ManagerLease}, &lease); err != nil {
+		return "", client.IgnoreNotFound(err)
+	}
+	duration := time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0)) * time.Second
+	if lease.Spec.RenewTime == nil || c.Now().Sub(lease.Spec.RenewTime.Time) > duration {
+		return "", nil
+	}
+	return ptr.Deref(lease.Spec.HolderIdentity, ""), nil
 }

@@ -71,6 +71,20 @@ func Get(ctx context.Context, c client.Reader, id ID) (*Object, error) {
 	return o, nil
 }
 
+// List reads the objects of a kind.
+func List(ctx context.Context, c client.Reader, kind schema.GroupVersionKind, options ...client.ListOption) ([]*Object, error) {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	if err := c.List(ctx, list, options...); err != nil {
+		return nil, err
+	}
+	objects := make([]*Object, len(list.Items))
+	for i := range list.Items {
+		objects[i] = &list.Items[i]
+	}
+	return objects, nil
+}
+
 // From converts a typed object.
 func From(typed runtime.Object, kind Kind) *Object {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
@@ -178,4 +192,18 @@ func Maps(content map[string]any, path ...string) []map[string]any {
 func RolledOut(d *appsv1.Deployment) bool {
 	wanted, s := ptr.Deref(d.Spec.Replicas, 1), d.Status
 	return s.ObservedGeneration >= d.Generation && s.UpdatedReplicas == wanted && s.Replicas == wanted && s.AvailableReplicas == wanted
+}
+
+// Images lists the images of the Deployments among the objects.
+func Images(objects []*Object) []string {
+	var images []string
+	for _, o := range objects {
+		if Is(o, Deployment) {
+			pod := As[appsv1.Deployment](o).Spec.Template.Spec
+			for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
+				images = append(images, container.Image)
+			}
+		}
+	}
+	return images
 }

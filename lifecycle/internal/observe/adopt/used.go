@@ -3,13 +3,17 @@ package adopt
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,17 +38,7 @@ func (inv *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.S
 	var named []kube.ID
 	for _, part := range inv.replaced() {
 		d := part.Deployment
-		if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
-			named = append(named, account)
-		}
-		for _, name := range mountedSecrets(d.Spec.Template.Spec) {
-			// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
-			stem, _, _ := strings.Cut(d.Name, "-")
-			certificate := strings.Contains(name, "tls") || strings.Contains(name, "cert")
-			if certificate && (strings.Contains(name, inv.Def.Name) || strings.HasPrefix(name, stem+"-")) {
-				named = append(named, kube.Named(kube.Secret, d.Namespace, name))
-			}
-		}
+		named = append(named, inv.namedBy(d)...)
 		if err := cmp.Or(inv.addSelecting(ctx, c, &u, part, set), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
 			return u, err
 		}
@@ -64,6 +58,23 @@ func (inv *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.S
 		}
 	}
 	return u, nil
+}
+
+// namedBy lists the account and the certificates that an old workload refers to.
+func (inv *Inventory) namedBy(d *appsv1.Deployment) []kube.ID {
+	var named []kube.ID
+	if account := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName); account.Name != "default" {
+		named = append(named, account)
+	}
+	stem, _, _ := strings.Cut(d.Name, "-")
+	for _, name := range mountedSecrets(d.Spec.Template.Spec) {
+		// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
+		certificate := strings.Contains(name, "tls") || strings.Contains(name, "cert")
+		if certificate && (strings.Contains(name, inv.Def.Name) || strings.HasPrefix(name, stem+"-")) {
+			named = append(named, kube.Named(kube.Secret, d.Namespace, name))
+		}
+	}
+	return named
 }
 
 // noteOtherWorkloads keeps what any pod uses that is no Deployment's, and what a CronJob will use.
@@ -132,30 +143,92 @@ func (inv *Inventory) addSelecting(ctx context.Context, c client.Reader, u *usag
 
 // addBindings adds the bindings of only those accounts, and returns their roles.
 func (u *usage) addBindings(ctx context.Context, c client.Reader, accounts []kube.ID) ([]kube.ID, error) {
+	someoneElse := func(s rbacv1.Subject) bool {
+		return s.Kind != rbacv1.ServiceAccountKind || !slices.Contains(accounts, accountID(s.Namespace, s.Name))
+	}
+	inUse := func(s rbacv1.Subject) bool {
+		return s.Kind == rbacv1.ServiceAccountKind && u.byOthers[accountID(s.Namespace, s.Name).ObjectRef]
+	}
 	var roles []kube.ID
 	for _, kind := range []kube.Kind{kube.ClusterRoleBinding, kube.RoleBinding} {
-		all, err := list(ctx, c, kind.GroupVersionKind, "")
+		all, err := kube.List(ctx, c, kind.GroupVersionKind)
 		if err != nil {
 			return nil, err
 		}
 		for _, o := range all {
-			binding, role := kube.As[rbacv1.RoleBinding](o), roleOf(o)
-			isAccount := func(subject rbacv1.Subject, is func(kube.ID) bool) bool {
-				return subject.Kind == rbacv1.ServiceAccountKind && is(accountID(cmp.Or(subject.Namespace, binding.Namespace), subject.Name))
-			}
-			old := func(subject rbacv1.Subject) bool {
-				return isAccount(subject, func(id kube.ID) bool { return slices.Contains(accounts, id) })
-			}
-			inUse := func(subject rbacv1.Subject) bool {
-				return isAccount(subject, func(id kube.ID) bool { return u.byOthers[id.ObjectRef] })
-			}
-			if len(binding.Subjects) > 0 && !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return !old(s) }) {
+			subjects, role := subjectsOf(o), roleOf(o)
+			if len(subjects) > 0 && !slices.ContainsFunc(subjects, someoneElse) {
 				u.byOld, roles = append(u.byOld, o), append(roles, role)
 				continue
 			}
 			u.byOthers[role.ObjectRef] = true
-			u.byOthers[kube.Ref(o)] = slices.ContainsFunc(binding.Subjects, inUse)
+			u.byOthers[kube.Ref(o)] = slices.ContainsFunc(subjects, inUse)
 		}
 	}
 	return roles, nil
+}
+
+// keepAnnotation, with the value keep, makes Helm leave an object that its release no longer lists.
+const keepAnnotation = "helm.sh/resource-policy"
+
+// workload is anything that has pods, or will have.
+type workload struct {
+	ref addon.ObjectRef
+	pod corev1.PodSpec
+}
+
+// AccountUsers maps each ServiceAccount of a namespace to a workload that runs as it, and is not the add-on's.
+func AccountUsers(ctx context.Context, c client.Reader, def *addon.Definition, namespace string) (map[string]addon.ObjectRef, error) {
+	workloads, err := otherWorkloads(ctx, c, namespace)
+	if err != nil {
+		return nil, err
+	}
+	deployments, err := kube.List(ctx, c, kube.Deployment.GroupVersionKind, client.InNamespace(namespace))
+	if err != nil {
+		return nil, fmt.Errorf("list the Deployments in %s: %w", namespace, err)
+	}
+	for _, d := range deployments {
+		if !desire.Ours(def, d) && d.GetDeletionTimestamp() == nil {
+			workloads = append(workloads, workload{kube.Ref(d), kube.As[appsv1.Deployment](d).Spec.Template.Spec})
+		}
+	}
+	users := map[string]addon.ObjectRef{}
+	for _, w := range workloads {
+		users[w.pod.ServiceAccountName] = w.ref
+	}
+	return users, nil
+}
+
+// otherWorkloads lists the pods that are no Deployment's, and the CronJobs.
+func otherWorkloads(ctx context.Context, c client.Reader, namespace string) ([]workload, error) {
+	var pods corev1.PodList
+	if err := c.List(ctx, &pods, client.InNamespace(namespace)); err != nil {
+		return nil, fmt.Errorf("list the pods in %s: %w", namespace, err)
+	}
+	var cronJobs batchv1.CronJobList
+	if err := c.List(ctx, &cronJobs, client.InNamespace(namespace)); err != nil {
+		return nil, fmt.Errorf("list the CronJobs in %s: %w", namespace, err)
+	}
+	var workloads []workload
+	for _, pod := range pods.Items {
+		owner := metav1.GetControllerOf(&pod)
+		// An installer's hook leaves ended pods behind.
+		if (owner == nil || owner.Kind != kube.ReplicaSet.Kind) && pod.Status.Phase != corev1.PodSucceeded {
+			workloads = append(workloads, workload{kube.Named(kube.Pod, namespace, pod.Name).ObjectRef, pod.Spec})
+		}
+	}
+	for _, cronJob := range cronJobs.Items {
+		ref := addon.ObjectRef{Kind: "CronJob", Namespace: namespace, Name: cronJob.Name}
+		workloads = append(workloads, workload{ref, cronJob.Spec.JobTemplate.Spec.Template.Spec})
+	}
+	return workloads, nil
+}
+
+// Disown copies an object of ours without our marks, so that neither a pass nor Helm's upgrade deletes it.
+func Disown(o *kube.Object) *kube.Object {
+	out := o.DeepCopy()
+	Untrack(out)
+	unstructured.RemoveNestedField(out.Object, "metadata", "labels", addon.AddonLabel)
+	kube.Annotate(out, keepAnnotation, "keep")
+	return out
 }

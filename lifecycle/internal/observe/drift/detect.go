@@ -2,12 +2,18 @@ package drift
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
@@ -25,8 +31,8 @@ type Drift struct {
 
 // Detector asks the API server only about objects that someone else has touched, and remembers its answers.
 type Detector struct {
-	mutex    sync.Mutex
-	harmless map[addon.ObjectRef]string
+	// harmless holds, for each object, the digest of the last difference that needed no repair.
+	harmless sync.Map
 }
 
 // Owner is the field manager under which an object is written.
@@ -62,7 +68,7 @@ func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *k
 		return nil, nil
 	}
 	pair := kube.Digest(want, have)
-	if d.known(kube.Ref(live), pair) {
+	if known, _ := d.harmless.Load(kube.Ref(live)); known == pair {
 		return nil, nil
 	}
 	// A dry run fills in the defaults and whatever admission adds, so what is left is real.
@@ -80,22 +86,68 @@ func (d *Detector) detect(ctx context.Context, c client.Client, desired, live *k
 		return &Drift{Repaired: merged, Preview: preview, Fields: paths, Author: author(live, paths)}, nil
 	}
 	if err == nil {
-		d.remember(kube.Ref(live), pair)
+		d.harmless.Store(kube.Ref(live), pair)
 	}
 	return nil, nil
 }
 
-func (d *Detector) known(ref addon.ObjectRef, pair string) bool {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	return d.harmless[ref] == pair
+// differences lists the paths at which have is not want. Unless exact, fields that only have holds do not count.
+func differences(path string, want, have any, exact bool) []string {
+	var paths []string
+	wantMap, wantIsMap := want.(map[string]any)
+	haveMap, haveIsMap := have.(map[string]any)
+	wantList, wantIsList := want.([]any)
+	haveList, _ := have.([]any)
+	switch {
+	case wantIsMap && (haveIsMap || have == nil && !exact):
+		keys := slices.Collect(maps.Keys(wantMap))
+		if exact {
+			keys = slices.AppendSeq(keys, maps.Keys(haveMap))
+		}
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
+			paths = append(paths, differences(strings.TrimPrefix(path+"."+key, "."), wantMap[key], haveMap[key], exact)...)
+		}
+	case wantIsList && len(wantList) == len(haveList):
+		for i := range wantList {
+			paths = append(paths, differences(fmt.Sprintf("%s[%d]", path, i), wantList[i], haveList[i], exact)...)
+		}
+	case reflect.DeepEqual(want, have):
+	case !exact && (want == nil || have == nil && (want == false || want == "") || sameQuantity(path, want, have)):
+	default:
+		paths = append(paths, path)
+	}
+	return paths
 }
 
-func (d *Detector) remember(ref addon.ObjectRef, pair string) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if d.harmless == nil {
-		d.harmless = map[addon.ObjectRef]string{}
+func sameQuantity(path string, a, b any) bool {
+	if !strings.Contains(path, ".resources.") {
+		return false
 	}
-	d.harmless[ref] = pair
+	x, errX := resource.ParseQuantity(fmt.Sprint(a))
+	y, errY := resource.ParseQuantity(fmt.Sprint(b))
+	return errX == nil && errY == nil && x.Cmp(y) == 0
+}
+
+// Immutable names a field in which live cannot be updated to desired, or returns "".
+func Immutable(desired, live *kube.Object) string {
+	field := func(o *kube.Object, path string) any {
+		value, _, _ := unstructured.NestedFieldNoCopy(o.Object, strings.Split(path, ".")...)
+		return value
+	}
+	differs := func(path string) bool { return !reflect.DeepEqual(field(desired, path), field(live, path)) }
+	switch {
+	case kube.Is(desired, kube.Deployment) && differs("spec.selector"):
+		return "spec.selector"
+	case (kube.Is(desired, kube.RoleBinding) || kube.Is(desired, kube.ClusterRoleBinding)) &&
+		(differs("roleRef.kind") || differs("roleRef.name")):
+		return "roleRef"
+	case kube.Is(desired, kube.Service) && (field(desired, "spec.clusterIP") == "None") != (field(live, "spec.clusterIP") == "None"):
+		return "spec.clusterIP"
+	case kube.Is(desired, kube.Secret) && differs("type"):
+		return "type"
+	case field(live, "immutable") == true && (differs("immutable") || differs("data")):
+		return "data"
+	}
+	return ""
 }

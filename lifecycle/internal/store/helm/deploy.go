@@ -124,7 +124,8 @@ func create(ctx context.Context, c *kube.Cluster, revision *release.Release) err
 	if !errors.Is(err, driver.ErrReleaseExists) {
 		return err
 	}
-	head, readErr := Latest(ctx, c, Name{Namespace: revision.Namespace, Name: revision.Name})
+	heads, readErr := Heads(ctx, c, Name{Namespace: revision.Namespace, Name: revision.Name})
+	head := Last(heads)
 	if readErr != nil || head.Revision >= revision.Version && head.Stamp != revision.Labels[stampLabel] {
 		return cmp.Or(readErr, err)
 	}
@@ -147,6 +148,20 @@ func (d Deployment) supersede(ctx context.Context, c *kube.Cluster) error {
 			err = setStatus(ctx, c, head, release.StatusSuperseded)
 		}
 		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Forget deletes a release's records and none of its objects. The newest goes last, so that no older one comes back into force.
+func Forget(ctx context.Context, c *kube.Cluster, name Name) error {
+	heads, err := Heads(ctx, c, name)
+	if err != nil {
+		return err
+	}
+	for _, head := range heads {
+		if err := c.Delete(ctx, head.Secret().Empty()); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}
