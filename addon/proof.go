@@ -28,6 +28,8 @@ type Proof struct {
 	Run func(ctx context.Context, c Cluster, namespace string) ProofResult
 	// Rules are the permissions that Run needs.
 	Rules []rbacv1.PolicyRule
+	// RulesIn gives the namespace in which Run needs them, from that of the add-on. Nil, or an empty result, means everywhere.
+	RulesIn func(namespace string) string
 	// Causes are findings of the add-on's Check that explain a failure better than the proof can.
 	Causes []Code
 	// Incurable are such findings that no waiting cures.

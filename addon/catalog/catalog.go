@@ -1,4 +1,4 @@
-// Package catalog lists the add-ons that addonctl ships.
+// Package catalog lists the add-ons that addonctl ships, and builds those that an AddonDefinition declares.
 package catalog
 
 import (
