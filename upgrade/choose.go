@@ -36,9 +36,14 @@ type NoFitError struct {
 	Addon, Constraint, Kubernetes string
 	// Fit holds the versions that are supported there.
 	Fit []addon.Version
+	// Table holds every version of an add-on that is not built in.
+	Table []addon.Version
 }
 
 func (e *NoFitError) Error() string {
+	if len(e.Table) > 0 {
+		return e.withTable()
+	}
 	text := fmt.Sprintf("no version of %s that meets %q supports Kubernetes %s", e.Addon, e.Constraint, e.Kubernetes)
 	if len(e.Fit) == 0 {
 		return text + "; use " + addon.AutoVersion
@@ -57,11 +62,14 @@ func (e *NewerInstalledError) Error() string {
 }
 
 // Choose picks the version of an add-on for a cluster. Installed is what runs now, or empty; it need not be in the
-// catalogue. Only a constraint can lead below it.
+// catalogue. Only a constraint, or the table of an AddonDefinition, can lead below it.
 func Choose(def *addon.Definition, constraint string, kubernetes *version.Version, installed string) (Choice, error) {
 	minor := minorOf(kubernetes)
 	if minor.LessThan(oldestKubernetes) {
 		return Choice{}, &TooOldError{Addon: def.Name, Kubernetes: kubernetes.String(), Minimum: oldestKubernetes.String()}
+	}
+	if !def.BuiltIn() {
+		return chooseDeclared(def, constraint, kubernetes, installed)
 	}
 	if isAuto(constraint) {
 		return follow(def, minor, installed)
@@ -161,6 +169,9 @@ func unpinCommand(def *addon.Definition) string {
 }
 
 func supportRange(v addon.Version) string {
+	if v.Declared != nil {
+		return v.Declared.Kubernetes
+	}
 	if v.MaxKubernetes == "" {
 		return v.MinKubernetes + " and later"
 	}

@@ -29,7 +29,7 @@ func meeting(def *addon.Definition, constraint string) ([]addon.Version, error) 
 	if _, err := semver.NewConstraint(constraint); err != nil {
 		return nil, fmt.Errorf("%q is not a version or a constraint such as \"~1.6\"; %s", constraint, advice)
 	}
-	met := slices.DeleteFunc(slices.Clone(def.Versions), func(v addon.Version) bool { return !meets(v.Number, constraint) })
+	met := slices.DeleteFunc(slices.Clone(def.Versions), func(v addon.Version) bool { return !selects(v, constraint) })
 	if len(met) == 0 {
 		return nil, fmt.Errorf("no version of %s meets %q; %s", def.Name, constraint, advice)
 	}
