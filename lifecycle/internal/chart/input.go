@@ -33,6 +33,7 @@ type Output struct {
 	// Hooks are sorted as Helm runs them. Test hooks are left out.
 	Hooks []Hook
 	// Asked holds each API that the templates asked about, with the answer that Input.APIs gives.
+	// The APIs of the chart's own crds/ are left out: they always count as served.
 	Asked map[string]bool
 	// UnknownKeys are the dotted keys of the values that neither a schema nor a default knows.
 	UnknownKeys []string
