@@ -32,6 +32,8 @@ type Timeline struct {
 	PatientFrom time.Time
 	// TimeIsUp makes each diagnosed fault of the add-on's own components final.
 	TimeIsUp bool
+	// Overdue says that the change has used up its time. Each conclusive fault of the add-on's own is then final, whatever its kind.
+	Overdue bool
 }
 
 // Aged returns the health with the age of each fault, and the timers for the next examination.
@@ -47,6 +49,8 @@ func (h Health) Aged(t Timeline) (Health, []record.FaultTimer) {
 		waited := min(t.Now.Sub(timer.CodeSince), t.Now.Sub(t.PatientFrom))
 		switch {
 		case fault.Kind == Diagnosed && (waited >= fault.Patience || t.TimeIsUp && fault.Component != ""):
+			h.Faults[i].Age = Final
+		case t.Overdue && fault.Component != "" && fault.Conclusive():
 			h.Faults[i].Age = Final
 		case again && t.Now.Sub(timer.Since) >= lasting:
 			h.Faults[i].Age = Lasting

@@ -15,6 +15,9 @@ import (
 
 // Examine looks at the rollouts, and then runs the proofs of the enabled components.
 func Examine(ctx context.Context, c *kube.Cluster, set *desire.Set, o Options) (Health, error) {
+	if !set.Def.BuiltIn() {
+		return examineDeclared(ctx, c, set, o)
+	}
 	var h Health
 	rollouts := map[string]rollout{}
 	for _, wanted := range set.Deployments() {

@@ -8,6 +8,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -92,7 +93,12 @@ type Options struct {
 	// Explain runs the add-on's checks over a snapshot of the cluster. It may be nil.
 	Explain func(context.Context, []report.Proof) addon.Report
 	// Live holds the add-on's objects. Those that are no Deployments are judged from it.
+	// An add-on that is not built in is judged from it altogether, and its objects are read if it is nil.
 	Live desire.Objects
+	// CRDs are those of an add-on that is not built in, rendered or live. Their conversion webhooks must be ready.
+	CRDs []*kube.Object
+	// ScaledByOthers reports whether repair leaves a workload's replicas alone, so that zero is no fault. It may be nil.
+	ScaledByOthers func(addon.ObjectRef) bool
 	// Probation also looks for crashes in pods that are ready at the moment.
 	Probation bool
 }

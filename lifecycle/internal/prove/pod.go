@@ -21,6 +21,7 @@ import (
 const (
 	schedulingPatience = 15 * time.Second
 	newNodePatience    = 10 * time.Minute
+	volumePatience     = 3 * time.Minute
 	// pullPatience covers the kubelet's first three retries, after 10, 30 and 70 seconds.
 	pullPatience = 90 * time.Second
 	// crashPatience outlasts the crashes that a restarting API server causes.
@@ -45,10 +46,7 @@ func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, po
 	update := "addonctl update " + shell.Quote(def.Name)
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
-			patience := schedulingPatience
-			if nodeIsComing(ctx, c, pod) {
-				patience = newNodePatience
-			}
+			patience := schedulingPatienceOf(ctx, c, pod)
 			fault.setCause(addon.Unschedulable, patience, "no node can take its pod: "+condition.Message,
 				"add or free a node, or change the component's resources, nodeSelector or tolerations with "+update)
 			fault.Since = condition.LastTransitionTime.Time
@@ -62,7 +60,7 @@ func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, po
 		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
 			fault.setCause(addon.ImagePullFailed, pullPatience,
 				fmt.Sprintf("the image %s cannot be pulled: %s", status.Image, cmp.Or(waiting.Message, waiting.Reason)),
-				"correct the image or the pull secrets, or use a mirror: "+update+" --set image.registry=REGISTRY")
+				"correct the image or the pull secrets, or use a mirror: "+update+" --set "+registrySetting(def))
 			if waiting.Reason == "InvalidImageName" {
 				fault.Patience = 0
 			}
@@ -135,11 +133,30 @@ func lastError(log string) string {
 	return ""
 }
 
-// nodeIsComing reports whether the Cluster Autoscaler or Karpenter is making room for the pod.
-func nodeIsComing(ctx context.Context, c client.Reader, pod *corev1.Pod) bool {
+// registrySetting is the value that names a mirror. Other people's charts each have their own.
+func registrySetting(def *addon.Definition) string {
+	if def.BuiltIn() {
+		return "image.registry=REGISTRY"
+	}
+	return "KEY=VALUE"
+}
+
+// schedulingPatienceOf is longer while the Cluster Autoscaler or Karpenter is making room for the pod, or a volume may be on its way.
+func schedulingPatienceOf(ctx context.Context, c client.Reader, pod *corev1.Pod) time.Duration {
+	events, _ := eventsOf(ctx, c, pod) // Without them, nothing is known to be coming.
+	scalesUp := func(e corev1.Event) bool { return e.Reason == "TriggeredScaleUp" || e.Reason == "Nominated" }
+	claims := func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil || v.Ephemeral != nil }
+	switch {
+	case pod.Status.NominatedNodeName != "" || slices.ContainsFunc(events, scalesUp):
+		return newNodePatience
+	case slices.ContainsFunc(pod.Spec.Volumes, claims):
+		return volumePatience
+	}
+	return schedulingPatience
+}
+
+func eventsOf(ctx context.Context, c client.Reader, o client.Object) ([]corev1.Event, error) {
 	var events corev1.EventList
-	err := c.List(ctx, &events, client.InNamespace(pod.Namespace), client.MatchingFields{"involvedObject.uid": string(pod.UID)})
-	return pod.Status.NominatedNodeName != "" || err == nil && slices.ContainsFunc(events.Items, func(e corev1.Event) bool {
-		return e.Reason == "TriggeredScaleUp" || e.Reason == "Nominated"
-	})
+	err := c.List(ctx, &events, client.InNamespace(o.GetNamespace()), client.MatchingFields{"involvedObject.uid": string(o.GetUID())})
+	return events.Items, err
 }

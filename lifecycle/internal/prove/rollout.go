@@ -66,15 +66,7 @@ func examineRollout(ctx context.Context, c *kube.Cluster, def *addon.Definition,
 	if r.unobserved {
 		return r, nil
 	}
-	for _, condition := range live.Status.Conditions {
-		if condition.Type == appsv1.DeploymentAvailable && condition.Status == corev1.ConditionFalse && fault.Rolling() {
-			fault.Since = condition.LastTransitionTime.Time
-		}
-		if condition.Type == appsv1.DeploymentProgressing && condition.Reason == "ProgressDeadlineExceeded" {
-			fault.Kind, fault.Since, fault.Patience = Diagnosed, condition.LastTransitionTime.Time, rejectionPatience
-			fault.Message += ", and the rollout has stopped making progress"
-		}
-	}
+	fault.readConditions(&live)
 	if err := diagnose(ctx, c, def, &live, fault); err != nil && !apierrors.IsForbidden(err) {
 		return r, err
 	}
@@ -82,6 +74,19 @@ func examineRollout(ctx context.Context, c *kube.Cluster, def *addon.Definition,
 		r.fault = nil
 	}
 	return r, nil
+}
+
+// readConditions takes from a Deployment since when it is down, and whether it has given up.
+func (f *Fault) readConditions(d *appsv1.Deployment) {
+	for _, condition := range d.Status.Conditions {
+		if condition.Type == appsv1.DeploymentAvailable && condition.Status == corev1.ConditionFalse && f.Rolling() {
+			f.Since = condition.LastTransitionTime.Time
+		}
+		if condition.Type == appsv1.DeploymentProgressing && condition.Reason == "ProgressDeadlineExceeded" {
+			f.Kind, f.Since, f.Patience = Diagnosed, condition.LastTransitionTime.Time, rejectionPatience
+			f.Message += ", and the rollout has stopped making progress"
+		}
+	}
 }
 
 func rolloutKind(c report.Component) Kind {
@@ -97,7 +102,7 @@ func rolloutKind(c report.Component) Kind {
 // diagnose looks for the cause of the fault in the pods of the current template. An old pod's trouble says nothing of a change.
 func diagnose(ctx context.Context, c *kube.Cluster, def *addon.Definition, d *appsv1.Deployment, fault *Fault) error {
 	var sets appsv1.ReplicaSetList
-	if err := c.List(ctx, &sets, client.InNamespace(d.Namespace), client.MatchingLabels(d.Spec.Selector.MatchLabels)); err != nil {
+	if err := listSelected(ctx, c, &sets, d.Namespace, d.Spec.Selector); err != nil {
 		return err
 	}
 	for _, set := range sets.Items {
@@ -106,25 +111,39 @@ func diagnose(ctx context.Context, c *kube.Cluster, def *addon.Definition, d *ap
 		}
 		for _, condition := range set.Status.Conditions {
 			if condition.Type == appsv1.ReplicaSetReplicaFailure && condition.Status == corev1.ConditionTrue {
-				fault.setCause(addon.PodRejected, rejectionPatience, "its pods are rejected: "+podName.ReplaceAllString(condition.Message, ""),
-					"change the quota or the policy that the message names, or the add-on's values to suit it")
+				fault.setRejected(condition.Message)
 				return nil
 			}
 		}
 		var pods corev1.PodList
-		if err := c.List(ctx, &pods, client.InNamespace(d.Namespace), client.MatchingLabels(set.Spec.Selector.MatchLabels)); err != nil {
+		if err := listSelected(ctx, c, &pods, d.Namespace, set.Spec.Selector); err != nil {
 			return err
 		}
 		for i := range pods.Items {
-			// A pod that was evicted, or whose node shut down, stays behind and has been replaced.
-			pod := &pods.Items[i]
-			ended := pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
-			if !ended && diagnosePod(ctx, c, def, pod, fault) {
+			if pod := &pods.Items[i]; !hasEnded(pod) && diagnosePod(ctx, c, def, pod, fault) {
 				return nil
 			}
 		}
 	}
 	return nil
+}
+
+func listSelected(ctx context.Context, c client.Reader, list client.ObjectList, namespace string, selector *metav1.LabelSelector) error {
+	parsed, err := metav1.LabelSelectorAsSelector(selector)
+	if err != nil {
+		return err
+	}
+	return c.List(ctx, list, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: parsed})
+}
+
+// hasEnded is true of a pod that was evicted, or whose node shut down. It stays behind, and has been replaced.
+func hasEnded(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+}
+
+func (f *Fault) setRejected(message string) {
+	f.setCause(addon.PodRejected, rejectionPatience, "its pods are rejected: "+podName.ReplaceAllString(message, ""),
+		"change the quota or the policy that the message names, or the add-on's values to suit it")
 }
 
 func (f *Fault) setCause(code addon.Code, patience time.Duration, message, remedy string) {
