@@ -10,9 +10,9 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/cli"
 	"helm.sh/helm/v3/pkg/getter"
 	"helm.sh/helm/v3/pkg/registry"
@@ -104,12 +104,23 @@ func indexedVersions(data []byte, name string) (repo.ChartVersions, error) {
 	if err != nil || index.APIVersion == "" {
 		return nil, cmp.Or(err, repo.ErrNoAPIVersion)
 	}
-	var versions repo.ChartVersions
-	// The YAML reader takes an unquoted number for a string field, as it does in Helm.
-	if err := yaml.Unmarshal(index.Entries[name], &versions); err != nil {
+	// Only these fields are read, so that a flaw in another field of an old version blocks nothing.
+	var entries []struct {
+		Version string   `json:"version"`
+		URLs    []string `json:"urls"`
+		Digest  string   `json:"digest"`
+	}
+	if err := yaml.Unmarshal(index.Entries[name], &entries); err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(versions, func(v *repo.ChartVersion) bool { return v == nil || v.Metadata == nil || len(v.URLs) == 0 }), nil
+	var versions repo.ChartVersions
+	for _, entry := range entries {
+		if len(entry.URLs) > 0 {
+			metadata := &helmchart.Metadata{Name: name, Version: entry.Version}
+			versions = append(versions, &repo.ChartVersion{Metadata: metadata, URLs: entry.URLs, Digest: entry.Digest})
+		}
+	}
+	return versions, nil
 }
 
 // withoutOtherCharts drops lines by their indentation. Parsing all of a large index would take more memory than the manager has.
