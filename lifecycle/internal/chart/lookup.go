@@ -33,22 +33,22 @@ func (l *clusterLookups) find(ctx context.Context, query lookupQuery) ([]byte, e
 		return found, nil
 	}
 	if len(l.answers) == MaxLookups {
-		return nil, unusable("the chart makes more than %d different lookups", MaxLookups)
+		return nil, unusablef("the chart makes more than %d different lookups", MaxLookups)
 	}
 	if len(rest.IsValidPathSegmentName(query.Namespace))+len(rest.IsValidPathSegmentName(query.Name)) > 0 {
-		return nil, unusable("the chart looks up a %s by a name or a namespace that no object can have", query.Kind)
+		return nil, unusablef("the chart looks up a %s by a name or a namespace that no object can have", query.Kind)
 	}
 	found, err := l.read(ctx, query)
 	switch {
 	case apierrors.IsNotFound(err):
 	case apierrors.IsMethodNotSupported(err), apierrors.IsBadRequest(err):
-		return nil, unusable("the chart looks up a %s: %v", query.Kind, err)
+		return nil, unusablef("the chart looks up a %s: %v", query.Kind, err)
 	case err != nil:
 		return nil, fmt.Errorf("look up a %s for the chart: %w", query.Kind, err)
 	}
 	l.size += len(found)
 	if l.size > MaxRenderSize {
-		return nil, unusable("the chart looks up more than %d MiB", MaxRenderSize>>20)
+		return nil, unusablef("the chart looks up more than %d MiB", MaxRenderSize>>20)
 	}
 	if l.answers == nil {
 		l.answers = map[lookupQuery][]byte{}
@@ -134,7 +134,7 @@ func (c lookupClient) into(unmarshal func([]byte) error) error {
 		return apierrors.NewNotFound(schema.GroupResource{}, c.query.Name)
 	}
 	if unmarshal(found) != nil {
-		return unusable("the API server's answer is no %s", c.query.Kind) // The cause would quote the answer.
+		return unusablef("the API server's answer is no %s", c.query.Kind) // The cause would quote the answer.
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func classify(manifests []*manifest) (*Output, error) {
 		// A CRD is lifted out even if it is a hook, since a hook is deleted, and a CRD would take its objects along.
 		crd := kube.Is(m.object, kube.CRD)
 		if field := missingField(m.object, hook && !crd); field != "" {
-			return nil, unusable("%s: an object has no %s", m.file, field)
+			return nil, unusablef("%s: an object has no %s", m.file, field)
 		}
 		switch {
 		case crd && crdNames.Has(m.object.GetName()): // Two subcharts bring it. Helm creates the first.
@@ -108,7 +108,7 @@ func compareKinds(a, b string) int {
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
 }
 
-var errRenderTooLarge = unusable("the chart renders more than %d MiB", MaxRenderSize>>20)
+var errRenderTooLarge = unusablef("the chart renders more than %d MiB", MaxRenderSize>>20)
 
 // checkSize measures the objects, which YAML aliases and patches can make larger than their text.
 func checkSize(manifests []*manifest) error {
@@ -116,7 +116,7 @@ func checkSize(manifests []*manifest) error {
 	for _, m := range manifests {
 		encoded, err := json.Marshal(m.object.Object)
 		if err != nil {
-			return unusable("%s: an object cannot be written as JSON", m.file)
+			return unusablef("%s: an object cannot be written as JSON", m.file)
 		}
 		size += len(encoded)
 		if size > MaxRenderSize {
@@ -165,7 +165,7 @@ func parseCRDFolders(loaded *helmchart.Chart) ([]*manifest, error) {
 				break
 			}
 			if err != nil {
-				return nil, unusable("YAML parse error on %s: %s", crd.Filename, unquotedCause(err))
+				return nil, unusablef("YAML parse error on %s: %s", crd.Filename, unquotedCause(err))
 			}
 			parsed, err := parseDocument(crd.Filename, document)
 			if err != nil {
@@ -183,11 +183,11 @@ func parseCRDFolders(loaded *helmchart.Chart) ([]*manifest, error) {
 func parseDocument(file string, document []byte) ([]*manifest, error) {
 	converted, err := yaml.YAMLToJSON(document)
 	if err != nil {
-		return nil, unusable("YAML parse error on %s: %s", file, unquotedCause(err))
+		return nil, unusablef("YAML parse error on %s: %s", file, unquotedCause(err))
 	}
 	var content any
 	if err := json.Unmarshal(converted, &content); err != nil {
-		return nil, unusable("YAML parse error on %s: %s", file, unquotedCause(err))
+		return nil, unusablef("YAML parse error on %s: %s", file, unquotedCause(err))
 	}
 	return unpackLists(file, content, nil)
 }
@@ -199,7 +199,7 @@ func unpackLists(file string, content any, list *kube.Object) ([]*manifest, erro
 	}
 	fields, isMap := content.(map[string]any)
 	if !isMap {
-		return nil, unusable("YAML parse error on %s: a document is text or a list, and no object", file)
+		return nil, unusablef("YAML parse error on %s: a document is text or a list, and no object", file)
 	}
 	o := &kube.Object{Object: fields}
 	if !o.IsList() && (!strings.HasSuffix(o.GetKind(), "List") || o.GetName() != "") {

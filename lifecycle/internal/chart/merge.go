@@ -61,10 +61,11 @@ func nodeOf(value any) *kyaml.Node {
 			node.Style = kyaml.DoubleQuotedStyle
 		}
 		return node
-	case nil:
-		return &kyaml.Node{Kind: kyaml.ScalarNode, Tag: kyaml.NodeTagNull, Value: "null"}
 	}
-	return &kyaml.Node{Kind: kyaml.ScalarNode, Value: fmt.Sprint(value)}
+	text, _ := json.Marshal(value) // It is a number, a boolean or null.
+	node := &kyaml.Node{Kind: kyaml.ScalarNode, Value: string(text)}
+	node.Tag = node.ShortTag() // Kustomize would quote a value without a tag.
+	return node
 }
 
 func objectOfNode(node *kyaml.RNode) (*kube.Object, error) {

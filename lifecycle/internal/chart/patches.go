@@ -30,11 +30,11 @@ func applyPatches(manifests []*manifest, patches []v1alpha1.Patch, home string) 
 	for i, patch := range patches {
 		edits, err := parsePatch(patch, home)
 		if err != nil {
-			return nil, unusable("patches[%d]: %v", i, err)
+			return nil, unusablef("patches[%d]: %v", i, err)
 		}
 		for _, e := range edits {
 			if err := e.applyTo(manifests); err != nil {
-				return nil, unusable("patches[%d]: %v", i, err)
+				return nil, unusablef("patches[%d]: %v", i, err)
 			}
 			manifests = slices.DeleteFunc(manifests, func(m *manifest) bool { return m.object == nil })
 		}

@@ -3,7 +3,6 @@ package chart
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -30,7 +29,7 @@ func Render(ctx context.Context, c *kube.Cluster, in Input) (*Output, error) {
 func (p *rendererPool) render(ctx context.Context, c *kube.Cluster, in Input, limit time.Duration) (*Output, error) {
 	for i, o := range in.Extra {
 		if field := missingField(o, isHook(o)); field != "" {
-			return nil, unusable("extraObjects[%d] has no %s", i, field)
+			return nil, unusablef("extraObjects[%d] has no %s", i, field)
 		}
 	}
 	leave, err := p.admit(ctx)
@@ -56,8 +55,4 @@ func (p *rendererPool) render(ctx context.Context, c *kube.Cluster, in Input, li
 		}
 		return result.Output, nil
 	}
-}
-
-func unusable(format string, args ...any) *Error {
-	return &Error{Message: fmt.Sprintf(format, args...)}
 }

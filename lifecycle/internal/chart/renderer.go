@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"time"
@@ -30,6 +31,7 @@ var errRendererEnded = errors.New("the process that renders the chart ended")
 // renderer is the parent's handle on a child process that runs Serve.
 type renderer struct {
 	process *exec.Cmd
+	stdin   io.Closer
 	input   *json.Encoder
 	output  *json.Decoder
 	stderr  firstBytes
@@ -56,7 +58,7 @@ func startRenderer() (*renderer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start a process to render the chart: %w", err)
 	}
-	r.input, r.output = json.NewEncoder(input), json.NewDecoder(output)
+	r.stdin, r.input, r.output = input, json.NewEncoder(input), json.NewDecoder(output)
 	return r, nil
 }
 
@@ -73,7 +75,7 @@ func (r *renderer) render(ctx context.Context, lookups *clusterLookups, in *Inpu
 			case ctx.Err() != nil:
 				return nil, ctx.Err()
 			case left <= 0:
-				return nil, unusable("the chart takes more than %s to render; look for a loop in its templates", limit)
+				return nil, unusablef("the chart takes more than %s to render; look for a loop in its templates", limit)
 			}
 			return nil, r.whyEnded(err)
 		}
@@ -106,6 +108,7 @@ func (r *renderer) exchange(ctx context.Context, message toRenderer, left time.D
 }
 
 func (r *renderer) stop() {
+	_ = r.stdin.Close()
 	_ = r.process.Process.Kill() // It may have ended by itself.
 	_ = r.process.Wait()         // whyEnded reads the state.
 }
@@ -115,9 +118,9 @@ func (r *renderer) whyEnded(cause error) error {
 	said := func(text string) bool { return bytes.Contains(r.stderr, []byte(text)) }
 	switch {
 	case said("stack overflow"):
-		return unusable("the chart recurses without end; look for a template or a value that includes itself")
+		return unusablef("the chart recurses without end; look for a template or a value that includes itself")
 	case said(outOfMemory), said("cannot allocate memory"), said("failed to allocate"), said("address space collisions"):
-		return unusable("the chart needs more than %d MiB of memory to render; look for a loop in its templates", MaxRenderMemory>>20)
+		return unusablef("the chart needs more than %d MiB of memory to render; look for a loop in its templates", MaxRenderMemory>>20)
 	}
 	return fmt.Errorf("%w (%s): %s", errRendererEnded, r.process.ProcessState, cause.Error())
 }

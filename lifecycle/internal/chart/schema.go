@@ -24,11 +24,11 @@ func (c schemaCache) of(chart *helmchart.Chart) (*jsonschema.Schema, error) {
 	compiled, err := compileSchema(chart.Schema)
 	var outside *jsonschema.LoadURLError
 	if errors.As(err, &outside) {
-		return nil, unusable("values.schema.json of %s refers to %s, and a schema may not reach a file or a URL; copy that part into it",
+		return nil, unusablef("values.schema.json of %s refers to %s, and a schema may not reach a file or a URL; copy that part into it",
 			chart.Name(), outside.URL)
 	}
 	if err != nil {
-		return nil, unusable("values.schema.json of %s is invalid: %v", chart.Name(), err)
+		return nil, unusablef("values.schema.json of %s is invalid: %v", chart.Name(), err)
 	}
 	c[string(chart.Schema)] = compiled
 	return compiled, nil
@@ -59,7 +59,7 @@ func (c schemaCache) validate(chart *helmchart.Chart, values map[string]any) err
 	if err != nil || len(violations) == 0 {
 		return err
 	}
-	return unusable("values don't meet the specifications of the schema(s) in the following chart(s):\n%s", strings.Join(violations, "\n"))
+	return unusablef("values don't meet the specifications of the schema(s) in the following chart(s):\n%s", strings.Join(violations, "\n"))
 }
 
 func (c schemaCache) violations(chart *helmchart.Chart, values map[string]any) ([]string, error) {

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/action"
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -65,11 +64,10 @@ func loadInstallable(archive *Archive) (*helmchart.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	if loaded.Metadata.Type == "library" {
-		return nil, unusable("library charts are not installable")
-	}
-	if err := action.CheckDependencies(loaded, loaded.Metadata.Dependencies); err != nil {
-		return nil, unusable("dependencies are %v; run `helm dependency build`", err)
+	// Open lets this pass in a chart from a Helm release.
+	if missing := missingDependencies(loaded); len(missing) > 0 {
+		return nil, unusablef("the chart's dependencies are missing in charts/ directory: %s; name the whole chart with --chart",
+			strings.Join(missing, ", "))
 	}
 	return loaded, nil
 }
@@ -118,7 +116,9 @@ func (r templateRun) executeWith(whole wholeNumber) (map[string]string, error) {
 	if err != nil {
 		return nil, valuesError(err)
 	}
-	if err := r.schemas.validate(r.chart, scope["Values"].(chartutil.Values)); err != nil {
+	values := scope["Values"].(chartutil.Values)
+	dropNulls(r.chart, values, []map[string]any{r.in.Values})
+	if err := r.schemas.validate(r.chart, values); err != nil {
 		return nil, err
 	}
 	scope["Capabilities"] = r.capabilities
@@ -194,7 +194,7 @@ func (v apiVersions) Has(api string) bool {
 func newCapabilities(loaded *helmchart.Chart, kubernetes string, apis []string) (*capabilities, error) {
 	parsed, err := version.ParseGeneric(kubernetes)
 	if err != nil {
-		return nil, unusable("cannot render for Kubernetes %q: %v", kubernetes, err)
+		return nil, unusablef("cannot render for Kubernetes %q: %v", kubernetes, err)
 	}
 	// A vendor's suffix stays, since charts look for it.
 	full := "v" + strings.TrimPrefix(kubernetes, "v")
@@ -202,7 +202,7 @@ func newCapabilities(loaded *helmchart.Chart, kubernetes string, apis []string) 
 		full += ".0"
 	}
 	if wanted := loaded.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, full) {
-		return nil, unusable("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, full)
+		return nil, unusablef("chart requires kubeVersion: %s which is incompatible with Kubernetes %s", wanted, full)
 	}
 	slices.Sort(apis)
 	return &capabilities{
