@@ -181,7 +181,11 @@ func (n *Needs) AddPass(def *addon.Definition) {
 // AddProofs notes what the wait after the writes needs.
 func (n *Needs) AddProofs(set *desire.Set) {
 	for _, proof := range set.Def.Proofs {
-		n.addRules(proof.Rules, "")
+		var namespace string
+		if proof.RulesIn != nil {
+			namespace = proof.RulesIn(set.Namespace())
+		}
+		n.addRules(proof.Rules, namespace)
 	}
 }
 
