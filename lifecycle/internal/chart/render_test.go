@@ -240,6 +240,12 @@ func TestRefusalsNameTheCauseAndQuoteNoContent(t *testing.T) {
 	}
 }
 
+func TestAChartWithoutItsSubchartsIsNotRendered(t *testing.T) {
+	in := printing("").input(t, "")
+	in.Archive.Incomplete = true
+	assert.Contains(t, renderRefusal(t, in), "--chart")
+}
+
 func TestAnExtraObjectNeedsAKind(t *testing.T) {
 	in := printing("").input(t, "")
 	in.Extra = []*kube.Object{{Object: yamlMap(t, "apiVersion: v1")}}

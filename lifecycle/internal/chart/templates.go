@@ -60,13 +60,15 @@ func renderHere(in *Input, ask askParent) (*Output, error) {
 }
 
 func loadInstallable(archive *Archive) (*helmchart.Chart, error) {
+	if archive.Incomplete {
+		return nil, unusablef("Helm stored the chart %s without its subcharts; name the whole chart with --chart", archive.Name)
+	}
 	loaded, err := loader.LoadArchive(bytes.NewReader(archive.Data))
 	if err != nil {
 		return nil, err
 	}
-	// Open lets this pass in a chart from a Helm release.
 	if missing := missingDependencies(loaded); len(missing) > 0 {
-		return nil, unusablef("the chart's dependencies are missing in charts/ directory: %s; name the whole chart with --chart",
+		return nil, unusablef("the chart's dependencies are missing in charts/ directory: %s; run \"helm dependency build\"",
 			strings.Join(missing, ", "))
 	}
 	return loaded, nil
