@@ -2,6 +2,7 @@ package chart
 
 import (
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"os"
 	"strings"
@@ -60,8 +61,8 @@ func renderRefusal(t *testing.T, in Input) string {
 	return refusal.Message
 }
 
-func objectYAML(kind, name string, annotations ...string) string {
-	return "---\n{apiVersion: v1, kind: " + kind + ", metadata: {name: " + name + ", annotations: {" + strings.Join(annotations, ", ") + "}}}\n"
+func objectYAML(kind, name string, notes ...string) string {
+	return fmt.Sprintf("---\n{apiVersion: v1, kind: %s, metadata: {name: %s, annotations: {%s}}}\n", kind, name, strings.Join(notes, ","))
 }
 
 func crdYAML(group string) string {
@@ -202,7 +203,8 @@ func TestRefusalsNameTheCauseAndQuoteNoContent(t *testing.T) {
 		return template("apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  " + data)
 	}
 	schema := func(rule string) chartFiles {
-		return chartFiles{"values.schema.json": `{"properties": {"password": {` + rule + `}}, "$schema": "http://json-schema.org/draft-07/schema#"}`}
+		const draft = `"$schema": "http://json-schema.org/draft-07/schema#"`
+		return chartFiles{"values.schema.json": `{"properties": {"password": {` + rule + `}}, ` + draft + `}`}
 	}
 	for cause, files := range map[string]chartFiles{
 		"kubeVersion: >=1.35 which is incompatible with Kubernetes v1.34.3": {"Chart.yaml": chartYAML("demo") + `kubeVersion: ">=1.35"`},

@@ -9,7 +9,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"sync"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 // toRenderer is a line of a renderer's input: a chart to render, or else the answer to a lookup.
@@ -35,6 +38,8 @@ type renderer struct {
 	input   *json.Encoder
 	output  *json.Decoder
 	stderr  firstBytes
+	// overLimit is set when the parent kills the process for its memory.
+	overLimit bool
 
 	reused bool
 	expiry *time.Timer
@@ -96,15 +101,31 @@ func (r *renderer) exchange(ctx context.Context, message toRenderer, left time.D
 	ctx, cancel := context.WithTimeout(ctx, left)
 	defer cancel()
 	spare := context.AfterFunc(ctx, func() { _ = r.process.Process.Kill() })
+	var watch sync.WaitGroup
+	watch.Go(func() { r.watchResident(ctx) })
 	reply := &fromRenderer{}
 	err := r.input.Encode(message)
 	if err == nil {
 		err = r.output.Decode(reply)
 	}
-	if !spare() {
-		return nil, ctx.Err()
+	spared := spare()
+	cancel()
+	watch.Wait()
+	if !spared || r.overLimit {
+		return nil, errRendererEnded
 	}
 	return reply, err
+}
+
+// watchResident backs up the renderer's own watch, which the garbage collector can hold up while a huge allocation is filled.
+func (r *renderer) watchResident(ctx context.Context) {
+	_ = wait.PollUntilContextCancel(ctx, 10*time.Millisecond, false, func(context.Context) (bool, error) {
+		if residentBytes(r.process.Process.Pid) <= MaxRenderMemory {
+			return false, nil
+		}
+		r.overLimit = true
+		return true, r.process.Process.Kill()
+	})
 }
 
 func (r *renderer) stop() {
@@ -119,7 +140,7 @@ func (r *renderer) whyEnded(cause error) error {
 	switch {
 	case said("stack overflow"):
 		return unusablef("the chart recurses without end; look for a template or a value that includes itself")
-	case said(outOfMemory), said("cannot allocate memory"), said("failed to allocate"), said("address space collisions"):
+	case r.overLimit, said(outOfMemory), said("cannot allocate memory"), said("failed to allocate"):
 		return unusablef("the chart needs more than %d MiB of memory to render; look for a loop in its templates", MaxRenderMemory>>20)
 	}
 	return fmt.Errorf("%w (%s): %s", errRendererEnded, r.process.ProcessState, cause.Error())

@@ -20,9 +20,9 @@ const endlessLoop = `{{ range $a := until 9999 }}{{ range 9999999999 }}{{ end }}
 
 func TestAChartPastALimitIsRefused(t *testing.T) {
 	for name, c := range map[string]struct{ template, cause string }{
-		"growing memory":         {`{{ $all := list }}{{ range 999 }}{{ $all = append $all (repeat 9999999 "a") }}{{ end }}`, "512 MiB of memory"},
-		"one large allocation":   {`{{ repeat 1500000000 "a" | len }}`, "512 MiB of memory"},
-		"one huge allocation":    {`{{ repeat 99999999999 "a" | len }}`, "512 MiB of memory"},
+		"growing memory":         {`{{ $l := list }}{{ range 999 }}{{ $l = append $l (repeat 9999999 "a") }}{{ end }}`, "512 MiB"},
+		"one large allocation":   {`{{ repeat 1500000000 "a" | len }}`, "512 MiB"},
+		"one huge allocation":    {`{{ repeat 99999999999 "a" | len }}`, "512 MiB"},
 		"a value in itself":      {`{{ $d := dict }}{{ $_ := set $d "d" $d }}{{ $d }}`, "recurses without end"},
 		"a template in itself":   {`{{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }}`, "maximum template depth"},
 		"an include in itself":   {`{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}`, "nested reference name: a"},

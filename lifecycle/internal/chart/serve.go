@@ -35,7 +35,7 @@ func Serve() {
 	runtime.GOMAXPROCS(2)       // One renders, and one watches the memory.
 	debug.SetMaxStack(MaxRenderMemory / 8)
 	debug.SetMemoryLimit(MaxRenderMemory * 3 / 4)
-	limitProcess()
+	offerToKernel()
 
 	inbox, outbox := make(chan toRenderer), json.NewEncoder(os.Stdout)
 	go readParent(inbox)
@@ -80,7 +80,7 @@ func serveOne(in *Input, ask askParent) (reply fromRenderer) {
 	return fromRenderer{Output: output}
 }
 
-// watchMemory exits at the limit. Go counts an allocation before its pages are touched, so a huge one is seen in time.
+// watchMemory exits at the limit. Go counts an allocation before its pages are touched, so a huge one is mostly seen in time.
 func watchMemory(done <-chan struct{}) {
 	samples := []metrics.Sample{
 		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"},

@@ -6,5 +6,7 @@ import "os"
 
 func ownExecutable() (string, error) { return os.Executable() }
 
-// limitProcess leaves the limit to watchMemory.
-func limitProcess() {}
+func offerToKernel() {}
+
+// residentBytes is not known here, which leaves the limit to the renderer's own watchMemory.
+func residentBytes(int) int { return 0 }
