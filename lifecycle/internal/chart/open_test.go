@@ -150,9 +150,11 @@ func TestOpenTakesALargeChart(t *testing.T) {
 }
 
 func TestDefaultsHoldEverySubchart(t *testing.T) {
-	db := fileSet{"Chart.yaml": "apiVersion: v2\nname: db\nversion: 1.0.0", "values.yaml": "{port: 5432, tag: '16'}", "values.schema.json": "{}"}
+	db := fileSet{"Chart.yaml": "apiVersion: v2\nname: db\nversion: 1.0.0", "values.yaml": "{port: 5432, tag: '16'}"}
+	db["values.schema.json"] = "{}"
 	demo := demoFiles("1.0.0")
-	demo["Chart.yaml"] += "dependencies: [{name: db, version: 1.x, alias: main}, {name: db, version: 1.x, alias: spare, condition: spare.used}]"
+	demo["Chart.yaml"] += "dependencies: [{name: db, version: 1.x, alias: main}, " +
+		"{name: db, version: 1.x, alias: spare, condition: spare.used}]"
 	demo["values.yaml"] = "{main: {port: 1}, spare: {used: false}}"
 	demo["values.schema.json"] = `{"type": "object"}`
 	demo["charts/db-1.0.0.tgz"] = string(db.tgz(t))

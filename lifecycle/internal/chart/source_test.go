@@ -371,12 +371,12 @@ func TestOnlyTheCLIRunsHelmsPlugins(t *testing.T) {
 
 func TestIndexedVersionsReadsEveryLayout(t *testing.T) {
 	for name, index := range map[string]string{
-		"another chart is never parsed": "apiVersion: v1\nentries:\n  a:\n  - {{{\n  demo:\n  - version: 1.0.0\n    urls:\n    - u\n  z:\n  - {{{\n",
-		"indented and quoted":           "---\nentries:\n    a:\n        - {}\n    \"demo\":\n        - version: 1.0.0\n          urls: [u]\napiVersion: v1",
-		"anchors":                       "apiVersion: v1\nentries:\n  a:\n  - urls: &urls [u]\n  demo:\n  - version: 1.0.0\n    urls: *urls\n",
-		"unusable entries":              "apiVersion: v1\nentries:\n  demo:\n  -\n  - version: 2.0.0\n  - {version: 1.0.0, urls: [u]}\n",
-		"a number for a string":         "apiVersion: v1\nentries:\n  demo:\n  - {version: 1.0.0, urls: [u], appVersion: 1.5}\n",
-		"JSON":                          `{"apiVersion": "v1", "entries": {"demo": [{"version": "1.0.0", "urls": ["u"]}]}}`,
+		"others unparsed":  "apiVersion: v1\nentries:\n  a:\n  - {{{\n  demo:\n  - version: 1.0.0\n    urls:\n    - u\n  z:\n  - {{{\n",
+		"indented":         "---\nentries:\n    a: []\n    \"demo\":\n        - version: 1.0.0\n          urls: [u]\napiVersion: v1",
+		"anchors":          "apiVersion: v1\nentries:\n  a:\n  - urls: &urls [u]\n  demo:\n  - version: 1.0.0\n    urls: *urls\n",
+		"unusable entries": "apiVersion: v1\nentries:\n  demo:\n  -\n  - version: 2.0.0\n  - {version: 1.0.0, urls: [u]}\n",
+		"a flawed field":   "apiVersion: v1\nentries:\n  demo:\n  - {version: 1.0.0, urls: [u], appVersion: 1.5}\n",
+		"JSON":             `{"apiVersion": "v1", "entries": {"demo": [{"version": "1.0.0", "urls": ["u"]}]}}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			versions, err := indexedVersions([]byte(index), "demo")
