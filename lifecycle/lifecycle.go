@@ -25,7 +25,7 @@ type Options struct {
 	Catalog addon.Catalog
 	// Actor is who the history and the Lease name. The default is the cluster's name for the caller.
 	Actor string
-	// Progress gets news while an operation runs, one call at a time.
+	// Progress is called while an operation runs, one call at a time.
 	Progress func(report.Progress)
 	// LeaseDuration is how long others wait for this writer if it dies.
 	LeaseDuration time.Duration

@@ -59,7 +59,7 @@ type Step struct {
 	Diff string `json:"diff,omitempty"`
 }
 
-// Progress is news from a running operation. One of Step and Waiting is set.
+// Progress is an update from a running operation. One of Step and Waiting is set.
 type Progress struct {
 	Addon string
 	// Step has just been done.

@@ -82,11 +82,7 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		}
 		return err
 	case plan.AwaitGone:
-		remains, err := kube.Remains(ctx, c, op.Deleted)
-		if remains {
-			return ErrNotYet
-		}
-		return err
+		return a.requireGone(ctx, op.Deleted)
 	case plan.CloseCRDs:
 		return cmp.Or(kube.CloseCRDs(ctx, c, op.Live), ErrReplan)
 	case plan.Migrate:
@@ -116,6 +112,16 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		return helm.Rewrite(ctx, c, op.Release, op.Unserved)
 	}
 	return fmt.Errorf("no way to carry out %T", step.Op)
+}
+
+func (a *Actor) requireGone(ctx context.Context, deleted []*kube.Object) error {
+	for _, o := range deleted {
+		live, err := kube.Get(ctx, a.Cluster, kube.Identify(o))
+		if err != nil || live != nil && live.GetUID() == o.GetUID() {
+			return cmp.Or(err, ErrNotYet)
+		}
+	}
+	return nil
 }
 
 func (a *Actor) patchSpec(ctx context.Context, live *kube.Object, spec string) error {
@@ -175,7 +181,7 @@ func (a *Actor) writeSpec(ctx context.Context, name string, spec v1alpha1.AddonS
 	return err
 }
 
-// noteLastApplied tells kubectl apply of the spec. It removes only the keys that it finds there, and merges with all others.
+// noteLastApplied puts the spec into the annotation of kubectl apply, which removes only the keys that it finds there.
 func noteLastApplied(a *v1alpha1.Addon) {
 	applied := map[string]any{
 		"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.Kind, "metadata": map[string]string{"name": a.Name},

@@ -47,7 +47,7 @@ func migrate(ctx context.Context, c *kube.Cluster, crd desire.CRD) error {
 	})
 }
 
-// stores reports whether the API server has taken up the new storage version. Discovery tells it only as this hash.
+// stores reports whether the API server has taken up the new storage version. Discovery shows it only as this hash.
 func stores(c *kube.Cluster, spec apiextensionsv1.CustomResourceDefinitionSpec, version string) bool {
 	sum := sha256.Sum256([]byte(spec.Group + "/" + version + "/" + spec.Names.Kind))
 	served, err := c.Clientset().Discovery().ServerResourcesForGroupVersion(spec.Group + "/" + version)

@@ -72,21 +72,21 @@ func TestWhatShouldRun(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			in := running()
 			c.event(&in)
-			goal, err := resolve(t, in)
+			desired, err := resolve(t, in)
 			require.NoError(t, err)
 			var got outcome
-			if goal.Target != nil {
-				got.version, got.values = goal.Target.Version, goal.Target.Spec.Values
+			if desired.Target != nil {
+				got.version, got.values = desired.Target.Version, desired.Target.Spec.Values
 			}
-			if goal.Stall != nil {
-				got.says = append(got.says, goal.Stall.Code)
+			if desired.Stall != nil {
+				got.says = append(got.says, desired.Stall.Code)
 			}
-			for _, note := range goal.Notes {
+			for _, note := range desired.Notes {
 				got.says = append(got.says, note.Code)
 			}
 			assert.Equal(t, c.want, got)
-			assert.Nil(t, goal.Write, "only a command writes the spec")
-			assert.Empty(t, goal.Blockers)
+			assert.Nil(t, desired.Write, "only a command writes the spec")
+			assert.Empty(t, desired.Blockers)
 		})
 	}
 }

@@ -72,17 +72,6 @@ func deactivate(ctx context.Context, c client.Client, live *Object) error {
 	})
 }
 
-// Remains reports whether any of the deleted objects is still there.
-func Remains(ctx context.Context, c client.Reader, deleted []*Object) (bool, error) {
-	for _, o := range deleted {
-		live, err := Get(ctx, c, Identify(o))
-		if err != nil || live != nil && live.GetUID() == o.GetUID() {
-			return err == nil, err
-		}
-	}
-	return false, nil
-}
-
 // DeleteAndWait removes an object, and waits until its name is free.
 func DeleteAndWait(ctx context.Context, c client.Client, live *Object) error {
 	if err := Delete(ctx, c, live); err != nil {

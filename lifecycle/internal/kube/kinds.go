@@ -17,11 +17,11 @@ type Kind struct {
 	Namespaced bool
 }
 
-var known []Kind
+var known = map[schema.GroupVersionKind]Kind{}
 
 func kind(groupVersion, name, resource string, namespaced bool) Kind {
 	k := Kind{schema.FromAPIVersionAndKind(groupVersion, name), resource, namespaced}
-	known = append(known, k)
+	known[k.GroupVersionKind] = k
 	return k
 }
 
@@ -55,12 +55,8 @@ var (
 
 // KnownKind looks a kind up among those that need no discovery.
 func KnownKind(gvk schema.GroupVersionKind) (Kind, bool) {
-	for _, k := range known {
-		if k.GroupVersionKind == gvk {
-			return k, true
-		}
-	}
-	return Kind{}, false
+	k, found := known[gvk]
+	return k, found
 }
 
 // mapper answers for the known kinds by itself, and asks the cluster about any other.

@@ -88,14 +88,3 @@ func replacement(c *kube.Cluster, o *kube.Object, kubernetes Kubernetes) (apiVer
 	_, err := c.Clientset().Discovery().ServerResourcesForGroupVersion(o.GetAPIVersion())
 	return "", apierrors.IsNotFound(err)
 }
-
-// unservedIn maps each kind in a manifest that the cluster no longer serves to its new apiVersion, or to "".
-func unservedIn(c *kube.Cluster, manifest []*kube.Object, kubernetes Kubernetes) map[schema.GroupVersionKind]string {
-	unserved := map[schema.GroupVersionKind]string{}
-	for _, o := range manifest {
-		if apiVersion, gone := replacement(c, o, kubernetes); gone {
-			unserved[o.GroupVersionKind()] = apiVersion
-		}
-	}
-	return unserved
-}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -101,7 +103,12 @@ func (r *reading) readRecords(ctx context.Context, old record.OldRelease) ([]*ku
 	if err != nil || !old.Shared {
 		return release.Records(), err
 	}
-	unserved := unservedIn(r.Cluster, release.Manifest, r.Kubernetes)
+	unserved := map[schema.GroupVersionKind]string{}
+	for _, o := range release.Manifest {
+		if apiVersion, gone := replacement(r.Cluster, o, r.Kubernetes); gone {
+			unserved[o.GroupVersionKind()] = apiVersion
+		}
+	}
 	return release.Rewritten(func(o *kube.Object) *kube.Object {
 		if adopt.Taken(r.TakeOver.Consent, r.want.CRDs, release.Name, o) {
 			return nil

@@ -34,10 +34,6 @@ func (p *planner) recordCRDs() {
 	}
 }
 
-func (p *planner) foreignCRD(crd desire.CRD) bool {
-	return crd.Live != nil && !desire.Ours(p.Def, crd.Live)
-}
-
 func (p *planner) writeCRDs() {
 	for _, crd := range p.want.CRDs {
 		if crd.Write == nil {
@@ -53,7 +49,7 @@ func (p *planner) writeCRDs() {
 			p.add(report.Repair, ref, "it was deleted", "", Create{crd.Write})
 		case crd.Live == nil:
 			p.add(report.Create, ref, reason, "", Create{crd.Write})
-		case p.foreignCRD(crd):
+		case !desire.Ours(p.Def, crd.Live):
 			adopted := crd.Write.DeepCopy()
 			adopt.Untrack(adopted)
 			reason = "upgraded in place to " + reason + ", and protected from pruning"

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
@@ -37,7 +38,7 @@ func (p *planner) backUpLeftovers() {
 		changed = slices.DeleteFunc(changed, p.TakeOver.Consent.Covers)
 	}
 	for _, crd := range p.want.CRDs {
-		if crd.Write != nil && p.foreignCRD(crd) {
+		if crd.Write != nil && crd.Live != nil && !desire.Ours(p.Def, crd.Live) {
 			changed = append(changed, crd.Live)
 		}
 		changed = append(changed, p.Instances[crd.Name]...)
@@ -82,7 +83,7 @@ func (p *planner) adopt(want, live *kube.Object) {
 	reason := cmp.Or(p.Others.Adopted[ref], "a leftover with our name")
 	shown := live
 	if p.TakeOver != nil && kube.Is(live, kube.Deployment) {
-		// A take-over stops it first, so its replicas tell only how far that has come.
+		// A take-over stops it first, so its replicas show only how far that has come.
 		shown = live.DeepCopy()
 		replicas, _, _ := unstructured.NestedFieldNoCopy(want.Object, "spec", "replicas")
 		_ = unstructured.SetNestedField(shown.Object, replicas, "spec", "replicas") // The path holds maps.

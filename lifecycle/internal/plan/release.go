@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -43,7 +42,7 @@ func (p *planner) recover() {
 		return
 	}
 	var kinds []string
-	for gvk := range maps.Keys(p.Release.Unserved) {
+	for gvk := range p.Release.Unserved {
 		kinds = append(kinds, gvk.GroupVersion().String()+" "+gvk.Kind)
 	}
 	slices.Sort(kinds)

@@ -55,7 +55,7 @@ func (h Health) Aged(t Timeline) (Health, []record.FaultTimer) {
 	return h, timers
 }
 
-// WithoutHistory is Aged for a single examination, in which no fault can be told from a lost probe.
+// WithoutHistory is Aged for a single examination. Every fault counts as lasting, since no second probe follows.
 func (h Health) WithoutHistory() Health {
 	h.Faults = slices.Clone(h.Faults)
 	for i, fault := range h.Faults {

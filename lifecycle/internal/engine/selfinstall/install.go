@@ -209,7 +209,7 @@ func (i *Installer) render(ctx context.Context, last helm.Stored) (*desire.Set, 
 	if last.Revision > 0 {
 		spec.Namespace, spec.Values = last.Release.Namespace, values.Merge(last.Values, spec.Values)
 	}
-	// The manager has rights only in the namespaces that it is told of.
+	// The manager has rights only in the namespaces that its values list.
 	namespaces, _ := spec.Values["namespaces"].([]any)
 	for _, def := range i.Engine.Catalog {
 		wanted, _, err := observe.Intent(ctx, c, def)

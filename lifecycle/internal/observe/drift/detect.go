@@ -25,7 +25,7 @@ type Drift struct {
 	// Preview is Repaired with the API server's defaults, for a diff.
 	Preview *kube.Object
 	Fields  []string
-	// Author is the other field manager, when it can be told.
+	// Author is the other field manager, if it is known.
 	Author string
 }
 

@@ -3,7 +3,6 @@ package drift
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -177,7 +176,7 @@ func untouched(live *kube.Object) bool {
 		if isOurs(entry) || entry.Subresource == "status" {
 			continue
 		}
-		for field := range maps.Keys(treeOf(entry)) {
+		for field := range treeOf(entry) {
 			if field != "f:metadata" && field != "f:status" {
 				return false
 			}

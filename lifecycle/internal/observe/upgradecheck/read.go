@@ -7,11 +7,17 @@ import (
 	"slices"
 
 	policyv1 "k8s.io/api/policy/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/upgrade"
 )
 
@@ -67,4 +73,84 @@ func (r *reader) readBudgets(ctx context.Context) error {
 	}
 	r.input.Budgets = budgets.Items
 	return nil
+}
+
+func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
+	stored, err := record.Load(ctx, r.cluster, def.Name)
+	if err != nil {
+		return err
+	}
+	if stored.FromNewerBuild() {
+		r.skip(fmt.Sprintf("addonctl %s manages %s, and knows versions that this one may not; check with that one", stored.Writer, def.Name),
+			addon.PinUnsupported, addon.FlagRejected, addon.RetiredFieldUsed)
+		return nil
+	}
+	live, err := kube.Get(ctx, r.cluster, kube.Named(kube.Addon, "", def.Name))
+	if err != nil {
+		return err
+	}
+	spec := specInForce(def, live, stored.Record)
+	if !spec.On() {
+		return nil
+	}
+	enabled := upgrade.Enabled{
+		Definition: def, Constraint: spec.Version, Values: spec.Values, Paused: stored.RepairPaused(), Unmanaged: live == nil,
+		Images: func(addonVersion string, kubernetes *version.Version) ([]string, error) {
+			return images(helm.Chart{
+				Files: def.Chart, Release: helm.Name{Namespace: spec.Namespace, Name: def.Release()},
+				AppVersion: addonVersion, Kubernetes: kubernetes.String(), Values: spec.Values,
+			})
+		},
+	}
+	if installed := stored.Installed(); installed != nil {
+		enabled.Version = installed.Version
+	}
+	enabled.Objects, err = r.usersObjects(ctx, def)
+	r.input.Addons = append(r.input.Addons, enabled)
+	return r.tolerate(err, addon.RetiredFieldUsed)
+}
+
+// specInForce is the Addon's spec with the kept fields filled in. As in a pass, one that is not valid changes nothing.
+func specInForce(def *addon.Definition, live *kube.Object, stored record.Record) record.Spec {
+	if live != nil {
+		written, err := record.SpecOf(kube.As[v1alpha1.Addon](live).Spec)
+		if spec := written.Over(stored.Accepted); err == nil && desire.Validate(def, spec) == nil {
+			return spec
+		}
+	}
+	return record.Spec{}.Over(stored.Accepted)
+}
+
+func images(chart helm.Chart) ([]string, error) {
+	objects, _, err := helm.Render(chart)
+	return kube.Images(objects), err
+}
+
+// usersObjects lists the objects of those kinds of which some version retires a field.
+func (r *reader) usersObjects(ctx context.Context, def *addon.Definition) ([]*kube.Object, error) {
+	var kinds []string
+	for _, v := range def.Versions {
+		for _, retired := range v.Retired {
+			kinds = append(kinds, retired.Kind)
+		}
+	}
+	if len(kinds) == 0 {
+		return nil, nil
+	}
+	var all []*kube.Object
+	for _, name := range upgrade.CRDNames(def.Versions[len(def.Versions)-1]) {
+		crd, err := kube.Get(ctx, r.cluster, kube.Named(kube.CRD, "", name))
+		if err != nil {
+			return all, err
+		}
+		if crd == nil || !slices.Contains(kinds, kube.As[apiextensionsv1.CustomResourceDefinition](crd).Spec.Names.Kind) {
+			continue
+		}
+		instances, err := kube.Instances(ctx, r.cluster, crd)
+		if err != nil && !apierrors.IsNotFound(err) {
+			return all, err
+		}
+		all = append(all, instances...)
+	}
+	return all, nil
 }

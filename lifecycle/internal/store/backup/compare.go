@@ -45,7 +45,7 @@ type Item struct {
 	State State
 	// Needs are its namespace and its CRD, where the same restore must bring them back first.
 	Needs []addon.ObjectRef
-	// Obstacle says why it cannot be restored, where reading tells that.
+	// Obstacle says why it cannot be restored, if that is known without a write.
 	Obstacle *addon.Finding
 
 	// statusApart says that the API server takes the status only through its subresource.

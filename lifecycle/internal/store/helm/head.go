@@ -37,7 +37,7 @@ func Owner(o metav1.Object) (Name, bool) {
 	return name, name.Name != "" && name.Namespace != ""
 }
 
-// Head is what the labels of a revision's Secret tell, without its body. The zero Head is no release.
+// Head is what the labels of a revision's Secret say, without its body. The zero Head is no release.
 type Head struct {
 	Release  Name
 	Revision int
