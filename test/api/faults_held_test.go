@@ -35,7 +35,7 @@ func (h harness) deleted() []string {
 
 // holdDeletes puts a finalizer on each object that the operation deletes.
 func (h harness) holdDeletes(t *testing.T) {
-	for _, url := range sample(h.deleted(), 2, h.turn) {
+	for _, url := range sample(h.random, 1, h.deleted()) {
 		h.try(t, fmt.Sprintf("held %s %s", path.Base(path.Dir(url)), path.Base(url)), func(h harness) {
 			h.runWhileHeld(url)
 			if h.op.change.TakeOver {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -46,7 +47,13 @@ type accident struct {
 	notes []note
 }
 
-func (a accident) String() string { return fmt.Sprint(a.harm, a.notes) }
+func (a accident) String() string {
+	names := make([]string, len(a.notes))
+	for i, n := range a.notes {
+		names[i] = string(n)
+	}
+	return strings.Join(names, ",") + " " + string(a.harm)
+}
 
 func accidents(harms ...harm) []accident {
 	var all []accident
@@ -62,11 +69,11 @@ func accidents(harms ...harm) []accident {
 
 // harmNotes has each accident happen before the operation, after it, and after a kill between every two of its writes.
 func (h harness) harmNotes(t *testing.T) {
-	for _, a := range sample(accidents(damaged, removed), 1, h.turn) {
+	for _, a := range sample(h.random, 1, accidents(damaged, removed)) {
 		h.try(t, a.String()+" before", func(h harness) { h.harmBefore(a) })
 	}
 	all := accidents(damaged, aged, removed)
-	for _, a := range sample(all, 2, h.turn) {
+	for _, a := range sample(h.random, 1, all) {
 		h.try(t, a.String()+" afterwards", func(h harness) { h.harmAfterwards(a) })
 	}
 	type interruption struct {
@@ -79,18 +86,15 @@ func (h harness) harmNotes(t *testing.T) {
 			interruptions = append(interruptions, interruption{a, fault.Fault{Write: write + 1, Kind: fault.Killed, After: true}})
 		}
 	}
-	for _, i := range sample(interruptions, 2, h.turn) {
+	for _, i := range sample(h.random, 1, interruptions) {
 		h.try(t, fmt.Sprint(i.accident, " when ", i.kill), func(h harness) { h.harmMidway(i.accident, i.kill) })
 	}
 }
 
 func (h harness) harmBefore(a accident) {
-	if h.op.revision > 0 && a.harm == removed && slices.Contains(a.notes, releaseNote) {
-		h.T.Skip("there is no revision left to roll back to")
-	}
 	h.suffer(a, nil)
 	h.requireProofFirst(func(engine *lifecycle.Client) {
-		h.requireSuccess(h.op.run(h.T.Context(), engine, lifecycle.RunOptions{}))
+		h.requireSuccess(h.ask(engine))
 	})
 }
 
@@ -112,15 +116,12 @@ func (h harness) harmAfterwards(a accident) {
 func (h harness) harmMidway(a accident, kill fault.Fault) {
 	before, generation := h.find(a.notes...), h.Addon("vpa").Generation
 	h.runWith(kill)
-	if h.op.revision > 0 && h.Addon("vpa").Generation == generation && a.harm == removed && slices.Contains(a.notes, releaseNote) {
-		h.T.Skip("there is no revision left to roll back to")
-	}
 	h.suffer(a, before)
 	h.passWithoutProof()
 	h.requireProofFirst(func(engine *lifecycle.Client) {
 		// Only the record holds the consent to a take-over or a purge. Without it, the user must ask again.
 		if (h.op.change.TakeOver || h.op.change.Purge) && slices.Contains(a.notes, recordNote) {
-			h.requireSuccess(h.op.run(h.T.Context(), engine, lifecycle.RunOptions{}))
+			h.requireSuccess(h.ask(engine))
 		} else {
 			h.requireSuccess(h.resume(engine, generation))
 		}
@@ -225,7 +226,9 @@ func (h harness) requireProofFirst(run func(*lifecycle.Client)) {
 func TestAnyOneNoteKeepsTheSettings(t *testing.T) {
 	c := start(t)
 	h := harness{Cluster: c, wipe: reset(c), engine: connect(t, c.Config, vpaAlone())}
-	h.op = operation{keptCRDs: allCRDs, arrange: func(c kit.Cluster, engine *lifecycle.Client) { apply(c.T, engine, true, recommenders(3)) }}
+	h.op = operation{keptCRDs: allCRDs, arrange: func(c kit.Cluster, engine *lifecycle.Client) {
+		apply(c.T, engine, true, recommenders(3))
+	}}
 	h.arrange()
 	h.want = stateOf(c)
 	for survivor, lost := range map[string][]note{

@@ -1,11 +1,14 @@
 package api
 
 import (
+	"cmp"
 	"context"
-	"maps"
+	"hash/crc32"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -26,9 +29,11 @@ type operation struct {
 	// arrange makes the state that the operation starts from, in a cluster that holds only the kept CRDs.
 	arrange  func(kit.Cluster, *lifecycle.Client)
 	keptCRDs []string
-	// change is what the user asks for, unless the operation is a rollback to a revision.
+	// change is what the user asks for. A rollback asks for a revision instead, and change then has the same effect.
 	change   lifecycle.Change
 	revision int
+	// writeSample limits the failed writes of a default run, for an operation that shares most writes with another.
+	writeSample int
 }
 
 func (op operation) run(ctx context.Context, engine *lifecycle.Client, o lifecycle.RunOptions) (*report.Result, error) {
@@ -82,8 +87,8 @@ func operations(t *testing.T) map[string]operation {
 		}},
 		"update":             {keptCRDs: allCRDs, arrange: installed, change: update},
 		"disable":            {keptCRDs: allCRDs, arrange: installed, change: lifecycle.Change{Name: "vpa", Enabled: off}},
-		"purge":              {keptCRDs: allCRDs, arrange: installed, change: purgeVPA},
-		"remove a component": {keptCRDs: allCRDs, arrange: installed, change: recommendOnly},
+		"purge":              {keptCRDs: allCRDs, arrange: installed, change: purgeVPA, writeSample: 4},
+		"remove a component": {keptCRDs: allCRDs, arrange: installed, change: recommendOnly, writeSample: 4},
 		"rollback": {
 			keptCRDs: allCRDs,
 			arrange: func(c kit.Cluster, engine *lifecycle.Client) {
@@ -91,24 +96,30 @@ func operations(t *testing.T) map[string]operation {
 				apply(c.T, engine, true, update)
 			},
 			revision: 1,
+			change:   lifecycle.Change{Name: "vpa", Unset: [][]string{{"updater"}, {"webhook"}}},
 		},
 	}
 }
 
-// everyFault is set by `make faults`.
-var everyFault = os.Getenv("ADDONCTL_FAULTS") == "all"
+// faultsVariable is "all" for every case, as `make faults` sets it, or the seed of the sample.
+const faultsVariable = "ADDONCTL_FAULTS"
 
-// sample takes a few of the cases, the same ones in every run. Each operation has a turn of its own, and so takes others.
-func sample[T any](cases []T, count, turn int) []T {
-	if everyFault || len(cases) <= count {
+var everyFault = os.Getenv(faultsVariable) == "all"
+
+// sampler gives each operation a sequence of its own, the same in every run with that seed.
+func sampler(t *testing.T) *rand.Rand {
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv(faultsVariable), "1"), 10, 64)
+	require.True(t, err == nil || everyFault, `%s must be "all", or a number that seeds the sample`, faultsVariable)
+	return rand.New(rand.NewPCG(seed, uint64(crc32.ChecksumIEEE([]byte(t.Name())))))
+}
+
+func sample[T any](random *rand.Rand, count int, cases []T) []T {
+	if everyFault {
 		return cases
 	}
-	const stride = 97 // A prime, so that it visits every case before it repeats one.
-	taken := make([]T, count)
-	for i := range taken {
-		taken[i] = cases[(turn*count+i)*stride%len(cases)]
-	}
-	return taken
+	cases = slices.Clone(cases)
+	random.Shuffle(len(cases), func(i, j int) { cases[i], cases[j] = cases[j], cases[i] })
+	return cases[:min(count, len(cases))]
 }
 
 // state is all that must end the same, whatever failed on the way.
@@ -139,7 +150,7 @@ func stateOf(c kit.Cluster) state {
 type harness struct {
 	kit.Cluster
 	op     operation
-	turn   int
+	random *rand.Rand
 	engine *lifecycle.Client
 	wipe   func(kit.Cluster, ...string)
 	// want and writes are those of the run without a fault.
@@ -149,11 +160,11 @@ type harness struct {
 
 func TestEveryWriteOfEveryOperationMayFail(t *testing.T) {
 	t.Parallel()
-	all := operations(t)
-	for turn, name := range slices.Sorted(maps.Keys(all)) {
+	for name, op := range operations(t) {
 		t.Run(name, func(t *testing.T) {
+			random := sampler(t)
 			c := start(t)
-			h := harness{Cluster: c, op: all[name], turn: turn, wipe: reset(c), engine: connect(t, c.Config, vpaAlone())}
+			h := harness{Cluster: c, op: op, random: random, wipe: reset(c), engine: connect(t, c.Config, vpaAlone())}
 			apply(t, h.engine, true, enableVPA)
 			user := h.arrange()
 			h.writes = h.runWith(fault.Fault{})
@@ -209,23 +220,34 @@ func (h harness) requireSuccess(result *report.Result, err error) {
 	require.True(h.T, result.Succeeded, "%+v", result.Addons)
 }
 
-// failWrites kills between every two writes, and fails some writes in the other ways, before or after they take effect.
 func (h harness) failWrites(t *testing.T) {
-	writes := len(h.writes)
-	passing := fault.Each(writes, fault.Conflict, fault.TooManyRequests, fault.ServerError, fault.LostConnection)
-	for _, f := range sample(passing, writes/5, h.turn) {
-		h.try(t, f.String(), func(h harness) { h.runWith(f) })
-	}
-	for _, f := range fault.Each(writes, fault.Killed) {
-		if !f.After && !everyFault {
-			continue
-		}
+	for _, f := range h.writeFaults() {
 		h.try(t, f.String(), func(h harness) {
 			generation := h.Addon("vpa").Generation
 			h.runWith(f)
-			h.requireSuccess(h.resume(h.engine, generation))
+			if f.Kind == fault.Killed {
+				h.requireSuccess(h.resume(h.engine, generation))
+			}
 		})
 	}
+}
+
+// writeFaults kills between every two writes, and fails each write in one other way, before or after it takes effect.
+func (h harness) writeFaults() []fault.Fault {
+	if everyFault {
+		return fault.Each(len(h.writes), fault.Kinds...)
+	}
+	passing := []fault.Kind{fault.Conflict, fault.TooManyRequests, fault.ServerError, fault.LostConnection}
+	var faults []fault.Fault
+	for write := 1; write <= len(h.writes); write++ {
+		faults = append(faults,
+			fault.Fault{Write: write, Kind: fault.Killed, After: true},
+			fault.Fault{Write: write, Kind: passing[write/2%len(passing)], After: write%2 == 0})
+	}
+	if h.op.writeSample > 0 {
+		return sample(h.random, h.op.writeSample, faults)
+	}
+	return faults
 }
 
 // runWith runs the operation with a fault, and lists its writes. Only a kill may keep it from succeeding.
@@ -258,7 +280,23 @@ func (h harness) runWith(f fault.Fault) []fault.Write {
 func (h harness) resume(engine *lifecycle.Client, generation int64) (*report.Result, error) {
 	if h.Addon("vpa").Generation == generation {
 		// The command ended before it had stored anything, so only the same command can know what was wanted.
-		return h.op.run(h.T.Context(), engine, lifecycle.RunOptions{})
+		return h.ask(engine)
 	}
 	return engine.Reconcile(h.T.Context(), nil, lifecycle.RunOptions{})
+}
+
+// ask runs the operation. A rollback whose revision is gone must be refused, and the user then states the settings.
+func (h harness) ask(engine *lifecycle.Client) (*report.Result, error) {
+	result, err := h.op.run(h.T.Context(), engine, lifecycle.RunOptions{})
+	if h.op.revision == 0 || h.hasRevision(engine) {
+		return result, err
+	}
+	require.ErrorAs(h.T, err, new(*report.InputError))
+	return change(h.op.change)(h.T.Context(), engine)
+}
+
+func (h harness) hasRevision(engine *lifecycle.Client) bool {
+	history, err := engine.History(h.T.Context(), "vpa")
+	require.NoError(h.T, err)
+	return slices.ContainsFunc(history, func(r report.Revision) bool { return r.Revision == h.op.revision })
 }
