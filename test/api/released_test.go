@@ -46,7 +46,7 @@ func podTemplates(c kit.Cluster) map[string]map[string]any {
 	return templates
 }
 
-func TestWhatAReleaseStoredIsReadWithoutAWrite(t *testing.T) {
+func TestReleasedObjectsAreReadWithoutAWrite(t *testing.T) {
 	c, engine := startReleased(t)
 	c.Quiet(func() {
 		status, err := engine.Status(t.Context(), nil)

@@ -87,9 +87,11 @@ func jsonFields(t *testing.T) []string {
 	}
 	var lines []string
 	add := func(name string, printed []byte) {
-		var document any
+		var document map[string]any
 		require.NoError(t, json.Unmarshal(printed, &document), "%s printed %s", name, printed)
-		lines = append(lines, fieldsOf("json "+name+": ", document)...)
+		for key, value := range document {
+			lines = append(lines, fieldsOf("json "+name+": ."+key, value)...)
+		}
 	}
 	for _, line := range []string{
 		"enable vpa", "status", "history vpa", "backup list", "backup show ID", "list", "upgrade check --to 1.34", "version",
