@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +35,12 @@ func startReleased(t *testing.T) (kit.Cluster, *lifecycle.Client) {
 	c := start(t)
 	plantCapture(c, file(t, "testdata/released/0.1.0.yaml"))
 	return c, connect(t, c.Config, podless())
+}
+
+func vpaIn(t *testing.T, addons []report.Addon) report.Addon {
+	i := slices.IndexFunc(addons, func(a report.Addon) bool { return a.Name == "vpa" })
+	require.GreaterOrEqual(t, i, 0, "%+v", addons)
+	return addons[i]
 }
 
 // podTemplates changes whenever a pod would be replaced.
@@ -81,7 +88,7 @@ func TestTheFirstPassMigratesAReleasedRecordAndRestartsNoPod(t *testing.T) {
 	pods, objects := podTemplates(c), install(c)
 
 	result := reconcile(t, engine, true, lifecycle.RunOptions{})
-	assert.Equal(t, releasedValues, result.Addons[1].Values)
+	assert.Equal(t, releasedValues, vpaIn(t, result.Addons).Values)
 	assert.Equal(t, []addon.Code{addon.EvictionsPaused}, kit.Codes(result.Addons...))
 	assert.Equal(t, pods, podTemplates(c))
 	assert.Equal(t, objects, install(c))
@@ -107,7 +114,7 @@ func TestAReleasedRecordAloneKeepsTheSettings(t *testing.T) {
 	c, engine := startReleased(t)
 	pods := podTemplates(c)
 	c.Remove("Addon vpa", "Secret kube-system/sh.helm.release.v1.addonctl-vpa.v1", "Secret kube-system/sh.helm.release.v1.addonctl-vpa.v2")
-	vpa := apply(t, engine, true, enableVPA).Addons[1]
+	vpa := vpaIn(t, apply(t, engine, true, enableVPA).Addons)
 	assert.Equal(t, releasedValues, vpa.Values)
 	assert.True(t, vpa.EvictionsPaused)
 	assert.Equal(t, pods, podTemplates(c))
@@ -119,7 +126,7 @@ func TestAReleasedRevisionCanBeRolledBackToAndRemoved(t *testing.T) {
 	result, err := engine.Rollback(t.Context(), "vpa", 0, lifecycle.RunOptions{})
 	require.NoError(t, err)
 	require.True(t, result.Succeeded, "%+v", result.Addons)
-	assert.Equal(t, releasedFirstValues, result.Addons[1].Values)
+	assert.Equal(t, releasedFirstValues, vpaIn(t, result.Addons).Values)
 	assert.Contains(t, c.Text(kit.Webhook), `"timeoutSeconds":5`)
 	assert.Equal(t, pods, podTemplates(c), "the two revisions differ only in the webhook")
 	history := c.Helm(programs.Helm4, "history", "addonctl-vpa", "-n", kit.System, "-o", "yaml")
