@@ -102,6 +102,9 @@ func TestConsentIsToAUIDAndNotToAName(t *testing.T) {
 
 func TestFormat1GetsTodaysMeaning(t *testing.T) {
 	record, _ := golden(t)
+	assert.False(t, fromFormat1(record).GateOpen, "a pause of evictions closes the gate")
+
+	record.Pause = nil
 	assert.Equal(t, record, fromFormat1(record), "a proven gate and a rejected change of the user's stay")
 
 	record.Rejected.Spec = record.Proven.Spec

@@ -159,8 +159,8 @@ func Decode(raw []byte) (Record, error) {
 
 // fromFormat1 gives the fields of format 1 the meaning that they have now.
 func fromFormat1(r Record) Record {
-	// Format 1 opened the gate without a proof for a first --no-wait.
-	r.GateOpen = r.GateOpen && r.Proven != nil
+	// Format 1 opened the gate without a proof for a first --no-wait, and called it open during a pause of evictions.
+	r.GateOpen = r.GateOpen && r.Proven != nil && !r.EvictionsPaused()
 	if r.Rejected != nil && r.Proven != nil && len(Changed(r.Proven.Spec, r.Rejected.Spec)) == 0 {
 		r.Rejected, r.Postponed = nil, &Postponement{Rejection: *r.Rejected, Tries: 1}
 	}
