@@ -34,10 +34,10 @@ func (c *Client) past(ctx context.Context, name string) (p past, err error) {
 	if err := c.engine.Reach(ctx); err != nil {
 		return p, err
 	}
-	stored, err := record.Load(ctx, c.cluster, name)
+	p.record, err = c.engine.Record(ctx, p.def)
 	if err == nil {
-		p.record = stored.Record
-		p.revisions, err = helm.History(c.cluster, helm.Name{Namespace: record.Spec{}.Over(stored.Accepted).Namespace, Name: p.def.Release()})
+		namespace := record.Spec{}.Over(p.record.Accepted).Namespace
+		p.revisions, err = helm.History(c.cluster, helm.Name{Namespace: namespace, Name: p.def.Release()})
 	}
 	return p, c.engine.Explain(err)
 }

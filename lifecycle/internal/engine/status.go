@@ -19,6 +19,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -145,4 +146,9 @@ func (e *Engine) managerFindings(ctx context.Context, a *v1alpha1.Addon) []addon
 		}
 	}
 	return findings
+}
+
+// Record reads an add-on's record, or rebuilds it from what runs. It changes nothing.
+func (e *Engine) Record(ctx context.Context, def *addon.Definition) (record.Record, error) {
+	return e.NewReconciler(def, Policy{Caller: Viewer}).reader.ReadRecord(ctx)
 }

@@ -20,19 +20,14 @@ import (
 
 // ReadOwn reads the Addon, the record, the release and the objects that the record names.
 func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own, error) {
-	r := &reading{Reader: reader}
-	r.Def, r.Live = reader.Renderer.Def, desire.Objects{}
-	if err := r.readStored(ctx); err != nil {
-		return nil, err
-	}
-	if err := r.all(ctx, r.recoverRecord); err != nil {
+	r, err := reader.readRecord(ctx)
+	if err != nil {
 		return nil, err
 	}
 	fitted := ""
 	if r.Record.Applied != nil {
 		fitted = r.Record.Applied.Kubernetes
 	}
-	var err error
 	r.Kubernetes, err = r.settler.settle(ctx, r.Cluster, r.Kubernetes.Seen, fitted, r.SettleTime)
 	if err != nil {
 		return nil, err
@@ -41,6 +36,21 @@ func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own
 		return &r.Own, r.readWorkloads(ctx)
 	}
 	return &r.Own, r.readRecorded(ctx, request)
+}
+
+// ReadRecord returns the record that a pass would start from. One that is lost, damaged or old is rebuilt, in memory.
+func (reader *Reader) ReadRecord(ctx context.Context) (record.Record, error) {
+	r, err := reader.readRecord(ctx)
+	return r.Record, err
+}
+
+func (reader *Reader) readRecord(ctx context.Context) (*reading, error) {
+	r := &reading{Reader: reader}
+	r.Def, r.Live = reader.Renderer.Def, desire.Objects{}
+	if err := r.readStored(ctx); err != nil {
+		return r, err
+	}
+	return r, r.all(ctx, r.recoverRecord)
 }
 
 func (r *reading) readStored(ctx context.Context) error {
