@@ -31,7 +31,8 @@ too, and every object of their kinds, after a backup.`,
 	flags.fleet = a.addFleetFlags(cmd).withWaves()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *purge && !*yes {
-			return usagef("--purge deletes the CRDs of %s and every object of their kinds; add --yes to go on, or --yes --dry-run to see the steps", args[0])
+			return usagef("--purge deletes the CRDs of %s and every object of their kinds; add --yes to go on, or --yes --dry-run to see the steps",
+				args[0])
 		}
 		flags.fleet.confirm = confirmRemoval(args[0], *yes)
 		return a.apply(cmd.Context(), flags, lifecycle.Change{Name: args[0], Enabled: new(false), Purge: *purge, Force: *force})
