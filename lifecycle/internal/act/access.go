@@ -13,6 +13,7 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/component-helpers/auth/rbac/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -47,17 +48,9 @@ func (n *Needs) add(r right) { n.rights = append(n.rights, r) }
 
 func (n *Needs) addRules(rules []rbacv1.PolicyRule, namespace string) {
 	for _, rule := range rules {
-		names := rule.ResourceNames
-		if len(names) == 0 {
-			names = []string{""}
-		}
-		for _, group := range rule.APIGroups {
-			for _, resource := range rule.Resources {
-				for _, verb := range rule.Verbs {
-					for _, name := range names {
-						n.add(right{verb, group, resource, namespace, name})
-					}
-				}
+		for _, one := range validation.BreakdownRule(rule) {
+			if len(one.Resources) > 0 {
+				n.add(right{one.Verbs[0], one.APIGroups[0], one.Resources[0], namespace, cmp.Or(one.ResourceNames...)})
 			}
 		}
 	}

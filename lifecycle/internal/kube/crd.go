@@ -9,8 +9,10 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/pager"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -39,18 +41,15 @@ func Instances(ctx context.Context, c *Cluster, crd *Object) ([]*Object, error) 
 		return nil, err
 	}
 	var all []*Object
-	for page := (&unstructured.UnstructuredList{}); ; {
-		page, err = resource.List(ctx, metav1.ListOptions{Limit: 500, Continue: page.GetContinue()})
-		if err != nil {
-			return nil, fmt.Errorf("list %s: %w", crd.GetName(), err)
-		}
-		for i := range page.Items {
-			all = append(all, &page.Items[i])
-		}
-		if page.GetContinue() == "" {
-			return all, nil
-		}
+	pages := pager.New(func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) { return resource.List(ctx, o) })
+	err = pages.EachListItem(ctx, metav1.ListOptions{}, func(o runtime.Object) error {
+		all = append(all, o.(*Object))
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list %s: %w", crd.GetName(), err)
 	}
+	return all, nil
 }
 
 // closedField is required by a CRD that is closed. Its schema has no such field, so no object can be written.
