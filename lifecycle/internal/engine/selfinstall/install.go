@@ -94,15 +94,11 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	return i.planRevision(ctx, heads)
 }
 
-func step(action report.Action, ref addon.ObjectRef, reason string, op plan.Op) plan.Step {
-	return plan.Step{Step: report.Step{Addon: name, Action: action, Object: ref, Reason: reason}, Op: op}
-}
-
 // planRevision plans the writes that bring the cluster to the rendered chart.
 func (i *Installer) planRevision(ctx context.Context, heads []helm.Head) (p plan.Plan, err error) {
 	c, head := i.Engine.Cluster, helm.Last(heads)
 	add := func(action report.Action, ref addon.ObjectRef, reason string, op plan.Op) {
-		p.Steps = append(p.Steps, step(action, ref, reason, op))
+		p.Steps = append(p.Steps, plan.Step{Step: report.Step{Addon: name, Action: action, Object: ref, Reason: reason}, Op: op})
 	}
 	crd, err := kube.Get(ctx, c, desire.AddonCRDID)
 	if err != nil {

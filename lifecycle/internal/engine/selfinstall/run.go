@@ -83,8 +83,8 @@ func planRemoval(ctx context.Context, c *kube.Cluster) (plan.Plan, error) {
 		return plan.Plan{}, err
 	}
 	objects, err := installed(ctx, c, head)
-	uninstall := plan.Uninstall{Release: head.Release, Objects: objects}
-	return plan.Plan{Steps: []plan.Step{step(report.Uninstall, head.Release.Ref(), "the add-ons keep running", uninstall)}}, err
+	step := report.Step{Addon: name, Action: report.Uninstall, Object: head.Release.Ref(), Reason: "the add-ons keep running"}
+	return plan.Plan{Steps: []plan.Step{{Step: step, Op: plan.Uninstall{Release: head.Release, Objects: objects}}}}, err
 }
 
 func remainingPauses(def *addon.Definition, r record.Record) []addon.Finding {
