@@ -52,12 +52,12 @@ func TestTheLifeOfAVPA(t *testing.T) {
 		enable(c, 0)
 		require.NoError(t, askWebhook(c))
 	})
-	step(t, cluster, "an unknown flag is rolled back while the webhook answers", func(t *testing.T, c kit.Cluster) {
+	step(t, cluster, "a flag that crashes the program is rolled back while the webhook answers", func(t *testing.T, c kit.Cluster) {
 		throughout(c, func() {
-			failed := c.Change(1, "update", "vpa", "--set", "admissionController.extraArgs.no-such-flag=1")
-			assert.Contains(t, kit.Finding(t, addon.ChangeRolledBack, failed.Addons...).Message, "unknown flag: --no-such-flag")
-			assert.NotContains(t, c.Text("Deployment kube-system/vpa-admission-controller"), "no-such-flag")
-			c.Change(0, "update", "vpa", "--unset", "admissionController.extraArgs.no-such-flag", "--set", "admissionController.replicas=2")
+			failed := c.Change(1, "update", "vpa", "--set", "admissionController.extraArgs.v=two")
+			assert.Contains(t, kit.Finding(t, addon.ChangeRolledBack, failed.Addons...).Message, `invalid argument "two"`)
+			assert.NotContains(t, c.Text("Deployment kube-system/vpa-admission-controller"), "--v=two")
+			c.Change(0, "update", "vpa", "--unset", "admissionController.extraArgs.v", "--set", "admissionController.replicas=2")
 		}, askWebhook)
 	})
 	step(t, cluster, "the pods of a deleted ServiceAccount work again", func(_ *testing.T, c kit.Cluster) {

@@ -35,10 +35,10 @@ func TestTakeOverFromARunningInstall(t *testing.T) {
 			kit.Finding(t, addon.TakeOverNeeded, c.Change(1, "enable", "vpa").Addons...)
 
 			throughout(c, func() {
-				undone := c.Change(1, "enable", "vpa", "--take-over", "--set", "recommender.extraArgs.no-such-flag=1")
-				assert.Contains(t, kit.Finding(t, addon.TakeOverUndone, undone.Addons...).Message, "no-such-flag")
+				undone := c.Change(1, "enable", "vpa", "--take-over", "--set", "recommender.extraArgs.v=two")
+				assert.Contains(t, kit.Finding(t, addon.TakeOverUndone, undone.Addons...).Message, `invalid argument "two"`)
 				c.Eventually("the old webhook answers again", func() bool { return askWebhook(c) == nil })
-				c.Change(0, "enable", "vpa", "--take-over", "--unset", "recommender.extraArgs.no-such-flag")
+				c.Change(0, "enable", "vpa", "--take-over", "--unset", "recommender.extraArgs.v")
 			}, atMostOneUpdater)
 
 			c.Workload("after")

@@ -46,12 +46,13 @@ func (c Cluster) Manifest(e Earlier) string {
 	if e.WithoutCRDs {
 		version.CRDs = nil
 	}
+	encode := base64.StdEncoding.EncodeToString
 	var manifest strings.Builder
 	require.NoError(c.T, template.Must(template.New("").Parse(earlierTemplate)).Execute(&manifest, struct {
 		Earlier
 		CRDs, Components []string
 		Certificate, Key string
-	}{e, version.CRDs, []string{"admission-controller", "recommender", "updater"}, base64.StdEncoding.EncodeToString(certificate), base64.StdEncoding.EncodeToString(key)}))
+	}{e, version.CRDs, []string{"admission-controller", "recommender", "updater"}, encode(certificate), encode(key)}))
 	return manifest.String()
 }
 
