@@ -1,3 +1,4 @@
+// Package upgradecheck reads from a cluster what the upgrade check judges.
 package upgradecheck
 
 import (
