@@ -108,11 +108,11 @@ func TestWithNoNodeEnableSaysSo(t *testing.T) {
 
 func TestWithAnImageThatCannotBePulledEnableSaysSo(t *testing.T) {
 	c := start(t)
+	c.Change(0, "enable", "metrics-server")
 	enable(c, 0, "--no-wait", "--set", "recommender.image.repository="+absentRepository+",recommender.image.tag=0.0.0")
 	c.Eventually("status names the pull", func() bool {
 		return slices.Contains(kit.Codes(c.State(1, "vpa")), addon.ImagePullFailed)
 	})
-	c.Change(0, "enable", "metrics-server")
 	// A pull may yet work, so only the timeout ends the wait.
 	failed := enable(c, 1, "--timeout=30s")
 	assert.Contains(t, kit.Finding(t, addon.ImagePullFailed, failed.Addons...).Message, "vpa-recommender:0.0.0")
