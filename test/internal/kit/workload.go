@@ -47,12 +47,12 @@ func (c Cluster) Workload(name string) {
 	c.Plant(VPA(name, "apps/v1", "Deployment"))
 }
 
-// Pods lists the pods with the label app in the namespace default.
+// Pods lists the pods with the label app in the namespace default, without those that are terminating.
 func (c Cluster) Pods(app string) []corev1.Pod {
 	c.T.Helper()
 	var pods corev1.PodList
 	require.NoError(c.T, c.List(c.T.Context(), &pods, client.InNamespace("default"), client.MatchingLabels{"app": app}))
-	return pods.Items
+	return slices.DeleteFunc(pods.Items, func(p corev1.Pod) bool { return p.DeletionTimestamp != nil })
 }
 
 // AwaitRunning waits for two running pods.
