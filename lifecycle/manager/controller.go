@@ -46,9 +46,6 @@ func control(ctx context.Context, cluster *kube.Cluster, name string, s settings
 		Cluster: cluster, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime,
 	}
 	c := &clusterController{settings: s, name: name, engine: e, log: logr.FromContextOrDiscard(ctx), addons: map[string]*managedAddon{}}
-	for _, def := range s.Catalog {
-		c.addons[def.Name] = &managedAddon{controller: e.NewController(def)}
-	}
 	err := wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (bool, error) {
 		_, err := e.EnsureAPI(ctx)
 		if err != nil {
@@ -73,6 +70,10 @@ func control(ctx context.Context, cluster *kube.Cluster, name string, s settings
 		return err
 	}
 	err = ctrl.Watch(source.TypedFunc[string](func(_ context.Context, queue workqueue.TypedRateLimitingInterface[string]) error {
+		for _, def := range s.Catalog {
+			othersChanged := func() { c.wake(queue, def.Name, engine.Trigger{Foreign: true}) }
+			c.addons[def.Name] = &managedAddon{controller: e.NewController(ctx, def, othersChanged)}
+		}
 		c.watches = startWatches(ctx, cluster, func(name string, trigger engine.Trigger) { c.wake(queue, name, trigger) })
 		return nil
 	}))

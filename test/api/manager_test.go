@@ -3,6 +3,8 @@ package api
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +14,7 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -20,6 +23,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/manager"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
+	"addonctl.dev/addonctl/test/internal/node"
 	"addonctl.dev/addonctl/test/internal/programs"
 )
 
@@ -27,11 +31,13 @@ const vpaAddon = "{apiVersion: addonctl.dev/v1alpha1, kind: Addon, metadata: {na
 	"spec: {enabled: true, values: {recommender: {replicas: 2}}}}"
 
 // manage runs a manager in this process, with proofs that pass, until the test ends.
-func manage(c kit.Cluster, o manager.Options) {
+func manage(c kit.Cluster, o manager.Options) { manageThrough(c, c.Config, o) }
+
+func manageThrough(c kit.Cluster, config *rest.Config, o manager.Options) {
 	ctx, stop := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	o.Catalog, o.Logger = podless(), logr.Discard()
-	running.Go(func() { assert.NoError(c.T, manager.Run(ctx, c.Config, o)) })
+	running.Go(func() { assert.NoError(c.T, manager.Run(ctx, config, o)) })
 	c.T.Cleanup(func() {
 		stop()
 		running.Wait()
@@ -218,4 +224,54 @@ func TestTheManagerClearsOrdinaryLeftoversUnderItsOwnRights(t *testing.T) {
 	c.Eventually("VPA is installed", func() bool { return c.Find(recommender) != nil })
 	assert.NotContains(t, c.Text(kit.Webhook), "legacy")
 	assert.Nil(t, c.Find("ClusterRoleBinding "+binding))
+}
+
+func TestARestingManagerListsNoDeploymentsAndStillSeesAnotherInstall(t *testing.T) {
+	c := start(t)
+	var mutex sync.Mutex
+	var lists []string
+	counted := rest.CopyConfig(c.Config)
+	counted.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(r *http.Request) (*http.Response, error) {
+			mutex.Lock()
+			if r.Method == http.MethodGet && !r.URL.Query().Has("watch") && !r.URL.Query().Has("labelSelector") {
+				lists = append(lists, path.Base(r.URL.Path))
+			}
+			mutex.Unlock()
+			return next.RoundTrip(r)
+		})
+	})
+	// listedAfterAForeignWebhook returns what the manager lists until it has looked at the webhooks for both add-ons.
+	serial := 0
+	listedAfterAForeignWebhook := func() (seen []string) {
+		mutex.Lock()
+		lists = nil
+		mutex.Unlock()
+		serial++
+		c.Plant(fmt.Sprintf("{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: w%d}}", serial))
+		c.Eventually("the manager has looked", func() bool {
+			mutex.Lock()
+			defer mutex.Unlock()
+			seen = slices.Clone(lists)
+			return len(slices.DeleteFunc(slices.Clone(lists), func(l string) bool { return l != "mutatingwebhookconfigurations" })) >= 2
+		})
+		return seen
+	}
+	manageThrough(c, counted, manager.Options{})
+	c.Plant(vpaAddon)
+	c.AwaitPhase("vpa", v1alpha1.PhaseReady)
+	c.AwaitPhase("metrics-server", v1alpha1.PhaseReady)
+	calm := 0
+	c.Eventually("three foreign webhooks in a row cost no list of Deployments or bindings", func() bool {
+		calm++
+		if seen := listedAfterAForeignWebhook(); slices.Contains(seen, "deployments") || slices.Contains(seen, "rolebindings") {
+			calm = 0
+		}
+		require.Less(t, serial, 30)
+		return calm == 3
+	})
+
+	c.Plant(strings.Replace(kit.Deployment("other-updater", ""), node.IdleImage, "registry.k8s.io/autoscaling/vpa-updater:1.3.0", 1))
+	c.AwaitPhase("vpa", v1alpha1.PhaseBlocked)
+	c.Eventually("evictions are held", func() bool { return c.Find(kit.Evictions) == nil })
 }

@@ -1,19 +1,30 @@
 package bench
 
 import (
+	"context"
 	"fmt"
+	"net"
+	"net/http"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/manager"
 	"addonctl.dev/addonctl/test/internal/kit"
 	"addonctl.dev/addonctl/test/internal/node"
 	"addonctl.dev/addonctl/test/internal/sandbox"
@@ -123,4 +134,74 @@ func BenchmarkHub(b *testing.B) {
 		one, all, members, (after-before)/30*1000/members)
 	repairOfMany := repairMillis(clusters[0])
 	figure("repair with 20 members / with 1", repairOfMany/repairOfOne, 1, "%.0f ms / %.0f ms", repairOfMany, repairOfOne)
+}
+
+// restingReads measures what an in-process manager at rest reads in 65 seconds, in which a foreign webhook changes every 5.
+func restingReads(c kit.Cluster) (requests, kib float64) {
+	var count, bytes atomic.Int64
+	dialer := &net.Dialer{}
+	config := rest.CopyConfig(c.Config)
+	config.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+		connection, err := dialer.DialContext(ctx, network, address)
+		return countedConn{connection, &bytes}, err
+	}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return countedReads{next, &count} })
+	ctx, stop := context.WithCancel(c.T.Context())
+	var running sync.WaitGroup
+	running.Go(func() { assert.NoError(c.T, manager.Run(ctx, config, manager.Options{Logger: logr.Discard()})) })
+	defer running.Wait()
+	defer stop()
+	time.Sleep(20 * time.Second)
+	count.Store(0)
+	bytes.Store(0)
+	for i := range 13 {
+		c.Edit("MutatingWebhookConfiguration foreign", fmt.Sprintf(`{"metadata": {"annotations": {"at": "%d"}}}`, time.Now().Unix()+int64(i)))
+		time.Sleep(5 * time.Second)
+	}
+	return float64(count.Load()), float64(bytes.Load()) / 1024
+}
+
+type countedConn struct {
+	net.Conn
+	bytes *atomic.Int64
+}
+
+func (c countedConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	c.bytes.Add(int64(n))
+	return n, err
+}
+
+type countedReads struct {
+	next  http.RoundTripper
+	count *atomic.Int64
+}
+
+func (c countedReads) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Method == http.MethodGet {
+		c.count.Add(1)
+	}
+	return c.next.RoundTrip(r)
+}
+
+func BenchmarkRestingReads(b *testing.B) {
+	c := kit.Start(b, sandbox.Options{Workloads: sandbox.RealPrograms})
+	c.Addonctl(0, "enable", "vpa")
+	c.Plant("{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: foreign}}")
+	fewRequests, fewKiB := restingReads(c)
+	createMany(c, 5000, func(name string) []client.Object {
+		// A paused Deployment gets no ReplicaSet.
+		d := c.Parse(kit.Deployment(name, ""))[0]
+		require.NoError(b, unstructured.SetNestedField(d.Object, true, "spec", "paused"))
+		return []client.Object{d}
+	})
+	c.Eventually("every Deployment has its status", func() bool {
+		return !slices.ContainsFunc(c.All(client.InNamespace("default"), "Deployment"), func(d *unstructured.Unstructured) bool {
+			observed, _, _ := unstructured.NestedInt64(d.Object, "status", "observedGeneration")
+			return observed == 0
+		})
+	})
+	requests, kib := restingReads(c)
+	figure("reads at rest with 5,000 Deployments / with none", requests/fewRequests, 1.1, "%.0f / %.0f in 65 s", requests, fewRequests)
+	figure("the same, in bytes", kib/fewKiB, 1.1, "%.0f KiB / %.0f KiB", kib, fewKiB)
 }

@@ -11,6 +11,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/judge"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -48,9 +49,11 @@ type Controller struct {
 	failures int
 }
 
-// NewController makes a Controller.
-func (e *Engine) NewController(def *addon.Definition) *Controller {
-	return &Controller{reconciler: e.NewReconciler(def, Policy{Caller: Manager})}
+// NewController makes a Controller. Until the context ends, it calls othersChanged when another install may have appeared.
+func (e *Engine) NewController(ctx context.Context, def *addon.Definition, othersChanged func()) *Controller {
+	r := e.NewReconciler(def, Policy{Caller: Manager})
+	r.reader.Watcher = &adopt.Watcher{Life: ctx, Cluster: e.Cluster, Changed: othersChanged}
+	return &Controller{reconciler: r}
 }
 
 // Reconcile is one pass: it makes the writes that are due, proves once, and does not wait.
@@ -61,7 +64,7 @@ func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, er
 	r := c.reconciler
 	r.steps, r.preflightHash = nil, ""
 	if trigger.Foreign {
-		r.reader.Suspect()
+		r.reader.ForgetInventory()
 	}
 	if trigger.Deleted {
 		_, _ = r.act(ctx, desire.Request{}, deadline) // If this fails, so does the pass.

@@ -5,20 +5,45 @@ import (
 	"slices"
 	"time"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
 )
 
-// inventoryLife is how long a cluster that held nothing of anyone else's is trusted to stay so.
+// inventoryLife is how long a cluster that held nothing to act on is trusted to stay so.
 const inventoryLife = time.Minute
 
-// Suspect makes the next observation look for other installs again.
-func (reader *Reader) Suspect() { reader.cleanAt = time.Time{} }
+// quietInventory is a look for other installs that found nothing to act on.
+type quietInventory struct {
+	at time.Time
+	// digest is the Watcher's from before that look.
+	digest string
+	notes  []addon.Finding
+}
 
-func (r *reading) needsInventory() bool {
-	knownClean := r.Record.Applied != nil && r.Now.Sub(r.cleanAt) < inventoryLife
-	return r.inventory == nil && r.want.Mode == desire.Managed && (r.want.Set != nil && !knownClean || r.want.Purge)
+// ForgetInventory makes the next observation look for other installs again.
+func (reader *Reader) ForgetInventory() { reader.quiet.at = time.Time{} }
+
+// discoverIfChanged spares the cluster the list of all Deployments while nothing that matters has changed.
+func (r *reading) discoverIfChanged(ctx context.Context) (err error) {
+	if r.inventory != nil || r.want.Mode != desire.Managed || r.want.Set == nil && !r.want.Purge {
+		return nil
+	}
+	if r.want.Purge || r.Record.Applied == nil {
+		return r.discover(ctx)
+	}
+	if r.Now.Sub(r.quiet.at) >= inventoryLife {
+		if r.othersDigest, err = r.Watcher.Digest(ctx, r.want.Set); err != nil {
+			return err
+		}
+		if r.othersDigest == "" || r.othersDigest != r.quiet.digest || r.want.Installed != r.want.Set {
+			return r.discover(ctx)
+		}
+		r.quiet.at = r.Now
+	}
+	r.Others.Notes = r.quiet.notes
+	return nil
 }
 
 func (r *reading) discover(ctx context.Context) (err error) {
@@ -48,9 +73,9 @@ func (r *reading) readOthers(ctx context.Context) error {
 	if err := r.inventory.Inspect(ctx, r.Cluster, r.want.Set, sameNames, r.liveCRDs()); err != nil {
 		return err
 	}
-	r.Others, r.cleanAt = r.inventory.Classify(r.Record.TakeOver), time.Time{}
-	if r.Others.Clean() && r.Record.TakeOver == nil && r.want.Set != nil {
-		r.cleanAt = r.Now
+	r.Others, r.quiet = r.inventory.Classify(r.Record.TakeOver), quietInventory{}
+	if r.Others.Quiet() && r.Record.TakeOver == nil && r.want.Set != nil {
+		r.quiet = quietInventory{at: r.Now, digest: r.othersDigest, notes: slices.Clone(r.Others.Notes)}
 	}
 	switch {
 	case !r.want.Request.TakeOver || len(r.Others.Blockers) > 0:

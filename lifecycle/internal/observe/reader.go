@@ -13,6 +13,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
@@ -30,11 +31,12 @@ type Reader struct {
 	IgnorePods bool
 
 	Backoff drift.Backoff
+	// Watcher is nil for a caller who does not stay.
+	Watcher *adopt.Watcher
 
 	detector drift.Detector
 	settler  settler
-	// cleanAt is when the cluster was last found to hold nothing of anyone else's.
-	cleanAt time.Time
+	quiet    quietInventory
 	// soundRevision is the resourceVersion of the last revision that was found undamaged.
 	soundRevision string
 }
@@ -43,8 +45,10 @@ type Reader struct {
 type reading struct {
 	*Reader
 	Observed
-	want  *desire.Desired
-	mutex sync.Mutex
+	want *desire.Desired
+	// othersDigest is the Watcher's, taken before the inventory.
+	othersDigest string
+	mutex        sync.Mutex
 }
 
 type read func(context.Context) error

@@ -18,7 +18,7 @@ import (
 
 // readWanted reads what the desired state names beyond the record.
 func (r *reading) readWanted(ctx context.Context) error {
-	reads := []read{r.readHead}
+	reads := []read{r.readHead, r.discoverIfChanged}
 	wanted := r.want.IDs()
 	if r.want.Set != nil {
 		reads = append(reads, r.readNamespace, r.readNeeds)
@@ -31,9 +31,6 @@ func (r *reading) readWanted(ctx context.Context) error {
 		if !slices.Contains(r.Record.Objects, id) {
 			reads = append(reads, r.object(id))
 		}
-	}
-	if r.needsInventory() {
-		reads = append(reads, r.discover)
 	}
 	err := r.all(ctx, reads...)
 	if len(r.Unread) == 0 {

@@ -39,9 +39,9 @@ type Removal struct {
 	Reason string
 }
 
-// Clean reports whether nothing needs doing or saying.
-func (c Classification) Clean() bool {
-	return len(c.Blockers)+len(c.OtherInstalls)+len(c.Adopted)+len(c.Removals)+len(c.Notes) == 0
+// Quiet reports whether nothing needs doing.
+func (c Classification) Quiet() bool {
+	return len(c.Blockers)+len(c.OtherInstalls)+len(c.Adopted)+len(c.Removals) == 0
 }
 
 type classifier struct {
