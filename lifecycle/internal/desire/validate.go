@@ -15,7 +15,7 @@ import (
 	"addonctl.dev/addonctl/upgrade"
 )
 
-// maxValuesBytes lets the record hold the accepted, applied, proven and rejected values within one object's 1 MiB.
+// maxValuesBytes lets the record hold its up to seven copies of the values within one object's 1 MiB.
 const maxValuesBytes = 128 << 10
 
 // Validate checks a whole spec against an add-on's definition, and names every problem.

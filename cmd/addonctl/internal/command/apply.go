@@ -26,7 +26,8 @@ is applied.`,
 	}
 	paths := cmd.Flags().StringArrayP("filename", "f", nil, "a YAML or JSON `FILE`, a folder of them, or - for stdin; may be repeated")
 	complete(cmd, "filename", completeDocuments)
-	yes := cmd.Flags().BoolP("yes", "y", false, `let "enabled: false" remove what others still need, or from several clusters`)
+	yes := cmd.Flags().BoolP("yes", "y", false, `confirm that "enabled: false" removes from several clusters`)
+	force := cmd.Flags().Bool("force", false, `let "enabled: false" remove what others still need`)
 	flags := a.addIntentFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if len(*paths) == 0 {
@@ -38,7 +39,7 @@ is applied.`,
 		}
 		for i, change := range changes {
 			if change.Enabled != nil && !*change.Enabled {
-				changes[i].Force = *yes
+				changes[i].Force = *force
 				flags.fleet.confirm = confirmRemoval(change.Name, *yes)
 			}
 		}
