@@ -132,6 +132,9 @@ func (r *reading) rebuild(ctx context.Context, running *record.Target) error {
 	if err != nil {
 		return err
 	}
+	if err := r.recoverObjects(target.Spec.Namespace); err != nil {
+		return err
+	}
 	r.Record.Accepted, r.Record.Applied = target.Spec, &record.Applied{Target: target}
 	if r.Addon != nil && r.Rebuilt != olderThanCluster && head.Deployed() && wasProven(r.Addon.Status) {
 		r.Record.Proven = &target
@@ -154,6 +157,26 @@ func (r *reading) rebuild(ctx context.Context, running *record.Target) error {
 	return nil
 }
 
+// recoverObjects lists what any revision has made, since the newest may have died before it deleted what it no longer needs.
+func (r *reading) recoverObjects(namespace string) error {
+	for _, head := range r.Revisions {
+		revision, err := helm.Read(r.Cluster, head)
+		if err != nil && !errors.Is(err, helm.ErrDamaged) {
+			return err
+		}
+		if revision.Note.Format == 0 {
+			continue
+		}
+		for _, o := range slices.Concat(revision.Objects, revision.Gated) {
+			r.Record.Objects = merged(r.Record.Objects, []kube.ID{kube.Identify(o)})
+		}
+	}
+	if certificate := r.Def.Certificate; certificate != nil {
+		r.Record.Objects = merged(r.Record.Objects, []kube.ID{kube.Named(kube.Secret, namespace, certificate.Secret)})
+	}
+	return nil
+}
+
 // wasProven reports whether what ran had passed its proof, so that a failed change still has something to go back to.
 func wasProven(status v1alpha1.AddonStatus) bool {
 	rolledBack := slices.ContainsFunc(status.Findings, func(f addon.Finding) bool { return f.Code == addon.ChangeRolledBack })
@@ -170,9 +193,6 @@ func (r *reading) recoverTarget(running record.Target, old record.Record) (recor
 		}
 		if revision.Note.Format == 0 {
 			continue
-		}
-		for _, o := range revision.Objects {
-			r.Record.Objects = merged(r.Record.Objects, []kube.ID{kube.Identify(o)})
 		}
 		// The Addon's status is newer than the revision before a damaged one.
 		if head.Serial < helm.Last(r.Revisions).Serial && r.Addon != nil {
