@@ -55,6 +55,9 @@ func (r *Reconciler) remember(findings []addon.Finding, done []plan.Step) {
 		if update, updates := step.Op.(plan.Update); updates && len(update.Fields) > 0 {
 			r.reader.Backoff.Repaired(step.Object, update.Fields, r.engine.Cluster.Now())
 		}
+		if deletion, deletes := step.Op.(plan.Delete); deletes && len(deletion.Live.GetFinalizers()) > 0 && r.policy.Caller == Command {
+			r.held = append(r.held, kube.Identify(deletion.Live))
+		}
 		if step.Action != report.Record {
 			r.patientFrom = r.engine.Cluster.Now()
 		}

@@ -6,6 +6,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 )
 
@@ -48,6 +49,8 @@ type Reconciler struct {
 	checks      checks
 	// warnings come from earlier plans. They are kept, since the next plan no longer sees their cause.
 	warnings []addon.Finding
+	// held are the objects that a command deleted while they had a finalizer.
+	held []kube.ID
 }
 
 // NewReconciler makes a Reconciler.

@@ -86,7 +86,22 @@ func (t *task) finish(ctx context.Context, deadline time.Time, othersFailed *ato
 		e.end, e.err = failed, errors.New("another writer has disabled "+t.Def.Name+" meanwhile")
 	}
 	e.Add(w.warnings...)
+	e.Add(w.stillHeld(ctx)...)
 	return e
+}
+
+// stillHeld names the deleted objects that the last plan has lost sight of, such as those of another install.
+func (w *waiter) stillHeld(ctx context.Context) []addon.Finding {
+	var held []*kube.Object
+	for _, id := range w.held {
+		named := func(f addon.Finding) bool { return f.Code == addon.DeletionHeld && f.Object == id.ObjectRef }
+		// The command's work is done, and a warning that cannot be confirmed must not fail it.
+		live, _ := kube.Get(ctx, w.engine.Cluster, id)
+		if live != nil && !slices.ContainsFunc(w.last.Addon.Findings, named) {
+			held = append(held, live)
+		}
+	}
+	return plan.Held(w.last.pass.want, w.last.pass.seen, held)
 }
 
 func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, error) {

@@ -12,6 +12,7 @@ import (
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -54,6 +55,14 @@ func (p *planner) noteHeld(severity addon.Severity) {
 		}
 	}
 	p.deleted = nil
+}
+
+// Held names what holds each of some objects that earlier plans have deleted.
+func Held(want *desire.Desired, seen *observe.Observed, deleted []*kube.Object) []addon.Finding {
+	p := start(want, seen)
+	p.deleted = deleted
+	p.noteHeld(addon.Warning)
+	return p.out.Findings
 }
 
 func (p *planner) holders(live *kube.Object) string {

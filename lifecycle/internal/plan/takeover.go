@@ -93,10 +93,13 @@ func (p *planner) retireRelease(release record.OldRelease) {
 	ref := helm.Name{Namespace: release.Namespace, Name: release.Name}.Ref()
 	records := p.TakeOver.Records[release]
 	for i, stored := range records {
-		if release.Shared {
+		switch {
+		case release.Shared:
 			p.add(report.Retire, ref, "it also runs something else, so it stays, without what is now ours", "", Update{Object: stored})
-		} else {
+		case p.mustDelete(stored):
 			p.add(report.Retire, ref, "delete its records and none of its objects", "", Delete{stored})
+		default:
+			continue
 		}
 		p.out.Steps[len(p.out.Steps)-1].Quiet = i < len(records)-1
 	}
