@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/charts"
 	"addonctl.dev/addonctl/doctor"
 	"addonctl.dev/addonctl/internal/build"
@@ -57,6 +58,18 @@ func TestNothingThatAReleaseOfferedIsGone(t *testing.T) {
 		})
 		assert.Empty(t, gone, "users of %s rely on these; see docs/compatibility.md", list)
 	}
+}
+
+// 0.1.0 saved this snapshot from the doctor's test data vpa-hpa-both-on-cpu.yaml, and found the same in it.
+func TestAReleasedSnapshotGivesTheSameFindings(t *testing.T) {
+	s := newShell(t)
+	s.run(t.Context(), "doctor -f testdata/released/0.1.0-snapshot.json -o json")
+	var diagnosis doctor.Diagnosis
+	require.NoError(t, json.Unmarshal([]byte(s.stdout.String()), &diagnosis), s.stderr.String())
+	require.Len(t, diagnosis.Findings, 1)
+	assert.Equal(t, addon.HPAConflict, diagnosis.Findings[0].Code)
+	assert.Equal(t, "VerticalPodAutoscaler gateway/router-size", diagnosis.Findings[0].Object.String())
+	assert.Len(t, diagnosis.Objects, 2)
 }
 
 func commandsAndFlags(cmd *cobra.Command) []string {
