@@ -23,6 +23,8 @@ type Definition struct {
 	Chart fs.FS
 	// Declared is set instead for an add-on that an AddonDefinition declares. Its charts are stored in the cluster.
 	Declared *v1alpha1.AddonDefinitionSpec
+	// Flaw says why the AddonDefinition cannot be followed. What runs is then only kept running.
+	Flaw string
 	// Versions are in ascending order.
 	Versions []Version
 	// Certificate is set when the API server calls the add-on over TLS.

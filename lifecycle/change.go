@@ -41,10 +41,23 @@ type Change struct {
 	Purge bool
 	// Force disables an add-on that others still need.
 	Force bool
+
+	// replacesValues drops the values in force.
+	replacesValues bool
 }
 
-func (c Change) intent() *desire.Change {
-	return &desire.Change{Enabled: c.Enabled, Version: c.Version, Namespace: c.Namespace, Values: c.Values, Unset: c.Unset}
+func (c Change) intent(def *addon.Definition) *desire.Change {
+	if c.DefinitionOnly {
+		return nil
+	}
+	intent := &desire.Change{
+		Enabled: c.Enabled, Version: c.Version, Namespace: c.Namespace, Values: c.Values, Unset: c.Unset, Options: c.Options,
+		Whole: c.replacesValues,
+	}
+	if def.BuiltIn() && c.Values != nil {
+		intent.Values = values.Normalize(c.Values)
+	}
+	return intent
 }
 
 func (c Change) enables() bool { return c.Enabled != nil && *c.Enabled }
@@ -59,25 +72,27 @@ type RunOptions struct {
 	NoWait bool
 	// Retry tries a change again that was rolled back.
 	Retry bool
+	// Force lets a rollback go behind a change that may have migrated data.
+	Force bool
 	// Timeout is 5 minutes when zero. Taking a failed change back may take 2 minutes more.
 	Timeout time.Duration
 }
 
-// Validate checks as much of the changes as needs no cluster.
+// Validate checks as much of the changes as needs no cluster. A name that the catalogue lacks may be one that a cluster declares.
 func Validate(catalog addon.Catalog, changes []Change) error {
 	for i, change := range changes {
-		def, err := find(orDefault(catalog), change.Name)
-		if err != nil {
-			return err
-		}
-		refuse := func(why string) error { return &report.InputError{Message: def.Name + ": " + why} }
+		refuse := func(why string) error { return &report.InputError{Message: change.Name + ": " + why} }
 		switch {
 		case slices.ContainsFunc(changes[:i], func(c Change) bool { return c.Name == change.Name }):
 			return refuse("it is given twice; merge the two")
 		case change.Purge && !change.disables():
 			return refuse("only an add-on that is being disabled can be purged")
 		}
-		if err := desire.Validate(def, change.intent().Apply(record.Spec{}, record.Spec{}).Over(record.Spec{})); err != nil {
+		def := orDefault(catalog).Find(change.Name)
+		if def == nil || !def.BuiltIn() || change.DefinitionOnly {
+			continue
+		}
+		if err := desire.Validate(def, change.intent(def).Apply(record.Spec{}, record.Spec{}).Over(record.Spec{})); err != nil {
 			return refuse(err.Error())
 		}
 		if len(change.Unset) == 0 {
@@ -101,33 +116,74 @@ func (c *Client) Apply(ctx context.Context, changes []Change, o RunOptions) (*re
 	if err := Validate(c.catalog, changes); err != nil {
 		return nil, err
 	}
-	var leaving []string
-	for _, change := range changes {
-		if change.disables() {
-			leaving = append(leaving, change.Name)
-		}
+	all, jobs, err := c.jobs(ctx, slices.Clone(changes), o)
+	if err != nil {
+		return nil, err
 	}
-	var jobs []engine.Job
-	for _, change := range changes {
-		if change.TakeOver && o.NoWait {
-			return nil, &report.InputError{
-				Message: "a take-over must wait for its proof, to put the old install back if that fails; leave --no-wait out",
-			}
-		}
-		jobs = append(jobs, engine.Job{Def: c.catalog.Find(change.Name), Request: desire.Request{
-			Change: change.intent(), Leaving: leaving,
-			TakeOver: change.TakeOver, Purge: change.Purge, Force: change.Force, Retry: o.Retry,
-		}})
-	}
-	result, err := c.run(ctx, o, jobs...)
+	result, err := all.run(ctx, o, jobs...)
 	if err == nil && result.Succeeded && slices.ContainsFunc(changes, Change.enables) {
 		result.Manager = new(c.manager(ctx))
 	}
 	return result, err
 }
 
+// jobs turns changes into requests, and returns the client that knows every add-on which they concern.
+func (c *Client) jobs(ctx context.Context, changes []Change, o RunOptions) (all *Client, jobs []engine.Job, err error) {
+	var names, leaving []string
+	for _, change := range changes {
+		names = append(names, change.Name)
+		if change.disables() {
+			leaving = append(leaving, change.Name)
+		}
+	}
+	if len(leaving) > 0 {
+		all, err = c.withDeclared(ctx, names...) // Any of them may need what leaves.
+	} else {
+		all, err = c.knowing(ctx, names...)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	adoptions := make([]*desire.Adoption, len(changes))
+	for i, change := range changes {
+		builtIn := c.catalog.Find(change.Name) != nil
+		if change.TakeOver && builtIn && o.NoWait {
+			return nil, nil, &report.InputError{
+				Message: "a take-over must wait for its proof, to put the old install back if that fails; leave --no-wait out",
+			}
+		}
+		if change.TakeOver && !builtIn {
+			if adoptions[i], err = all.adoption(ctx, &changes[i]); err != nil {
+				return nil, nil, c.engine.Explain(err)
+			}
+		}
+	}
+	if all, err = all.declare(changes); err != nil {
+		return nil, nil, err
+	}
+	for i, change := range changes {
+		def, err := find(all.catalog, change.Name)
+		if err != nil {
+			return nil, nil, err
+		}
+		request := desire.Request{
+			Change: change.intent(def), Leaving: leaving, Charts: change.Charts, Adoption: adoptions[i],
+			TakeOver: change.TakeOver, Purge: change.Purge, Force: change.Force, Retry: o.Retry,
+		}
+		if change.Definition != nil {
+			request.Definition = def.Declared
+		}
+		jobs = append(jobs, engine.Job{Def: def, Request: request})
+	}
+	return all, jobs, nil
+}
+
 // Reconcile makes one pass over the named add-ons, or over all. One that is blocked holds up no other.
 func (c *Client) Reconcile(ctx context.Context, names []string, o RunOptions) (*report.Result, error) {
+	c, err := c.knowing(ctx, names...)
+	if err != nil {
+		return nil, err
+	}
 	defs, err := findAll(c.catalog, names)
 	if err != nil {
 		return nil, err
@@ -148,6 +204,10 @@ func (c *Client) Reconcile(ctx context.Context, names []string, o RunOptions) (*
 
 // Pause stops all repair of an add-on, or only its evictions, until Resume.
 func (c *Client) Pause(ctx context.Context, name string, evictionsOnly bool, o RunOptions) (*report.Result, error) {
+	c, err := c.knowing(ctx, name)
+	if err != nil {
+		return nil, err
+	}
 	def, err := find(c.catalog, name)
 	if err != nil {
 		return nil, err
@@ -167,6 +227,10 @@ func (c *Client) Pause(ctx context.Context, name string, evictionsOnly bool, o R
 
 // Resume lifts every pause of an add-on, and makes a pass over it.
 func (c *Client) Resume(ctx context.Context, name string, o RunOptions) (*report.Result, error) {
+	c, err := c.knowing(ctx, name)
+	if err != nil {
+		return nil, err
+	}
 	def, err := find(c.catalog, name)
 	if err != nil {
 		return nil, err

@@ -9,10 +9,14 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
+	"addonctl.dev/addonctl/lifecycle/internal/judge"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/store/charts"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -21,13 +25,17 @@ import (
 
 // past is an add-on's record with the revisions of its release, oldest first.
 type past struct {
+	client    *Client
 	def       *addon.Definition
 	record    record.Record
 	revisions []helm.Stored
 }
 
 func (c *Client) past(ctx context.Context, name string) (p past, err error) {
-	p.def, err = find(c.catalog, name)
+	if p.client, err = c.knowing(ctx, name); err != nil {
+		return p, err
+	}
+	p.def, err = find(p.client.catalog, name)
 	if err != nil {
 		return p, err
 	}
@@ -50,7 +58,11 @@ func (c *Client) History(ctx context.Context, name string) ([]report.Revision, e
 	for i, r := range p.revisions {
 		entry := report.Revision{
 			Revision: r.Revision, Time: r.Time, By: cmp.Or(r.Note.By, "helm"), Reason: r.Note.Reason, Status: r.Status,
-			Version: r.AppVersion, KubernetesVersion: r.Note.Kubernetes, Changed: []string{},
+			Version: p.version(r), KubernetesVersion: r.Note.Kubernetes, Changed: []string{},
+		}
+		if !p.def.BuiltIn() && r.Note.Format == 0 {
+			// Helm's description of a failure may quote what it wrote.
+			entry.Reason, _, _ = strings.Cut(entry.Reason, ":")
 		}
 		if p.failed(i) {
 			entry.Status = "failed"
@@ -75,20 +87,86 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 	if err != nil {
 		return nil, err
 	}
+	target, err := p.target(to)
+	if err != nil {
+		return nil, err
+	}
+	if barrier := p.record.Barrier; barrier.Bars(target.Version, target.Frozen.Chart) && !o.Force {
+		refusal := judge.Failure(name, addon.Finding{
+			Code: addon.RollbackUnsafe, Severity: addon.Error, Object: desire.AddonRef(p.def),
+			Message: fmt.Sprintf("going back to %s is unsafe, since %s", target.Version, barrier.Reason),
+			Remedy:  fmt.Sprintf("if that chart can work with the data as it is now: addonctl rollback %s %d --force", shell.Quote(name), to.Revision),
+		})
+		return &report.Result{Steps: []report.Step{}, Addons: []report.Addon{refusal.Addon}, DryRun: o.DryRun}, nil
+	}
+	request := desire.Request{Reason: "roll back to revision " + strconv.Itoa(to.Revision), Retry: true, Revision: &target}
+	if to.Note.Declared != nil {
+		request.Definition = p.definitionWith(to.Note.Declared.Row)
+	}
+	if p.client, err = p.client.declare([]Change{{Name: name, Definition: request.Definition}}); err != nil {
+		return nil, err
+	}
 	kubernetes, err := observe.ServerVersion(ctx, c.cluster)
 	if err != nil {
 		return nil, c.engine.Explain(err)
 	}
-	constraint := cmp.Or(to.Note.Constraint, addon.AutoVersion)
+	def, constraint := p.client.catalog.Find(name), cmp.Or(to.Note.Constraint, addon.AutoVersion)
 	// Unless it is pinned, the next pass would undo the rollback.
-	choice, err := upgrade.Choose(p.def, constraint, kubernetes, p.record.Applied.Version)
-	if err != nil || choice.Version.Number != to.AppVersion {
-		constraint = to.AppVersion
+	choice, err := upgrade.Choose(def, constraint, kubernetes, p.record.Applied.Version)
+	if err != nil || choice.Version.Number != target.Version {
+		constraint = target.Version
 	}
-	return c.run(ctx, o, engine.Job{Def: p.def, Request: desire.Request{
-		Change: &desire.Change{Version: constraint, Values: values.Normalize(to.Values), Whole: true},
-		Reason: "roll back to revision " + strconv.Itoa(to.Revision), Retry: true,
-	}})
+	request.Change = &desire.Change{Version: constraint, Values: target.Spec.Values, Whole: true, Options: p.options(target.Spec)}
+	return p.client.run(ctx, o, engine.Job{Def: def, Request: request})
+}
+
+func (p past) version(r helm.Stored) string {
+	if !p.def.BuiltIn() && r.Note.Declared == nil {
+		return r.ChartVersion
+	}
+	return r.AppVersion
+}
+
+// target refuses a revision whose values may hold what must not reach the Addon.
+func (p past) target(r helm.Stored) (record.Target, error) {
+	if r.Note.Format == 0 && (!p.def.BuiltIn() || len(p.record.Accepted.ValuesFrom) > 0) {
+		return record.Target{}, &report.InputError{Message: fmt.Sprintf(
+			"Helm made revision %d, so nothing says which of its values are secret; set what you need with: addonctl update %s",
+			r.Revision, shell.Quote(p.def.Name))}
+	}
+	return observe.TargetOf(p.def, p.record.Accepted, r.Note, r.AppVersion, r.Values, r.Digest)
+}
+
+// options are those that shape the render, as an earlier spec had them. One that it lacked is cleared.
+func (p past) options(earlier record.Spec) (options v1alpha1.Options) {
+	now := p.record.Accepted
+	if p.record.Rejected != nil {
+		now.Options = record.OptionsOver(p.record.Rejected.Spec.Options, now.Options)
+	}
+	options.ValuesFrom = orCleared(earlier.ValuesFrom, now.ValuesFrom)
+	options.Patches = orCleared(earlier.Patches, now.Patches)
+	options.ExtraObjects = orCleared(earlier.ExtraObjects, now.ExtraObjects)
+	return options
+}
+
+func orCleared[T any](earlier, now []T) []T {
+	if earlier == nil && len(now) > 0 {
+		return []T{}
+	}
+	return earlier
+}
+
+// definitionWith returns the definition that lists an earlier chart, or nil if the present one does.
+func (p past) definitionWith(row v1alpha1.ChartVersion) *v1alpha1.AddonDefinitionSpec {
+	spec := p.def.Declared.DeepCopy()
+	if listed, found := p.def.Version(row.Version); found && charts.Key(*listed.Declared) == charts.Key(row) {
+		return nil
+	}
+	spec.Versions = slices.DeleteFunc(spec.Versions, func(other v1alpha1.ChartVersion) bool {
+		return other.Version == row.Version || len(p.def.Declared.Versions) == 1
+	})
+	spec.Versions = append(spec.Versions, row)
+	return spec
 }
 
 // failed reports whether a revision did not work. In format 1 only the note of the next one says so.
@@ -102,7 +180,9 @@ func (p past) choose(revision int) (helm.Stored, error) {
 		return helm.Stored{}, refuse("%s is not installed, so it has no revisions; run: addonctl enable %s", p.def.Name, p.def.Name)
 	}
 	runs := func(r helm.Stored) bool {
-		return r.AppVersion == p.record.Applied.Version && len(values.Changed(values.Normalize(r.Values), p.record.Applied.Spec.Values)) == 0
+		was, _ := p.target(r) // What cannot be gone back to is refused once it is chosen.
+		is := p.record.Applied.Target
+		return was.Version == is.Version && was.Frozen.Chart == is.Frozen.Chart && len(record.Changed(was.Spec.Rendered(), is.Spec.Rendered())) == 0
 	}
 	var numbers []string
 	for i, r := range slices.Backward(p.revisions) {

@@ -15,6 +15,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
 	"addonctl.dev/addonctl/internal/suggest"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -49,6 +50,7 @@ func New(config *rest.Config, o Options) (*Client, error) {
 	offered := orDefault(o.Catalog)
 	return &Client{cluster: handle, catalog: offered, engine: &engine.Engine{
 		Cluster: handle, Catalog: offered, Actor: o.Actor, Progress: o.Progress, LeaseDuration: o.LeaseDuration, SettleTime: o.SettleTime,
+		Fetch: engine.Fetcher(handle, chart.Source{}),
 	}}, nil
 }
 

@@ -19,6 +19,9 @@ func Offers(catalog addon.Catalog) ([]report.Offer, error) {
 	offers := []report.Offer{}
 	for _, def := range orDefault(catalog) {
 		offer := report.Offer{Name: def.Name, Summary: def.Summary, Images: []string{}}
+		if !def.BuiltIn() {
+			offer.Summary, offer.Versions = "declared by an AddonDefinition", []string{}
+		}
 		for _, version := range def.Versions {
 			set, err := renderDefault(def, version)
 			if err != nil {
@@ -33,6 +36,9 @@ func Offers(catalog addon.Catalog) ([]report.Offer, error) {
 
 // List is the catalogue as this cluster would get it, and the cluster's version.
 func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVersion string, err error) {
+	if c, err = c.withDeclared(ctx); err != nil {
+		return nil, "", err
+	}
 	kubernetes, err := c.engine.ServerVersion(ctx)
 	if err == nil {
 		offers, err = Offers(c.catalog)
@@ -64,17 +70,23 @@ func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVer
 }
 
 func renderDefault(def *addon.Definition, version addon.Version) (*desire.Set, error) {
+	if !def.BuiltIn() {
+		return &desire.Set{}, nil // Many charts do not render without values.
+	}
 	return desire.Render(def, record.Target{Spec: record.Spec{}.Over(record.Spec{}), Version: version.Number, Kubernetes: version.AutoFrom})
 }
 
 func images(set *desire.Set) []string {
-	all := kube.Images(set.Released)
+	all := append([]string{}, kube.Images(set.Released)...)
 	slices.Sort(all)
 	return slices.Compact(all)
 }
 
 // gates reports whether anything of an add-on waits for a proof.
 func gates(def *addon.Definition) bool {
+	if !def.BuiltIn() {
+		return false
+	}
 	set, err := renderDefault(def, def.Versions[0])
 	return err == nil && len(set.Gated) > 0
 }

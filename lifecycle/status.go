@@ -12,6 +12,10 @@ import (
 
 // Status proves the named add-ons, or all, afresh. It changes nothing.
 func (c *Client) Status(ctx context.Context, names []string) (*report.Status, error) {
+	c, err := c.knowing(ctx, names...)
+	if err != nil {
+		return nil, err
+	}
 	defs, err := findAll(c.catalog, names)
 	if err != nil {
 		return nil, err
@@ -22,6 +26,7 @@ func (c *Client) Status(ctx context.Context, names []string) (*report.Status, er
 	}
 	status := &report.Status{KubernetesVersion: kubernetes.String(), Addons: make([]report.Addon, len(defs))}
 	reads, readCtx := errgroup.WithContext(ctx)
+	reads.SetLimit(16)
 	reads.Go(func() error {
 		status.Manager = c.manager(readCtx)
 		return nil
@@ -60,6 +65,8 @@ func (c *Client) Changes(ctx context.Context) <-chan struct{} {
 		{Kind: kube.Addon},
 		{Kind: kube.ConfigMap, Namespace: kube.HomeNamespace, Selector: addon.AddonLabel},
 		{Kind: kube.Deployment, Selector: addon.AddonLabel},
+		{Kind: kube.DaemonSet, Selector: addon.AddonLabel},
+		{Kind: kube.StatefulSet, Selector: addon.AddonLabel},
 		{Kind: kube.MutatingWebhook, Selector: addon.AddonLabel},
 		{Kind: kube.APIService, Selector: addon.AddonLabel},
 	} {

@@ -35,7 +35,7 @@ func ChooseCRD(
 		if candidate == nil || below(v.Number, stamped) {
 			continue
 		}
-		if stored := storageVersion(candidate); live != nil && !covers(schemaOf(candidate, stored), schemaOf(live, stored)) {
+		if stored := StorageVersion(candidate); live != nil && !covers(schemaOf(candidate, stored), schemaOf(live, stored)) {
 			continue
 		}
 		if v.Number != wanted.Number && !below(wanted.Number, stamped) && holdsAll(live, wanted) && !holdsAll(live, v) {
@@ -54,7 +54,7 @@ func holdsAll(live *apiextensionsv1.CustomResourceDefinition, v addon.Version) b
 		return false
 	}
 	_, crd := findCRD(v, live.Name)
-	return crd != nil && covers(schemaOf(live, storageVersion(crd)), schemaOf(crd, storageVersion(crd)))
+	return crd != nil && covers(schemaOf(live, StorageVersion(crd)), schemaOf(crd, StorageVersion(crd)))
 }
 
 // FieldsBeyond lists the fields of a live CRD that a version's own CRD would prune or narrow.
@@ -63,7 +63,7 @@ func FieldsBeyond(v addon.Version, live *apiextensionsv1.CustomResourceDefinitio
 	if crd == nil {
 		return nil
 	}
-	return beyond(schemaOf(crd, storageVersion(crd)), schemaOf(live, storageVersion(crd)), "")
+	return beyond(schemaOf(crd, StorageVersion(crd)), schemaOf(live, StorageVersion(crd)), "")
 }
 
 func beyond(next, live *schemaProps, path string) []string {
@@ -115,7 +115,7 @@ func StaleStoredVersions(want, live *apiextensionsv1.CustomResourceDefinition) [
 	}
 	var stale []string
 	for _, name := range live.Status.StoredVersions {
-		if name != storageVersion(want) {
+		if name != StorageVersion(want) {
 			stale = append(stale, name)
 		}
 	}
@@ -157,7 +157,8 @@ func findCRD(v addon.Version, name string) (string, *apiextensionsv1.CustomResou
 	return "", nil
 }
 
-func storageVersion(crd *apiextensionsv1.CustomResourceDefinition) string {
+// StorageVersion names the version in which a CRD stores its objects.
+func StorageVersion(crd *apiextensionsv1.CustomResourceDefinition) string {
 	for _, v := range crd.Spec.Versions {
 		if v.Storage {
 			return v.Name

@@ -69,7 +69,7 @@ func withoutNils(value any) (copied any, sets bool) {
 
 // Unset returns a deep copy of values without the key at path, and without the maps that this empties.
 func Unset(values map[string]any, path []string) (result map[string]any, found bool) {
-	result = Merge(values, nil)
+	result = Copy(values)
 	return result, len(path) > 0 && remove(result, path)
 }
 
@@ -107,24 +107,18 @@ func Set(values map[string]any, path []string, value any) {
 }
 
 // Normalize returns values as they are after a trip through JSON, without nils. The result is never nil.
-func Normalize(values map[string]any) map[string]any {
-	var decoded map[string]any
-	encoded, err := json.Marshal(values)
-	if err != nil || json.Unmarshal(encoded, &decoded) != nil {
-		// What JSON cannot hold is kept for Validate to name. Dropping it would lose a setting in silence.
-		return Merge(nil, values)
-	}
-	return Merge(nil, decoded)
-}
+func Normalize(values map[string]any) map[string]any { return Merge(nil, Copy(values)) }
 
-// Changed lists the dotted keys of the leaves that differ, in order. A list is a leaf.
+// Changed lists the dotted keys of the leaves that differ, in order. A list is a leaf, and so is a nil.
 func Changed(before, after map[string]any) []string {
-	was, is := Leaves(Normalize(before)), Leaves(Normalize(after))
+	was, is := Leaves(Copy(before)), Leaves(Copy(after))
 	both := maps.Clone(was)
 	maps.Copy(both, is)
 	changed := []string{}
 	for key := range both {
-		if !reflect.DeepEqual(was[key], is[key]) {
+		old, existed := was[key]
+		current, exists := is[key]
+		if existed != exists || !reflect.DeepEqual(old, current) {
 			changed = append(changed, key)
 		}
 	}
@@ -160,4 +154,29 @@ func ImagePins(values map[string]any) map[string]string {
 		}
 	}
 	return pins
+}
+
+// Layer is Merge for a chart that is not ours: a nil is a value like any other, with which Helm drops a default.
+func Layer(base, patch map[string]any) map[string]any {
+	layered := Copy(base)
+	for key, value := range Copy(patch) {
+		from, patchIsMap := value.(map[string]any)
+		onto, baseIsMap := layered[key].(map[string]any)
+		if patchIsMap && baseIsMap {
+			value = Layer(onto, from)
+		}
+		layered[key] = value
+	}
+	return layered
+}
+
+// Copy is Normalize that keeps the nils.
+func Copy(values map[string]any) map[string]any {
+	decoded := map[string]any{}
+	encoded, err := json.Marshal(values)
+	if len(values) > 0 && (err != nil || json.Unmarshal(encoded, &decoded) != nil) {
+		// What JSON cannot hold is kept for Validate to name. Dropping it would lose a setting in silence.
+		return Merge(nil, values)
+	}
+	return decoded
 }

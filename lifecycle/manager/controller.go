@@ -15,6 +15,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
@@ -47,7 +48,7 @@ func control(ctx context.Context, cluster *kube.Cluster, name string, s settings
 	}
 	c := &clusterController{settings: s, name: name, engine: e, log: logr.FromContextOrDiscard(ctx), addons: map[string]*managedAddon{}}
 	err := wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (bool, error) {
-		_, err := e.EnsureAPI(ctx)
+		_, err := e.EnsureAPI(ctx, desire.AddonCRDID)
 		if err != nil {
 			c.log.Error(err, "cannot install the CRD of the Addon resource")
 		}

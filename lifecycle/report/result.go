@@ -15,6 +15,8 @@ type Result struct {
 	DryRun  bool     `json:"dryRun,omitempty"`
 	// Documents are the complete Addons that a dry run would leave, ready for Git.
 	Documents []v1alpha1.Addon `json:"documents,omitempty"`
+	// Definitions are the AddonDefinitions of those Addons.
+	Definitions []v1alpha1.AddonDefinition `json:"definitions,omitempty"`
 	// Manager is set when an add-on is enabled. Without one, nothing follows the next cluster upgrade.
 	Manager *Manager `json:"manager,omitempty"`
 	// Succeeded is false when the operation failed or was blocked, or an add-on does not work.
@@ -45,6 +47,8 @@ const (
 	Retire    Action = "retire"
 	Grant     Action = "grant"
 	Withdraw  Action = "withdraw"
+	Hook      Action = "hook"
+	Keep      Action = "keep"
 	Wait      Action = "wait"
 	Prove     Action = "prove"
 )

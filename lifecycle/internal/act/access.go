@@ -227,6 +227,14 @@ func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 			for _, o := range op.Objects {
 				n.AddObject(o, "create", "update")
 			}
+		case plan.Begin, plan.Finish:
+			n.Add(kube.Secret, step.Object.Namespace, "", "create", "update", "delete")
+		case plan.StoreChart:
+			n.Add(kube.Secret, kube.HomeNamespace, "", "create", "list")
+		case plan.Apply:
+			for _, write := range op.Writes {
+				n.AddObject(write.Want, "create", "patch")
+			}
 		case plan.Uninstall:
 			n.Add(kube.Secret, step.Object.Namespace, "", "delete")
 			for _, o := range op.Objects {

@@ -23,6 +23,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/internal/store/charts"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
@@ -62,7 +63,7 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.Create:
 		return a.create(ctx, op.Object)
 	case plan.Update:
-		return c.Update(ctx, op.Object.DeepCopy(), drift.Owner(op.Object))
+		return kube.WithoutData(op.Object, c.Update(ctx, op.Object.DeepCopy(), drift.Owner(op.Object)))
 	case plan.Replace:
 		if err := kube.DeleteAndWait(ctx, c, op.Live); err != nil {
 			return err
@@ -100,6 +101,21 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.Deploy:
 		op.Note.By = a.By
 		return deploy(ctx, c, op)
+	case plan.Begin:
+		op.Note.By = a.By
+		return helm.Begin(ctx, c, op.Deployment)
+	case plan.Finish:
+		return helm.Finish(ctx, c, op.Deployment)
+	case plan.Apply:
+		return applyAll(ctx, c, op.Writes)
+	case plan.AwaitHook:
+		return ErrNotYet
+	case plan.AwaitServed:
+		return awaitServed(ctx, c, op.CRDs)
+	case plan.StoreChart:
+		return charts.Save(ctx, c, op.Archive, op.Keys...)
+	case plan.Leave:
+		return nil
 	case plan.Uninstall:
 		return uninstall(ctx, c, op)
 	case plan.Forget:
@@ -131,8 +147,11 @@ func (a *Actor) patchSpec(ctx context.Context, live *kube.Object, spec string) e
 
 func (a *Actor) create(ctx context.Context, want *kube.Object) error {
 	created := want.DeepCopy()
+	if a.NewAPI && kube.Is(want, kube.AddonDefinition) {
+		return kube.Apply(ctx, a.Cluster, created, kube.FieldManager) // As for an Addon, a create would be delayed.
+	}
 	if err := a.Cluster.Create(ctx, created, drift.Owner(want)); err != nil || !kube.Is(want, kube.CRD) {
-		return err
+		return kube.WithoutData(want, err)
 	}
 	if a.createdCRDs == nil {
 		a.createdCRDs = map[string]types.UID{}

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -9,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -17,6 +19,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
 
 // trial is a write to try. An object with a resourceVersion is updated, and any other created.
@@ -24,6 +27,8 @@ type trial struct {
 	object *kube.Object
 	// of is the workload whose pod is tried, if it is one.
 	of *kube.Object
+	// applied is set for a write by server-side apply.
+	applied *plan.Write
 }
 
 // DryRun sends the plan's writes as server-side dry runs, and a pod of every workload that changes.
@@ -38,26 +43,64 @@ func DryRun(
 		return account != nil
 	})
 	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(32)
 	for i, t := range all {
-		group.Go(func() (err error) {
-			namespaceMissing := seen.Namespace.Missing && t.object.GetNamespace() == want.Set.Namespace()
-			if namespaceMissing || t.of != nil && !runsAsAnAccount(seen, t.object, defaultAccount) {
-				return nil
-			}
-			if t.object.GetResourceVersion() == "" {
-				err = c.Create(ctx, t.object, client.DryRunAll, drift.Owner(t.object))
-			} else {
-				err = c.Update(ctx, t.object, client.DryRunAll, drift.Owner(t.object))
-			}
-			// Any other failure is no verdict on the change: it may come from a dead webhook that the plan removes.
-			if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
-				findings[i] = []addon.Finding{t.refusal(err)}
+		group.Go(func() error {
+			if t.of == nil || !seen.Namespace.Missing && runsAsAnAccount(seen, t.object, defaultAccount) {
+				findings[i] = t.try(ctx, c, want, seen)
 			}
 			return ctx.Err()
 		})
 	}
 	err := group.Wait()
 	return slices.Concat(findings...), err
+}
+
+func (t trial) try(ctx context.Context, c *kube.Cluster, want *desire.Desired, seen *observe.Observed) []addon.Finding {
+	namespace := kube.Named(kube.Namespace, "", t.object.GetNamespace()).ObjectRef
+	comes := seen.Namespace.Missing && namespace.Name == want.Set.Namespace() || want.Wants(namespace) && seen.Live[namespace] == nil
+	if comes && want.Def.BuiltIn() {
+		return nil
+	}
+	sent := t.object.DeepCopy()
+	var err error
+	switch {
+	case comes:
+		// Its namespace is not there yet, and any other can tell whether it is valid.
+		sent.SetNamespace(kube.HomeNamespace)
+		sent.SetResourceVersion("")
+		if t.applied != nil {
+			err = kube.Apply(ctx, c, sent, helm.FieldManager, client.DryRunAll)
+		} else {
+			err = c.Create(ctx, sent, client.DryRunAll)
+		}
+		if apierrors.IsForbidden(err) || err != nil && existsAt(ctx, c, sent) {
+			return nil
+		}
+	case t.applied != nil:
+		err = apply(ctx, c, *t.applied, []string{metav1.DryRunAll})
+	case sent.GetResourceVersion() == "":
+		err = c.Create(ctx, sent, client.DryRunAll, drift.Owner(sent))
+	default:
+		err = c.Update(ctx, sent, client.DryRunAll, drift.Owner(sent))
+	}
+	// Any other failure is no verdict on the change: it may come from a dead webhook that the plan removes.
+	if kube.Refused(err) || lacksNamespace(err) {
+		return []addon.Finding{want.Secrets().Finding(t.refusal(kube.WithoutData(t.object, err)))}
+	}
+	return nil
+}
+
+// existsAt reports whether the stand-in for a trial has met an object of its name, which makes the answer worthless.
+func existsAt(ctx context.Context, c *kube.Cluster, standIn *kube.Object) bool {
+	live, err := kube.Get(ctx, c, kube.Identify(standIn))
+	return live != nil || err != nil
+}
+
+func lacksNamespace(err error) bool {
+	var status apierrors.APIStatus
+	return apierrors.IsNotFound(err) && errors.As(err, &status) && status.Status().Details != nil &&
+		status.Status().Details.Kind == kube.Namespace.Resource
 }
 
 func (t trial) refusal(err error) addon.Finding {
@@ -80,6 +123,7 @@ func runsAsAnAccount(seen *observe.Observed, pod *kube.Object, defaultExists fun
 		return true
 	}
 	delete(spec, "serviceAccountName")
+	delete(spec, "serviceAccount")
 	return defaultExists()
 }
 
@@ -88,7 +132,8 @@ func trials(want *desire.Desired, seen *observe.Observed, steps []plan.Step) []t
 	for _, step := range steps {
 		switch op := step.Op.(type) {
 		case plan.Create:
-			if !kube.Is(op.Object, kube.CRD) { // Ours are valid, and checking one costs as much as all the rest.
+			// Our own CRDs are valid, and checking one costs as much as all the rest. A hook's pod needs the hooks before it.
+			if !(kube.Is(op.Object, kube.CRD) && want.Def.BuiltIn()) && !kube.Is(op.Object, kube.Pod) {
 				all = append(all, trial{object: op.Object.DeepCopy()})
 			}
 		case plan.Update:
@@ -98,9 +143,43 @@ func trials(want *desire.Desired, seen *observe.Observed, steps []plan.Step) []t
 			all = append(all, trial{object: op.Object.DeepCopy()})
 		case plan.Deploy:
 			all = append(all, revisionTrials(want, seen, op)...)
+		case plan.Apply:
+			all = append(all, applyTrials(want, seen, op)...)
+		}
+	}
+	var changedCRDs []*kube.Object
+	for _, crd := range want.CRDs {
+		if crd.Write != nil {
+			changedCRDs = append(changedCRDs, crd.Write)
+		}
+	}
+	// The CRD that would judge such an object is not there yet.
+	return slices.DeleteFunc(all, func(t trial) bool { return desire.DefinedBy(changedCRDs, t.object) != nil })
+}
+
+func applyTrials(want *desire.Desired, seen *observe.Observed, op plan.Apply) []trial {
+	// A pod may need a class that the chart brings, or a label that its namespace is about to get.
+	triesPods := len(want.Accepted.NamespaceLabels) == 0 && !slices.ContainsFunc(want.Released, func(o *kube.Object) bool {
+		return slices.Contains([]string{"PriorityClass", "RuntimeClass", kube.Namespace.Kind}, o.GetKind()) && seen.Live[kube.Ref(o)] == nil
+	})
+	var all []trial
+	for _, write := range op.Writes {
+		if kube.Is(write.Want, kube.Pod) && write.Live == nil {
+			continue
+		}
+		all = append(all, trial{object: write.Want, applied: &write})
+		if triesPods && (write.Live == nil || write.Changed) && (kube.Is(write.Want, kube.Deployment) || kube.Is(write.Want, kube.DaemonSet)) {
+			all = append(all, podTrial(write.Want))
 		}
 	}
 	return all
+}
+
+func podTrial(workload *kube.Object) trial {
+	template := kube.As[appsv1.Deployment](workload).Spec.Template
+	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+	pod.Namespace, pod.Name = workload.GetNamespace(), workload.GetName()+"-trial"
+	return trial{object: kube.From(pod, kube.Pod), of: workload}
 }
 
 func revisionTrials(want *desire.Desired, seen *observe.Observed, op plan.Deploy) []trial {
@@ -114,10 +193,7 @@ func revisionTrials(want *desire.Desired, seen *observe.Observed, op plan.Deploy
 	}
 	for _, o := range op.Objects {
 		if ref := kube.Ref(o); kube.Is(o, kube.Deployment) && (seen.Ours(ref) == nil || want.Changes(ref)) {
-			template := kube.As[appsv1.Deployment](o).Spec.Template
-			pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
-			pod.Namespace, pod.Name = o.GetNamespace(), o.GetName()+"-trial"
-			all = append(all, trial{object: kube.From(pod, kube.Pod), of: o})
+			all = append(all, podTrial(o))
 		}
 	}
 	return all

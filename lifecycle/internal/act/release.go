@@ -22,7 +22,7 @@ func deploy(ctx context.Context, c *kube.Cluster, op plan.Deploy) error {
 
 func uninstall(ctx context.Context, c *kube.Cluster, op plan.Uninstall) error {
 	itself := func(o *kube.Object) *kube.Object { return o }
-	if err := kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.Delete(ctx, c, o) }); err != nil {
+	if err := kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.Delete(ctx, c, o) }); err != nil || op.Release.Name == "" {
 		return err
 	}
 	return helm.Forget(ctx, c, op.Release)
@@ -31,6 +31,7 @@ func uninstall(ctx context.Context, c *kube.Cluster, op plan.Uninstall) error {
 // kindByKind keeps the order of the kinds, and does the objects of one kind side by side.
 func kindByKind[T any](items []T, of func(T) *kube.Object, do func(T) error) error {
 	var group errgroup.Group
+	group.SetLimit(16)
 	for i, item := range items {
 		if i > 0 && of(items[i-1]).GetKind() != of(item).GetKind() {
 			if err := group.Wait(); err != nil {

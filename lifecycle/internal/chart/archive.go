@@ -14,7 +14,7 @@ type Archive struct {
 	// ManifestDigest is that of the OCI manifest, for a chart that came from a registry.
 	ManifestDigest string
 
-	Name, Version, Description string
+	Name, Version, AppVersion, Description string
 	// Incomplete marks a chart from a Helm release, which lost its subcharts there. A render of it would lack their objects.
 	Incomplete bool
 }

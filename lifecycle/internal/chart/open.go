@@ -44,7 +44,7 @@ func Open(data []byte) (*Archive, error) {
 	}
 	return &Archive{
 		Data: data, Digest: DigestOf(data), Incomplete: incomplete,
-		Name: loaded.Name(), Version: loaded.Metadata.Version, Description: loaded.Metadata.Description,
+		Name: loaded.Name(), Version: loaded.Metadata.Version, AppVersion: loaded.AppVersion(), Description: loaded.Metadata.Description,
 	}, nil
 }
 

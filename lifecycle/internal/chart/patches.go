@@ -157,3 +157,17 @@ func jsonPatch(text string) (func(*kube.Object) (*kube.Object, error), error) {
 		return patched, json.Unmarshal(after, &patched.Object)
 	}, nil
 }
+
+// Patch applies patches to objects that were rendered elsewhere. An object without a namespace counts as being in home.
+func Patch(objects []*kube.Object, patches []v1alpha1.Patch, home string) ([]*kube.Object, error) {
+	manifests := make([]*manifest, len(objects))
+	for i, o := range objects {
+		manifests[i] = &manifest{object: o}
+	}
+	manifests, err := applyPatches(manifests, patches, home)
+	var patched []*kube.Object
+	for _, m := range manifests {
+		patched = append(patched, m.object)
+	}
+	return patched, err
+}

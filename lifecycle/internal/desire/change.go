@@ -3,7 +3,11 @@ package desire
 import (
 	"cmp"
 
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
@@ -12,10 +16,12 @@ type Change struct {
 	Enabled   *bool
 	Version   string
 	Namespace string
-	// Values are merged deeply onto the effective values.
+	// Values are merged deeply onto the effective values. A nil among them is stored.
 	Values map[string]any
 	// Unset lists paths into the values, which are dropped first.
 	Unset [][]string
+	// Options replace those in force, each by itself.
+	Options v1alpha1.Options
 	// Whole makes Values replace the effective values, as a rollback does.
 	Whole bool
 	// Defaults are values that only count where nothing else is set, such as the tuning of an install that is taken over.
@@ -29,16 +35,17 @@ func (c Change) Apply(stored, kept record.Spec) record.Spec {
 		Version:   cmp.Or(c.Version, stored.Version),
 		Namespace: cmp.Or(c.Namespace, stored.Namespace),
 		Values:    stored.Values,
+		Options:   record.OptionsOver(c.Options, stored.Options),
 	}
 	effective := stored.Over(kept).Values
-	merged := values.Merge(c.Defaults, effective)
+	merged := values.Layer(c.Defaults, effective)
 	if c.Whole {
 		merged = nil
 	}
 	for _, path := range c.Unset {
 		merged, _ = values.Unset(merged, path)
 	}
-	merged = values.Normalize(values.Merge(merged, c.Values))
+	merged = values.Layer(merged, c.Values)
 	if len(values.Changed(effective, merged)) > 0 || len(c.Values) > 0 && len(merged) > 0 {
 		out.Values = merged
 	}
@@ -58,6 +65,21 @@ type Request struct {
 	// Leaving names the add-ons that the same command disables.
 	Leaving []string
 
+	// Definition is what the AddonDefinition should say, or nil. Charts are stored for it.
+	Definition *v1alpha1.AddonDefinitionSpec
+	Charts     []*chart.Archive
+	// Adoption is set when a Helm release of someone else's is to become ours where it is.
+	Adoption *Adoption
+	// Revision is an earlier render to use again, if it fits the change.
+	Revision *record.Target
 	// These are the command's flags of the same names.
-	TakeOver, Purge, Force, Retry bool
+	TakeOver, Purge, Force, Retry, DryRun bool
+}
+
+// Adoption is a Helm release that is taken over where it is.
+type Adoption struct {
+	// Head is its newest revision, and Deployed the one that runs.
+	Head, Deployed helm.Head
+	// Values is the Secret that gets its values. It is nil for a release without any.
+	Values *kube.Object
 }

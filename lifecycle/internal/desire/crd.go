@@ -5,16 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	"sigs.k8s.io/yaml"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/v1alpha1"
-	"addonctl.dev/addonctl/internal/build"
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
@@ -42,6 +37,15 @@ type CRD struct {
 	Stale []string
 	// Final is the spec once nothing is stale.
 	Final apiextensionsv1.CustomResourceDefinitionSpec
+
+	// The rest is set only for a declared add-on.
+
+	// Right identifies the state of a CRD that needs nothing. Live may then hold only its metadata.
+	Right string
+	// Moved says how Write changes the version that objects are stored in.
+	Moved string
+	// Refusal says what Write would cost users.
+	Refusal *addon.Finding
 }
 
 // ChooseCRD compares a CRD with what a version needs. It never downgrades.
@@ -61,7 +65,12 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 	if have != nil && (!known || want.Annotations[addon.VersionAnnotation] != version.Number) {
 		out.Why = whyNotOwn(def, version, have)
 	}
-	out.Final, out.Stale = *want.Spec.DeepCopy(), upgrade.StaleStoredVersions(want, have)
+	return out.becoming(def, want, have)
+}
+
+// becoming fills in what makes the live CRD, which may be nil, the wanted one.
+func (c CRD) becoming(def *addon.Definition, want, have *apiextensionsv1.CustomResourceDefinition) CRD {
+	c.Final, c.Stale = *want.Spec.DeepCopy(), upgrade.StaleStoredVersions(want, have)
 	next, same := want, false
 	if have != nil {
 		keepStored(want, have)
@@ -71,16 +80,16 @@ func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *
 			next.Spec = want.Spec
 		}
 	}
-	next.Labels = labels.Merge(next.Labels, map[string]string{addon.AddonLabel: def.Name})
+	next.Labels = labels.Merge(labels.Merge(next.Labels, want.Labels), map[string]string{addon.AddonLabel: def.Name})
 	next.Annotations = labels.Merge(labels.Merge(next.Annotations, want.Annotations), protection)
 	delete(next.Annotations, helm.ReleaseNameAnnotation)
 	delete(next.Annotations, helm.ReleaseNamespaceAnnotation)
 	if have == nil {
-		out.Write = kube.Content(kube.From(next, kube.CRD))
+		c.Write = kube.Content(kube.From(next, kube.CRD))
 	} else if !maps.Equal(next.Labels, have.Labels) || !maps.Equal(next.Annotations, have.Annotations) || !same {
-		out.Write = kube.From(next, kube.CRD)
+		c.Write = kube.From(next, kube.CRD)
 	}
-	return out
+	return c
 }
 
 func whyNotOwn(def *addon.Definition, version addon.Version, have *apiextensionsv1.CustomResourceDefinition) string {
@@ -103,32 +112,8 @@ func keepStored(want, have *apiextensionsv1.CustomResourceDefinition) {
 	}
 }
 
-var addonCRD = sync.OnceValue(func() *apiextensionsv1.CustomResourceDefinition {
-	crd := &apiextensionsv1.CustomResourceDefinition{}
-	utilruntime.Must(yaml.Unmarshal([]byte(v1alpha1.CRD()), crd)) // It is compiled in.
-	crd.Annotations = map[string]string{addon.VersionAnnotation: build.Version}
-	return crd
-})
-
-// AddonCRDID names the CRD of the Addon resource.
-var AddonCRDID = kube.Named(kube.CRD, "", kube.Addon.Resource+"."+kube.Addon.Group)
-
-// AddonCRD returns the CRD of the Addon resource, or nil when the live one is the same or from a newer addonctl.
-func AddonCRD(live *kube.Object) *kube.Object {
-	want := addonCRD().DeepCopy()
-	if live == nil {
-		return kube.Content(kube.From(want, kube.CRD))
-	}
-	have := kube.As[apiextensionsv1.CustomResourceDefinition](live)
-	if upgrade.SameCRD(want, have) || build.OlderThan(have.Annotations[addon.VersionAnnotation]) {
-		return nil
-	}
-	have.Spec, have.Annotations = want.Spec, labels.Merge(have.Annotations, want.Annotations)
-	return kube.From(have, kube.CRD)
-}
-
-// crds says what each CRD of a version should be. Without a target it only names the live ones, for a purge.
-func (r *Renderer) crds(target *record.Target, live Objects) []CRD {
+// builtInCRDs says what each CRD of a version should be. Without a target it only names the live ones, for a purge.
+func (r *Renderer) builtInCRDs(target *record.Target, live Objects) []CRD {
 	version := r.Def.Versions[len(r.Def.Versions)-1]
 	if target != nil {
 		// A version that has left the catalogue has no CRDs here, and the live ones stay as they are.

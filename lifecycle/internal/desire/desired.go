@@ -2,9 +2,10 @@
 package desire
 
 import (
-	"slices"
+	"cmp"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire/certs"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
@@ -34,7 +35,7 @@ type Desired struct {
 	// Accepted is the spec in force. It and the next three are what the record should hold.
 	Accepted  record.Spec
 	Rejected  *record.Rejection
-	Postponed *record.Postponement
+	Postponed *record.Rejection
 	Pause     *record.Pause
 	// Purge asks for the CRDs to go too.
 	Purge bool
@@ -44,6 +45,14 @@ type Desired struct {
 	Set    *Set
 	// Installed is the render of what is installed. It is Set itself unless a change is due.
 	Installed *Set
+	// Before is the render that a change of a declared add-on starts from, also when a later pass carries it on.
+	Before *Set
+	// Adopted is the target that stands for a release which is taken over, or nil.
+	Adopted *record.Target
+	// Failures counts the earlier tries of the change.
+	Failures int
+	// Fetched is a chart that is not stored in the cluster yet, or nil.
+	Fetched *chart.Archive
 	// Certificate is what the certificate's Secret should hold, and Released the objects of Set that go with it.
 	Certificate certs.Decision
 	Released    []*kube.Object
@@ -54,6 +63,9 @@ type Desired struct {
 	// Stall says why the Addon's spec is not the one in force.
 	Stall *addon.Finding
 	Notes []addon.Finding
+
+	// remembered holds the record's sensitive values, which stay hidden when no render is left.
+	remembered *Set
 }
 
 // AddonRef names an Addon.
@@ -71,16 +83,17 @@ func (d *Desired) IDs() []kube.ID {
 
 // Wants reports whether an object is among the IDs. It is the same under any apiVersion.
 func (d *Desired) Wants(ref addon.ObjectRef) bool {
-	return slices.ContainsFunc(d.IDs(), func(id kube.ID) bool { return id.ObjectRef == ref })
+	return d.Set != nil && (d.Set.Find(ref) != nil || d.Set.Lifetime > 0 && d.Set.SecretID().ObjectRef == ref)
 }
 
 // Changes reports whether a new revision changes an object of the release.
 func (d *Desired) Changes(ref addon.ObjectRef) bool {
-	if d.Installed == nil || d.Installed == d.Set {
+	before := cmp.Or(d.Before, d.Installed)
+	if before == nil || before == d.Set {
 		return false
 	}
 	after := d.Set.Find(ref)
-	return after != nil && WaitsFor(after) == "" && kube.Digest(d.Installed.Find(ref)) != kube.Digest(after)
+	return after != nil && WaitsFor(after) == "" && kube.Digest(before.Find(ref)) != kube.Digest(after)
 }
 
 // Unreleased lists what should exist beside the release, whether the gate is open or not.
@@ -93,6 +106,9 @@ func (d *Desired) Unreleased() []*kube.Object {
 
 // RolledBack reports whether a change that failed is kept out.
 func (d *Desired) RolledBack() bool { return d.Stall != nil && d.Stall.Code == addon.ChangeRolledBack }
+
+// Secrets hides what must not be shown of any render that the pass knows.
+func (d *Desired) Secrets() Secrets { return Secrets{d.Set, d.Installed, d.Before, d.remembered} }
 
 // Objects are live objects by name.
 type Objects map[addon.ObjectRef]*kube.Object

@@ -1,6 +1,7 @@
 package desire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,8 +16,11 @@ import (
 	"addonctl.dev/addonctl/internal/build"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/upgrade"
 )
 
@@ -52,20 +56,19 @@ type Input struct {
 
 type resolver struct {
 	Input
-	Def    *addon.Definition
-	Render func(record.Target) (*Set, error)
-	out    Desired
+	Def *addon.Definition
+	// Render completes a target, and returns its render. One that has a digest has been deployed.
+	Render func(record.Target) (record.Target, *Set, error)
+	// Basis is what a target with that spec would get.
+	Basis func(record.Spec) string
+	out   Desired
 }
 
 // Desire works out the desired state. It returns a *report.InputError when a user's change cannot be right.
 func (r *Renderer) Desire(ctx context.Context, in Input) (*Desired, error) {
-	resolver := &resolver{Input: in, Def: r.Def, Render: func(target record.Target) (*Set, error) { return r.Render(ctx, target) }}
-	if err := resolver.resolve(); err != nil {
-		return nil, err
-	}
-	want := resolver.out
-	if len(want.Blockers) > 0 || in.Access == Public {
-		return &want, nil
+	want, err := r.resolve(ctx, in)
+	if err != nil || len(want.Blockers) > 0 || in.Access == Public {
+		return want, err
 	}
 	if installed := in.Record.Installed(); installed.Same(want.Target) {
 		want.Installed = want.Set
@@ -76,20 +79,120 @@ func (r *Renderer) Desire(ctx context.Context, in Input) (*Desired, error) {
 	// A purge that died before the Addon said false does not bind a later disable.
 	superseded := in.Request.Change != nil && !in.Record.Accepted.Off()
 	want.Purge = want.Set == nil && (in.Request.Purge || len(in.Record.Purge) > 0 && !superseded)
-	want.CRDs = r.crds(want.Target, in.Live)
-	if want.Set == nil || in.Access == Partial {
-		return &want, nil
+	if !r.Def.BuiltIn() {
+		return want, r.completeDeclared(ctx, want, in)
 	}
-	var err error
+	want.CRDs = r.builtInCRDs(want.Target, in.Live)
+	if want.Set == nil || in.Access == Partial {
+		return want, nil
+	}
 	want.Certificate, err = want.Set.certificate(in.Live, in.Now)
 	want.Released = want.Set.Overlay(want.Certificate.Data)
-	return &want, err
+	return want, err
+}
+
+// resolve keeps a request that fails from passing for a spec that cannot be rendered.
+func (r *Renderer) resolve(ctx context.Context, in Input) (*Desired, error) {
+	var failure error
+	type rendered struct {
+		target record.Target
+		set    *Set
+		err    error
+	}
+	results := map[string]rendered{}
+	resolver := &resolver{Input: in, Def: r.Def}
+	resolver.Render = func(target record.Target) (record.Target, *Set, error) {
+		key := kube.Digest(target)
+		result, known := results[key]
+		if !known {
+			result.target, result.set, result.err = r.complete(ctx, target, in)
+			results[key] = result
+		}
+		if failedRequest(result.err) {
+			failure = result.err
+		}
+		return result.target, result.set, result.err
+	}
+	resolver.Basis = func(spec record.Spec) string {
+		from, err := r.readSources(ctx, spec, nil)
+		if failedRequest(err) {
+			failure = err
+		}
+		return r.basis(from)
+	}
+	err := resolver.resolve()
+	return &resolver.out, cmp.Or(failure, err)
+}
+
+func (r *Renderer) complete(ctx context.Context, target record.Target, in Input) (record.Target, *Set, error) {
+	wanted := target.Digest == "" && target.Frozen.Inputs == ""
+	if wanted && !r.Def.BuiltIn() {
+		return r.renderWanted(ctx, target, in)
+	}
+	set, err := r.Render(ctx, target)
+	if err != nil {
+		return target, nil, err
+	}
+	if set.Declared != nil && set.Digest != target.Digest {
+		target.Frozen = set.Declared.Frozen
+	}
+	target.Digest = set.Digest
+	if wanted {
+		from, _ := r.readSources(ctx, target.Spec, nil) // The render has just read them.
+		target.Basis = r.basis(from)
+	}
+	return target, set, nil
+}
+
+func (r *Renderer) completeDeclared(ctx context.Context, want *Desired, in Input) (err error) {
+	if want.Set != nil {
+		want.Released = want.Set.Released
+		if r.fetched != nil && r.fetched.Digest == want.Target.Frozen.Chart && !in.Record.Installed().Same(want.Target) {
+			want.Fetched = r.fetched
+		} else {
+			r.fetched = nil
+		}
+		err = r.findBefore(ctx, want, in)
+	}
+	if err == nil {
+		want.CRDs, err = r.declaredCRDs(ctx, want, in.Record)
+	}
+	return err
+}
+
+func (r *Renderer) findBefore(ctx context.Context, want *Desired, in Input) (err error) {
+	switch progress := in.Record.Progress; {
+	case in.Request.Adoption != nil && want.Target.Frozen.TakenFrom == in.Request.Adoption.Deployed.Revision:
+		want.Adopted, want.Before = want.Target, want.Set
+	case in.Request.Adoption != nil:
+		before := *want.Target
+		before.Spec.Values, before.Spec.Patches, before.Spec.ExtraObjects = map[string]any{}, nil, nil
+		if want.Adopted, err = r.adoptedTarget(ctx, recipe{target: before}, in.Request); err != nil {
+			return err
+		}
+		crds, crdsOf := r.crds, r.crdsOf
+		want.Before, err = r.frozenRender(ctx, *want.Adopted)
+		r.crds, r.crdsOf = crds, crdsOf
+	case want.Installed != want.Set:
+		want.Before = want.Installed
+	case progress != nil && progress.From != "":
+		before := *want.Target
+		before.Digest, before.Frozen = progress.From, chart.Frozen{}
+		if in.Record.Proven != nil && in.Record.Proven.Digest == progress.From {
+			before = *in.Record.Proven
+		}
+		want.Before, err = r.frozenRender(ctx, before)
+	}
+	return err
 }
 
 func (r *resolver) resolve() error {
 	r.out = Desired{
 		Def: r.Def, Request: r.Request,
 		Accepted: r.Record.Accepted, Rejected: r.Record.Rejected, Postponed: r.Record.Postponed, Pause: r.Record.Pause,
+	}
+	if len(r.Record.Sensitive) > 0 {
+		r.out.remembered = &Set{Sensitive: r.Record.Sensitive}
 	}
 	if r.Record.FromNewerBuild() {
 		r.block(addon.AddonctlTooOld, fmt.Sprintf("addonctl %s manages %s here, and this one, %s, would undo its work",
@@ -98,6 +201,9 @@ func (r *resolver) resolve() error {
 	}
 	if r.Access == Public {
 		return r.takeWorkloads()
+	}
+	if r.renamesRelease() {
+		return nil
 	}
 	if err := r.pause(); err != nil {
 		return err
@@ -118,6 +224,13 @@ func (r *resolver) resolve() error {
 
 // takeWorkloads lets the live workloads stand for the render. Without any, the chart's defaults name those that are missing.
 func (r *resolver) takeWorkloads() error {
+	if installed := r.Record.Installed(); installed != nil && !r.Def.BuiltIn() {
+		release := helm.Name{Namespace: installed.Spec.Namespace, Name: r.Def.Release()}
+		r.out.Target, r.out.Set = installed, &Set{Def: r.Def, Chart: helm.Chart{Release: release}, Released: slices.Collect(maps.Values(r.Live))}
+		kube.Sort(r.out.Set.Released)
+		r.out.Installed = r.out.Set
+		return nil
+	}
 	if err := r.setTarget(r.Record.Installed()); err != nil || r.out.Set == nil {
 		return err
 	}
@@ -127,6 +240,17 @@ func (r *resolver) takeWorkloads() error {
 	}
 	r.out.Installed = r.out.Set
 	return nil
+}
+
+// renamesRelease blocks a definition under which the add-on's objects would seem to be someone else's.
+func (r *resolver) renamesRelease() bool {
+	before := (&addon.Definition{Name: r.Def.Name, Declared: cmp.Or(r.Record.Definition, r.Def.Declared)}).Release()
+	if r.Record.Applied == nil || before == r.Def.Release() {
+		return false
+	}
+	r.block(addon.InvalidDefinition, fmt.Sprintf("its release is %s, and cannot be renamed to %s while it is enabled", before, r.Def.Release()),
+		"set the definition's releaseName back to "+before+", and disable the add-on before you rename it")
+	return true
 }
 
 func (r *resolver) target(spec record.Spec) (record.Target, []addon.Finding, error) {
@@ -147,7 +271,7 @@ func (r *resolver) freeze(spec record.Spec) error {
 	switch {
 	case r.out.Mode == Unmanaged && r.Record.Applied != nil:
 		r.note(addon.Unmanaged, addon.Warning, "its Addon is gone: it keeps running, but nothing repairs or upgrades it", "addonctl enable "+name)
-	case r.out.Write != nil || r.Request.Purge:
+	case r.out.Write != nil || r.Request.Purge || r.out.Mode == Paused && r.Request.Definition != nil:
 		r.out.Write = nil
 		r.block(addon.Paused, "it is paused, so nothing may change", "addonctl resume "+name)
 	case r.out.Mode == Paused:
@@ -156,16 +280,23 @@ func (r *resolver) freeze(spec record.Spec) error {
 				"addonctl resume "+name)
 		}
 	}
-	return r.setTarget(r.Record.Installed())
+	if err := r.setTarget(r.Record.Installed()); err != nil && !r.Def.BuiltIn() {
+		r.out.Blockers = append(r.out.Blockers, *r.whyNotRendered(err))
+	} else if err != nil {
+		return err
+	}
+	return nil
 }
 
 func (r *resolver) follow(spec record.Spec) error {
 	effective := spec.Over(r.Record.Accepted)
-	if err := r.invalid(effective); err != nil {
+	if err := r.invalid(effective); err != nil && r.Request.Definition != nil {
+		return &report.InputError{Message: r.Def.Name + ": " + err.Error()}
+	} else if err != nil {
 		r.out.Stall = r.finding(addon.InvalidSpec, addon.Error, "the Addon's spec is ignored: "+err.Error(),
 			"correct the spec; the last valid one stays in force")
 		effective = record.Spec{}.Over(r.Record.Accepted)
-	} else if kept := spec.Kept(effective); len(kept) > 0 {
+	} else if kept := spec.Kept(r.Def, effective); len(kept) > 0 {
 		r.note(addon.FieldKept, addon.Info, "the Addon omits "+strings.Join(kept, ", ")+", so the last value is kept",
 			"state it in the Addon, so that the Addon tells the whole truth")
 	}
@@ -180,27 +311,50 @@ func (r *resolver) follow(spec record.Spec) error {
 		}
 		return nil
 	}
-	return r.run(r.withoutRejected(effective))
+	if !r.keepsRejected(effective) {
+		return r.run(effective)
+	}
+	r.out.Stall = r.rolledBack(r.Record.Rejected)
+	// The proven spec follows the cluster alone, unless it would bring back a part of what was rejected.
+	proven := record.Spec{}.Over(r.Record.Proven.Spec)
+	if r.Basis(proven) == r.Record.Proven.Basis {
+		return r.run(proven)
+	}
+	target := *r.Record.Proven
+	target.Kubernetes = r.Kubernetes.String()
+	return r.setTarget(&target)
 }
 
-// withoutRejected returns the proven spec in place of one that was rolled back, so that it follows the cluster alone.
-func (r *resolver) withoutRejected(spec record.Spec) record.Spec {
-	switch rejected := r.Record.Rejected; {
-	case rejected == nil:
-	case r.Record.Proven != nil && !r.Request.Retry && len(record.Changed(rejected.Spec, spec)) == 0:
-		r.out.Stall = r.rolledBack(rejected)
-		return record.Spec{}.Over(r.Record.Proven.Spec)
+// keepsRejected reports whether the spec is the one that was rolled back, and stays out.
+func (r *resolver) keepsRejected(spec record.Spec) bool {
+	rejected := r.Record.Rejected
+	if rejected == nil {
+		return false
+	}
+	same := r.Record.Proven != nil && len(record.Changed(rejected.Spec, spec)) == 0 && r.Basis(spec) == rejected.Basis
+	switch {
+	case same && !r.Request.Retry && !rejected.Due(r.Now):
+		return true
+	case same && !r.Request.Retry:
+		r.out.Rejected, r.out.Failures = nil, rejected.Tries
 	case r.Record.Applied == nil && !r.Request.TakeOver && r.Record.TakeOver == nil:
 		// Only a failed take-over is rejected with nothing installed. That stays worth saying.
 	default:
 		r.out.Rejected = nil
 	}
-	return spec
+	return false
 }
 
 // run targets the version of a spec that fits the cluster, unless that is known to fail.
 func (r *resolver) run(spec record.Spec) error {
+	if r.Def.Flaw != "" {
+		return r.cannot(r.finding(addon.InvalidDefinition, addon.Error, "its AddonDefinition is ignored: "+r.Def.Flaw,
+			"kubectl edit addondefinition "+shell.Quote(r.Def.Name)))
+	}
 	target, notes, err := r.target(spec)
+	if errors.As(err, new(*upgrade.NoFitError)) && !r.Def.BuiltIn() {
+		return r.cannot(r.finding(addon.NoVersionFits, addon.Error, err.Error(), "add a version for this cluster to its AddonDefinition"))
+	}
 	if err != nil {
 		code := addon.KubernetesTooOld
 		if errors.As(err, new(*upgrade.NewerInstalledError)) {
@@ -212,20 +366,34 @@ func (r *resolver) run(spec record.Spec) error {
 	}
 	err = r.setTarget(&target)
 	switch refused, postponed := r.Refused, r.Record.Postponed; {
-	case err != nil && r.Record.Applied == nil:
-		return err
 	case err != nil:
-		return r.stay(r.finding(addon.InvalidSpec, addon.Error, "the chart cannot be rendered: "+err.Error(), "correct the values"))
-	case refused != nil && refused.Same(r.out.Target) && r.Record.Applied != nil:
+		return r.cannot(r.whyNotRendered(err))
+	case refused != nil && refused.SameChange(r.out.Target) && r.Record.Applied != nil:
 		return r.stay(&refused.Cause)
-	case postponed == nil || !postponed.Same(r.out.Target) || r.Record.Proven == nil:
+	case postponed == nil || !postponed.SameChange(r.out.Target) || r.Record.Proven == nil:
 		r.out.Postponed = nil
 	case r.Request.Retry:
-		r.out.Postponed = &record.Postponement{Rejection: postponed.Rejection, Tries: postponed.Tries} // It is due now.
+		r.out.Postponed = &record.Rejection{Target: postponed.Target, Cause: postponed.Cause, Tries: postponed.Tries} // It is due now.
 	case r.Now.Before(postponed.RetryAt):
 		return r.stay(r.postponed(postponed))
 	}
 	r.out.Accepted, r.out.Notes = spec, append(r.out.Notes, notes...)
+	return nil
+}
+
+func (r *resolver) whyNotRendered(err error) *addon.Finding {
+	if missing := new(report.FindingError); errors.As(err, &missing) {
+		return &missing.Finding
+	}
+	return r.finding(addon.InvalidSpec, addon.Error, "the chart cannot be rendered: "+err.Error(), "correct the values")
+}
+
+// cannot refuses a command's change. Any other pass still looks after what runs.
+func (r *resolver) cannot(why *addon.Finding) error {
+	if r.Record.Applied != nil && r.out.Write == nil && r.Request.Definition == nil {
+		return r.stay(why)
+	}
+	r.out.Blockers = append(r.out.Blockers, *why)
 	return nil
 }
 
@@ -240,7 +408,10 @@ func (r *resolver) stay(why *addon.Finding) error {
 		target = *r.Record.Proven
 	}
 	target.Kubernetes = r.Kubernetes.String()
-	return r.setTarget(&target)
+	if err := r.setTarget(&target); err != nil {
+		r.out.Blockers = append(r.out.Blockers, *why)
+	}
+	return nil
 }
 
 // lacksCarried reports whether going on with a take-over would drop the old tuning, which only a command can store.
@@ -253,12 +424,9 @@ func (r *resolver) setTarget(target *record.Target) error {
 	if target == nil {
 		return nil
 	}
-	set, err := r.Render(*target)
-	if err != nil {
-		return err
+	rendered, set, err := r.Render(*target)
+	if err == nil {
+		r.out.Target, r.out.Set = &rendered, set
 	}
-	rendered := *target
-	rendered.Digest = set.Digest
-	r.out.Target, r.out.Set = &rendered, set
-	return nil
+	return err
 }

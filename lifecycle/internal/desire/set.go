@@ -3,6 +3,8 @@ package desire
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -10,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire/certs"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
@@ -28,10 +31,25 @@ type Set struct {
 	Digest string
 	// Lifetime is the certificate's, or zero when none is needed.
 	Lifetime time.Duration
+	// Declared and Hooks are set for a declared add-on.
+	Declared *helm.Declared
+	Hooks    []chart.Hook
+	// Unserved are the objects whose kind the cluster did not serve when they were rendered.
+	Unserved []*kube.Object
+	// Sensitive are the texts that came from valuesFrom, and the values that went into a Secret.
+	Sensitive []string
+
+	indexed, masked sync.Once
+	byRef           map[addon.ObjectRef]*kube.Object
+	mask            mask
 }
 
-// Render renders an add-on's chart. An error says what is wrong with the values.
+// Render renders a built-in add-on's chart. An error says what is wrong with the values.
 func Render(def *addon.Definition, target record.Target) (*Set, error) {
+	return renderBuiltIn(def, target, nil)
+}
+
+func renderBuiltIn(def *addon.Definition, target record.Target, extra []*kube.Object) (*Set, error) {
 	set := &Set{Def: def, Chart: helm.Chart{
 		Files:      def.Chart,
 		Release:    helm.Name{Namespace: target.Spec.Namespace, Name: def.Release()},
@@ -43,6 +61,11 @@ func Render(def *addon.Definition, target record.Target) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	objects, err = chart.Patch(append(objects, extra...), target.Spec.Patches, target.Spec.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	kube.Sort(objects)
 	for _, o := range objects {
 		if WaitsFor(o) == "" {
 			set.Released = append(set.Released, o)
@@ -100,12 +123,25 @@ func (s *Set) IDs() []kube.ID {
 
 // Find returns the rendered object of that name, or nil.
 func (s *Set) Find(ref addon.ObjectRef) *kube.Object {
-	for _, o := range slices.Concat(s.Released, s.Gated) {
-		if kube.Ref(o) == ref {
-			return o
-		}
+	if s == nil {
+		return nil
 	}
-	return nil
+	s.indexed.Do(func() {
+		s.byRef = map[addon.ObjectRef]*kube.Object{}
+		for _, o := range slices.Concat(s.Released, s.Gated) {
+			s.byRef[kube.Ref(o)] = o
+		}
+	})
+	return s.byRef[ref]
+}
+
+// HooksAt lists the hooks of one stage of an operation, in the order in which they run.
+func (s *Set) HooksAt(stage record.Stage, operation record.Operation) []chart.Hook {
+	if s == nil {
+		return nil
+	}
+	event := chart.Event(string(stage) + "-" + string(operation))
+	return slices.DeleteFunc(slices.Clone(s.Hooks), func(hook chart.Hook) bool { return !slices.Contains(hook.Events, event) })
 }
 
 // Ours reports whether addonctl made an object for this add-on, even if someone has since removed some of its marks.
@@ -120,14 +156,21 @@ func Ours(def *addon.Definition, o *kube.Object) bool {
 // fromRevision is the render that a revision stored, whatever this addonctl's chart would make of its values.
 func fromRevision(def *addon.Definition, digest string, revision helm.Revision) *Set {
 	set := &Set{Def: def, Chart: revision.Chart, Gated: revision.Gated, Digest: digest, Lifetime: revision.Note.CertificateLifetime}
+	set.Declared, set.Hooks, set.Sensitive = revision.Note.Declared, revision.Hooks, revision.Note.Sensitive
 	for _, o := range revision.Objects {
-		set.Released = append(set.Released, withoutCertificate(o))
+		if def.BuiltIn() {
+			o = withoutCertificate(o)
+		}
+		set.Released = append(set.Released, o)
 	}
 	return set
 }
 
 // Touches reports whether anything of a component differs between two renderings.
 func Touches(before, after *Set, component string) bool {
+	if !after.Def.BuiltIn() {
+		return before.Digest != after.Digest // Nothing says which of a chart's objects serve which workload.
+	}
 	of := func(s *Set) []*kube.Object {
 		return slices.DeleteFunc(slices.Concat(s.Released, s.Gated), func(o *kube.Object) bool {
 			return Component(o) != "" && Component(o) != component
@@ -138,6 +181,12 @@ func Touches(before, after *Set, component string) bool {
 
 // Moves reports whether a component asks the scheduler for something else than before.
 func Moves(before, after *Set, component string) bool {
+	if !after.Def.BuiltIn() {
+		named := func(o *kube.Object) bool { return o.GetName() == component || kube.Ref(o).String() == component }
+		return slices.ContainsFunc(after.Released, func(o *kube.Object) bool {
+			return named(o) && kube.Digest(o) != kube.Digest(before.Find(kube.Ref(o)))
+		})
+	}
 	placement := func(s *Set) string {
 		for _, o := range s.Deployments() {
 			if Component(o) != component {
@@ -155,4 +204,18 @@ func Moves(before, after *Set, component string) bool {
 		return ""
 	}
 	return placement(before) != placement(after)
+}
+
+// HoldsData reports whether deleting an object could lose users' data or objects, or the chart asks to keep it.
+func HoldsData(o *kube.Object) bool {
+	kinds := []string{kube.Namespace.Kind, kube.CRD.Kind, kube.Claim.Kind, "PersistentVolume", "VolumeSnapshot", "VolumeSnapshotContent"}
+	return slices.Contains(kinds, o.GetKind()) || strings.EqualFold(strings.TrimSpace(o.GetAnnotations()[keepAnnotation]), "keep")
+}
+
+const keepAnnotation = "helm.sh/resource-policy"
+
+// Expires reports whether an object deletes itself when its work is done, so that its absence is no drift.
+func Expires(o *kube.Object) bool {
+	_, found, _ := unstructured.NestedFieldNoCopy(o.Object, "spec", "ttlSecondsAfterFinished")
+	return found && kube.Is(o, kube.Job)
 }

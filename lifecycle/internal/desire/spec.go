@@ -53,7 +53,7 @@ func (r *resolver) spec() (record.Spec, error) {
 		r.note(addon.ChangeRolledBack, addon.Warning,
 			"the change of "+strings.Join(dropped, ", ")+" that was rolled back is dropped from the Addon", "")
 	}
-	if flaw := r.invalid(stored.Over(kept)); flaw != nil && r.invalid(next.Over(kept)) != nil {
+	if flaw := r.inheritedFlaw(stored.Over(kept), next.Over(kept)); flaw != nil {
 		if kept.Enabled == nil {
 			return next, &report.InputError{Message: fmt.Sprintf(
 				"the Addon %s has an invalid spec: %v; correct it first: kubectl edit addon %[1]s", shell.Quote(r.Def.Name), flaw)}
@@ -78,6 +78,14 @@ func (r *resolver) spec() (record.Spec, error) {
 	return next, nil
 }
 
+// inheritedFlaw says what is wrong with the Addon's own spec, if the change does not cure it.
+func (r *resolver) inheritedFlaw(stored, next record.Spec) error {
+	if r.Request.Definition != nil || r.invalid(next) == nil {
+		return nil
+	}
+	return r.invalid(stored)
+}
+
 // inForce takes a change that was rolled back out of a spec, unless the new change leaves the settings alone.
 func (r *resolver) inForce(stored record.Spec, change Change) record.Spec {
 	kept, rejected := r.Record.Accepted, r.Record.Rejected
@@ -91,11 +99,15 @@ func (r *resolver) inForce(stored record.Spec, change Change) record.Spec {
 	if stored.Version != "" {
 		stored.Version = kept.Version
 	}
+	stored.Options = kept.Options
 	return stored
 }
 
 // invalid says what is wrong with a whole spec, on this cluster.
 func (r *resolver) invalid(spec record.Spec) error {
+	if r.Def.Flaw != "" {
+		return nil // There is nothing to check it against.
+	}
 	if err := Validate(r.Def, spec); err != nil || !spec.On() {
 		return err
 	}
@@ -108,28 +120,39 @@ func (r *resolver) invalid(spec record.Spec) error {
 	target, _, err := r.target(spec)
 	var noFit *upgrade.NoFitError
 	if err == nil {
-		_, err = r.Render(target)
+		_, _, err = r.Render(target)
 		err = cmp.Or(err, checkFlags(r.Def, target, r.Record.Installed()))
-	} else if !errors.As(err, &noFit) {
+	} else if !errors.As(err, &noFit) || !r.Def.BuiltIn() {
 		return nil // The cluster or the catalogue is to blame, not the spec.
+	}
+	if errors.As(err, new(*report.FindingError)) {
+		return nil // Something that the spec names is missing.
 	}
 	return err
 }
 
 func (r *resolver) rolledBack(rejected *record.Rejection) *addon.Finding {
 	proven := r.Record.Proven
-	what := "the change of " + strings.Join(record.Changed(proven.Spec, rejected.Spec), ", ")
-	if rejected.Spec.Version != proven.Spec.Version && rejected.Version != proven.Version {
+	what := "the change of " + cmp.Or(strings.Join(record.Changed(proven.Spec, rejected.Spec), ", "), "its definition or of its valuesFrom")
+	if (rejected.Spec.Version != proven.Spec.Version || rejected.Basis != proven.Basis) && rejected.Version != proven.Version {
 		what = fmt.Sprintf("the move from %s %s to %s", r.Def.Title, proven.Version, rejected.Version)
 	}
 	name := shell.Quote(r.Def.Name)
-	return r.finding(addon.ChangeRolledBack, addon.Error,
-		fmt.Sprintf("%s was rolled back (%s, %s): %s", what, rejected.Cause.Code, rejected.Cause.Object, rejected.Cause.Message),
-		fmt.Sprintf("drop the change: addonctl rollback %s\nor cure the cause and try it again: addonctl reconcile %s --retry", name, name))
+	remedy := fmt.Sprintf("drop the change: addonctl rollback %s\nor cure the cause and try it again: addonctl reconcile %s --retry", name, name)
+	if !rejected.RetryAt.IsZero() {
+		remedy += "\nthe first pass after " + rejected.RetryAt.UTC().Format(time.RFC3339) + " tries it again by itself"
+	}
+	finding := r.finding(addon.ChangeRolledBack, addon.Error,
+		fmt.Sprintf("%s was rolled back (%s, %s): %s", what, rejected.Cause.Code, rejected.Cause.Object, rejected.Cause.Message), remedy)
+	finding.Detail = rejected.Cause.Detail
+	return finding
 }
 
-func (r *resolver) postponed(p *record.Postponement) *addon.Finding {
+func (r *resolver) postponed(p *record.Rejection) *addon.Finding {
 	what := "the move to this addonctl's chart"
+	if !r.Def.BuiltIn() {
+		what = "the new render for the changed cluster"
+	}
 	if proven := r.Record.Proven; p.Version != proven.Version {
 		what = fmt.Sprintf("the move from %s %s to %s", r.Def.Title, proven.Version, p.Version)
 	}

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	recordutil "k8s.io/client-go/tools/record/util"
 
@@ -22,6 +24,7 @@ import (
 // transientCodes are the findings whose cause a plan removes, and that the user must still hear of.
 var transientCodes = []addon.Code{
 	addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec, addon.ChangeRolledBack, addon.RecordRebuilt,
+	addon.ObjectKept,
 }
 
 // act plans again under the Lease, since another writer may have had its turn, and carries that plan out.
@@ -36,6 +39,10 @@ func (r *Reconciler) act(ctx context.Context, request desire.Request, deadline t
 		}
 		actor.Addon, actor.Record = p.seen.Addon, p.seen.Stored
 		done, err = r.execute(ctx, actor, p.plan.Steps)
+		err = p.want.Secrets().Error(err)
+		if explained := new(report.FindingError); errors.As(err, &explained) {
+			explained.Finding = p.want.Secrets().Finding(explained.Finding)
+		}
 		r.remember(p.plan.Findings, done)
 		target = actor.Addon
 		accepted = err == nil && p.state != plan.Blocked || slices.ContainsFunc(done, func(s plan.Step) bool { return s.Accepts })
@@ -47,13 +54,16 @@ func (r *Reconciler) act(ctx context.Context, request desire.Request, deadline t
 
 func (r *Reconciler) remember(findings []addon.Finding, done []plan.Step) {
 	for _, finding := range findings {
-		if slices.Contains(transientCodes, finding.Code) && r.policy.Caller == Command {
+		if slices.Contains(transientCodes, finding.Code) && !slices.Contains(r.warnings, finding) && r.policy.Caller == Command {
 			r.warnings = append(r.warnings, finding)
 		}
 	}
 	for _, step := range done {
 		if update, updates := step.Op.(plan.Update); updates && len(update.Fields) > 0 {
 			r.reader.Backoff.Repaired(step.Object, update.Fields, r.engine.Cluster.Now())
+		}
+		if repair, applies := step.Op.(plan.Apply); applies && len(repair.Fields) > 0 {
+			r.reader.Backoff.Repaired(step.Object, repair.Fields, r.engine.Cluster.Now())
 		}
 		if deletion, deletes := step.Op.(plan.Delete); deletes && len(deletion.Live.GetFinalizers()) > 0 && r.policy.Caller == Command {
 			r.held = append(r.held, kube.Identify(deletion.Live))
@@ -86,6 +96,45 @@ func (r *Reconciler) conclude(ctx context.Context, p pass, conclusion plan.Plan,
 	r.remember(nil, done)
 	r.engine.recordEvents(ctx, p.seen.Addon, done)
 	return p, err
+}
+
+// afterFailedWrite does what a failed write calls for. It returns errOutdated if the next pass can go on from there.
+func (r *Reconciler) afterFailedWrite(ctx context.Context, p pass, cause error, deadline time.Time) error {
+	if r.def.BuiltIn() {
+		r.guardGate(ctx, cause, deadline)
+		return cause
+	}
+	finding := failureOf(r.def, cause)
+	if finding.Code != addon.ChangeRejected && (!kube.Refused(cause) || apierrors.IsForbidden(cause)) || lostRace(cause) {
+		return r.relax(ctx, p, cause)
+	}
+	// No dry run could tell, so a part of the change may be made. It fails as a whole.
+	finding.Code = addon.ChangeRejected
+	now, err := r.observe(ctx, desire.Request{}, nil)
+	if err != nil {
+		return cause
+	}
+	failure := plan.Fail(now.want, now.seen, finding)
+	if _, err := r.conclude(ctx, now, failure, deadline); err != nil || len(failure.Steps) == 0 {
+		return cause
+	}
+	return errOutdated
+}
+
+// relax lets a change past a declared add-on's own webhook that is down, since the change may be its cure.
+func (r *Reconciler) relax(ctx context.Context, p pass, cause error) error {
+	if r.def.BuiltIn() || p.state == plan.Steady && p.want.Write == nil && p.want.Request.Pause == nil || p.state == plan.Blocked {
+		return cause
+	}
+	relaxed, err := act.Relax(ctx, r.engine.Cluster, p.seen, cause)
+	if relaxed == nil || err != nil {
+		return cause
+	}
+	r.did(report.Step{
+		Addon: r.name, Action: report.Update, Object: kube.Ref(relaxed),
+		Reason: "it is down and blocks the change, so it lets requests pass until the change is written",
+	})
+	return errOutdated
 }
 
 // guardGate keeps the gate right when a write fails: that may be the very repair of the webhook.
@@ -124,6 +173,7 @@ var eventReasons = map[report.Action]string{
 	report.Install: "Installed", report.Upgrade: "Upgraded", report.RollBack: "RolledBack", report.Uninstall: "Uninstalled",
 	report.Adopt: "Adopted", report.Replace: "Replaced", report.Repair: "Repaired", report.Delete: "Deleted",
 	report.Recover: "Recovered", report.Retire: "Retired", report.Migrate: "Migrated",
+	report.Hook: "HookStarted", report.Keep: "Kept",
 	report.Withdraw: "EvictionsWithdrawn", report.Grant: "EvictionsGranted",
 }
 

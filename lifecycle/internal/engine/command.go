@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/judge"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/store/charts"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -53,8 +55,9 @@ func (e *Engine) Run(ctx context.Context, run Run) (*report.Result, error) {
 	if run.Together && refuse(result, tasks) {
 		return result, nil
 	}
+	prepared := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.failure != nil })
 	dependents := Run{Policy: run.Policy, DryRun: run.DryRun}
-	dependents.Jobs, err = e.dependents(ctx, tasks)
+	dependents.Jobs, err = e.dependents(ctx, prepared)
 	if err != nil {
 		return nil, e.Explain(err)
 	}
@@ -65,6 +68,9 @@ func (e *Engine) Run(ctx context.Context, run Run) (*report.Result, error) {
 	if err == nil && result.Succeeded && len(dependents.Jobs) > 0 {
 		err = e.runDependents(ctx, result, dependents, deadline)
 	}
+	if err == nil && !run.DryRun {
+		err = e.tidyCharts(ctx, result, run)
+	}
 	if err != nil {
 		result.Succeeded = false
 	}
@@ -72,6 +78,30 @@ func (e *Engine) Run(ctx context.Context, run Run) (*report.Result, error) {
 		return result, ctx.Err()
 	}
 	return result, e.Explain(err)
+}
+
+// tidyCharts prunes the stored charts. It stores the command's own again, which another's pruning may have met before their definition.
+func (e *Engine) tidyCharts(ctx context.Context, result *report.Result, run Run) error {
+	if run.Together && !slices.ContainsFunc(run.Jobs, func(job Job) bool { return !job.Def.BuiltIn() }) {
+		return nil
+	}
+	stored, err := charts.List(ctx, e.Cluster)
+	if err != nil {
+		return ignoreForbidden(err)
+	}
+	for _, job := range run.Jobs {
+		for _, archive := range job.Request.Charts {
+			if result.Succeeded && !slices.ContainsFunc(stored, func(s charts.Stored) bool { return s.Has(cmp.Or(archive.ManifestDigest, archive.Digest)) }) {
+				err = cmp.Or(err, charts.Save(ctx, e.Cluster, archive))
+			}
+		}
+	}
+	if err != nil || len(stored) == 0 {
+		return err
+	}
+	steps, err := e.PruneCharts(ctx, 0)
+	addSteps(result, steps)
+	return err
 }
 
 // refuse adds the jobs that cannot do what they were asked to the result, and reports whether there are any.
@@ -90,16 +120,19 @@ func refuse(result *report.Result, tasks []*task) bool {
 
 // addAPI installs the CRD of the Addon resource, if the command writes an Addon.
 func (e *Engine) addAPI(ctx context.Context, result *report.Result, tasks []*task, deadline time.Time) error {
-	if !slices.ContainsFunc(tasks, func(t *task) bool { return t.first.want.Write != nil }) {
+	ids := []kube.ID{desire.AddonCRDID}
+	if slices.ContainsFunc(tasks, func(t *task) bool { return t.Request.Definition != nil }) {
+		ids = append(ids, desire.DefinitionCRDID)
+	} else if !slices.ContainsFunc(tasks, func(t *task) bool { return t.failure == nil && t.first.want.Write != nil }) {
 		return nil
 	}
 	if result.DryRun {
-		steps, err := e.planAPI(ctx)
+		steps, err := e.planAPI(ctx, ids...)
 		addSteps(result, shown(steps))
 		return err
 	}
 	err := retry(ctx, deadline, func() error {
-		steps, err := e.EnsureAPI(ctx)
+		steps, err := e.EnsureAPI(ctx, ids...)
 		addSteps(result, steps)
 		return err
 	})
@@ -123,7 +156,11 @@ func (e *Engine) runDependents(ctx context.Context, result *report.Result, run R
 func finishAll(ctx context.Context, result *report.Result, tasks []*task, deadline time.Time, together bool) error {
 	if result.DryRun {
 		for _, t := range tasks {
-			t.predict(result)
+			if t.failure != nil {
+				addFailures(result, t.Def.Name, []addon.Finding{failureOf(t.Def, t.failure)})
+			} else {
+				t.predict(result)
+			}
 		}
 		return nil
 	}
@@ -132,8 +169,13 @@ func finishAll(ctx context.Context, result *report.Result, tasks []*task, deadli
 	var running sync.WaitGroup
 	for i, t := range tasks {
 		running.Go(func() {
+			defer close(t.done)
+			for _, earlier := range t.after {
+				<-earlier.done
+			}
 			endings[i] = t.finish(ctx, deadline, &failed)
-			if together && endings[i].end != timedOut && !endings[i].succeeded() {
+			// Declared add-ons are independent, unless one needs the other.
+			if together && t.Def.BuiltIn() && endings[i].end != timedOut && !endings[i].succeeded() {
 				failed.Store(true)
 			}
 		})
@@ -168,26 +210,34 @@ func shown(steps []plan.Step) []report.Step {
 	return visible
 }
 
-func (e *Engine) planAPI(ctx context.Context) ([]plan.Step, error) {
-	live, err := kube.Get(ctx, e.Cluster, desire.AddonCRDID)
-	if err != nil {
-		return nil, err
+func (e *Engine) planAPI(ctx context.Context, ids ...kube.ID) ([]plan.Step, error) {
+	var steps []plan.Step
+	for _, id := range ids {
+		live, err := kube.Get(ctx, e.Cluster, id)
+		if kube.Terminating(live) {
+			live, err = nil, kube.AwaitGone(ctx, e.Cluster, live)
+		}
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, plan.API(id, live)...)
 	}
-	if live != nil && live.GetDeletionTimestamp() != nil {
-		return plan.API(nil), kube.AwaitGone(ctx, e.Cluster, live)
-	}
-	return plan.API(live), nil
+	return steps, nil
 }
 
-// EnsureAPI installs or upgrades the CRD of the Addon resource. All writers write the same, so it needs no Lease.
-func (e *Engine) EnsureAPI(ctx context.Context) ([]report.Step, error) {
-	steps, err := e.planAPI(ctx)
-	if err != nil || len(steps) == 0 {
-		return nil, err
+// EnsureAPI installs or upgrades CRDs of addonctl's own resources. All writers write the same, so it needs no Lease.
+func (e *Engine) EnsureAPI(ctx context.Context, ids ...kube.ID) ([]report.Step, error) {
+	steps, err := e.planAPI(ctx, ids...)
+	var done []report.Step
+	for _, step := range steps {
+		if err := (&act.Actor{Cluster: e.Cluster}).Do(ctx, step); err != nil {
+			return done, err
+		}
+		e.progress(report.Progress{Step: &step.Step})
+		done = append(done, step.Step)
 	}
-	if err := (&act.Actor{Cluster: e.Cluster}).Do(ctx, steps[0]); err != nil {
-		return nil, err
+	for _, step := range done {
+		err = cmp.Or(err, kube.AwaitEstablished(ctx, e.Cluster, kube.Named(kube.CRD, "", step.Object.Name)))
 	}
-	e.progress(report.Progress{Step: &steps[0].Step})
-	return []report.Step{steps[0].Step}, kube.AwaitEstablished(ctx, e.Cluster, desire.AddonCRDID)
+	return done, err
 }

@@ -12,6 +12,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/judge"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -122,8 +123,11 @@ func (p pass) due() time.Duration {
 	if renewal := p.want.Certificate.Due; !renewal.IsZero() {
 		waits = append(waits, max(renewal.Sub(p.seen.Now), time.Second))
 	}
-	if postponed := p.seen.Record.Postponed; postponed != nil {
-		waits = append(waits, postponed.RetryAt.Sub(p.seen.Now))
+	stored := p.seen.Record
+	for _, failed := range []*record.Rejection{stored.Postponed, stored.Rejected, cmp.Or(stored.Progress, &record.Progress{}).Failure} {
+		if failed != nil {
+			waits = append(waits, failed.RetryAt.Sub(p.seen.Now))
+		}
 	}
 	for _, found := range p.seen.Drifts {
 		waits = append(waits, found.Delay)

@@ -12,6 +12,8 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -29,10 +31,22 @@ type Engine struct {
 	// Actor is who the history and the Lease name. The default is the cluster's name for the caller.
 	Actor    string
 	Progress func(report.Progress)
+	// Fetch gets a chart that is not stored in the cluster. It is nil where nothing may be fetched.
+	Fetch func(context.Context, *addon.Definition, v1alpha1.ChartVersion) (*chart.Archive, error)
 	// LeaseDuration and SettleTime have defaults.
 	LeaseDuration, SettleTime time.Duration
 
 	mutex sync.Mutex
+}
+
+// With is the same engine for another catalogue.
+func (e *Engine) With(catalog addon.Catalog) *Engine {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return &Engine{
+		Cluster: e.Cluster, Catalog: catalog, Actor: e.Actor, Progress: e.progress, Fetch: e.Fetch,
+		LeaseDuration: e.LeaseDuration, SettleTime: e.SettleTime,
+	}
 }
 
 // Who names the caller.

@@ -39,8 +39,7 @@ func (r *Reconciler) Once(ctx context.Context, request desire.Request, deadline 
 	if wrote {
 		accepted, err = r.act(ctx, request, deadline)
 		if err != nil {
-			r.guardGate(ctx, err, deadline)
-			return Outcome{Accepted: accepted}, err
+			return Outcome{Accepted: accepted}, r.afterFailedWrite(ctx, p, err, deadline)
 		}
 		// A write counts once its effect is seen.
 		p, err = r.prepare(ctx, unlessAccepted(request, accepted))
@@ -56,7 +55,7 @@ func (r *Reconciler) Once(ctx context.Context, request desire.Request, deadline 
 		p, err = r.conclude(ctx, p, conclusion, deadline)
 	}
 	if err != nil {
-		return Outcome{Accepted: accepted}, err
+		return Outcome{Accepted: accepted}, r.relax(ctx, p, err)
 	}
 	if conclusion.GoesBack {
 		return p.unfinished(plan.RollingBack, "taking the change back", accepted), nil

@@ -34,7 +34,7 @@ func (r *Reconciler) prepare(ctx context.Context, request desire.Request) (pass,
 
 func (r *Reconciler) keepForNextPoll(p pass, concluded bool) {
 	resting := p.plan.Waiting == "" && len(p.plan.Steps) == 0 && !p.want.Certificate.Rotating && !p.seen.Kubernetes.Settling()
-	unasked := p.want.Request.Change == nil && p.want.Request.Pause == nil
+	unasked := p.want.Request.Change == nil && p.want.Request.Pause == nil && r.def.BuiltIn()
 	if r.policy.Caller == Command && (p.state == plan.Proving || p.state == plan.Steady) && resting && unasked && !concluded {
 		r.recent = &p
 	}
@@ -73,12 +73,15 @@ func (r *Reconciler) preflight(ctx context.Context, p pass) (pass, error) {
 	if p.want.Set != nil {
 		hash = kube.Digest(p.want.Set.Digest, p.seen.TakeOver != nil)
 	}
-	if hash == r.preflightHash || !r.worthChecking(p) {
+	refusals := p.plan.Refusals
+	if r.reader.Renderer.Coming != nil {
+		refusals = slices.DeleteFunc(slices.Clone(refusals), func(f addon.Finding) bool { return f.Code == addon.NeedUnmet })
+	}
+	if len(refusals) == 0 && (hash == r.preflightHash || !r.worthChecking(p)) {
 		return p, nil
 	}
 	denied, err := r.missingRights(ctx, p)
-	var refusals []addon.Finding
-	if err == nil && len(denied) == 0 && p.want.Set != nil {
+	if err == nil && len(denied)+len(refusals) == 0 && p.want.Set != nil {
 		refusals, err = act.DryRun(ctx, r.engine.Cluster, p.want, p.seen, p.plan.Steps)
 	}
 	switch {
@@ -91,7 +94,7 @@ func (r *Reconciler) preflight(ctx context.Context, p pass) (pass, error) {
 	case len(refusals) == 0:
 		r.preflightHash = hash
 		return p, nil
-	case p.want.Write == nil && p.seen.Record.Applied != nil && p.want.Installed != p.want.Set:
+	case p.want.Write == nil && p.want.Request.Definition == nil && p.seen.Record.Applied != nil && p.want.Installed != p.want.Set:
 		// The Addon asks for what cannot be, and what runs must still be maintained.
 		return r.observe(ctx, p.want.Request, &record.Rejection{Target: *p.want.Target, Cause: refusals[0]})
 	}
@@ -101,7 +104,10 @@ func (r *Reconciler) preflight(ctx context.Context, p pass) (pass, error) {
 
 // worthChecking is false where a refusal changes nothing: for the manager's repairs, and on the way back from a failure.
 func (r *Reconciler) worthChecking(p pass) bool {
-	if !p.plan.Runnable() || p.state == plan.Blocked || p.state == plan.RollingBack {
+	// An operation that is under way was checked when it began.
+	progress := p.seen.Record.Progress
+	underWay := progress != nil && progress.Failure == nil && p.want.Set != nil && progress.Digest == p.want.Set.Digest
+	if !p.plan.Runnable() || p.state == plan.Blocked || p.state == plan.RollingBack || underWay {
 		return false
 	}
 	return r.policy.Caller != Manager || slices.ContainsFunc(p.plan.Steps, func(s plan.Step) bool {
@@ -119,7 +125,7 @@ func (r *Reconciler) missingRights(ctx context.Context, p pass) (act.Denied, err
 		needs.AddSteps(hasAddon, plan.Predict(p.want, p.seen, p.plan).Steps)
 	}
 	if p.want.Request.Change != nil && !hasAddon {
-		api, err := r.engine.planAPI(ctx)
+		api, err := r.engine.planAPI(ctx, desire.AddonCRDID)
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,8 @@ import (
 	"addonctl.dev/addonctl/doctor/collect"
 	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -28,7 +30,7 @@ func (r *Reconciler) prove(ctx context.Context, p pass, deadline time.Time) (*pr
 	refused := p.state == plan.Blocked && p.want.Request.Change != nil
 	stopping := slices.ContainsFunc(p.plan.Steps, func(s plan.Step) bool { return s.Action == report.Wait })
 	switch {
-	case r.policy.NoProof, p.want.Installed == nil, p.want.Set == nil, refused, stopping:
+	case r.policy.NoProof, p.want.Installed == nil, p.want.Set == nil, refused, stopping, p.seen.Record.Progress != nil:
 		return nil, plan.Plan{}, nil
 	case p.want.Mode == desire.Unmanaged && r.policy.Caller == Manager:
 		return nil, plan.Plan{}, nil
@@ -62,6 +64,7 @@ func (r *Reconciler) gather(ctx context.Context, p pass, timeIsUp bool) (e plan.
 	}
 	e.Health, e.Timers = e.Aged(prove.Timeline{
 		Earlier: p.seen.Record.Faults, Began: began, Now: r.engine.Cluster.Now(), PatientFrom: r.patientFrom, TimeIsUp: timeIsUp,
+		Overdue: r.overdue(p, timeIsUp),
 	})
 	if !slices.ContainsFunc(e.Faults, prove.Fault.Broken) {
 		return e, nil
@@ -75,6 +78,16 @@ func (r *Reconciler) gather(ctx context.Context, p pass, timeIsUp bool) (e plan.
 	return e, nil
 }
 
+// overdue reports whether a change has used up its time. A command gives all of that time to one that it finds under way.
+func (r *Reconciler) overdue(p pass, timeIsUp bool) bool {
+	spec := p.seen.Record.Accepted
+	if p.state != plan.Proving || r.def.BuiltIn() && spec.Timeout == nil {
+		return false
+	}
+	spent := min(p.seen.Now.Sub(p.seen.Record.Applied.Since), p.seen.Now.Sub(r.began))
+	return spent > spec.ChangeTimeout() || timeIsUp && spec.Timeout == nil
+}
+
 // proveReadOnly proves once, and records nothing.
 func (r *Reconciler) proveReadOnly(ctx context.Context, p pass) (*prove.Health, error) {
 	if p.want.Installed == nil || p.seen.Record.Accepted.Off() {
@@ -86,8 +99,19 @@ func (r *Reconciler) proveReadOnly(ctx context.Context, p pass) (*prove.Health, 
 
 func (r *Reconciler) examine(ctx context.Context, p pass) (prove.Health, error) {
 	stored := p.seen.Record
+	var crds []*kube.Object
+	for _, crd := range p.want.CRDs {
+		if crd.Live != nil {
+			crds = append(crds, crd.Live)
+		}
+	}
 	return prove.Examine(ctx, r.engine.Cluster, p.want.Installed, prove.Options{
-		Live:      p.seen.Live,
+		Live: p.seen.Live,
+		CRDs: crds,
+		ScaledByOthers: func(ref addon.ObjectRef) bool {
+			yielded := p.seen.Yielded[ref]
+			return yielded != nil && drift.ReplicasDiffer(p.want.Installed.Find(ref), yielded)
+		},
 		Probation: !stored.Proven.Same(stored.Installed()) || len(stored.Fallbacks(p.seen.Now)) > 1,
 		Explain: func(ctx context.Context, proofs []report.Proof) addon.Report {
 			return r.explain(ctx, p.want.Installed.Namespace(), proofs)

@@ -46,7 +46,9 @@ type Reconciler struct {
 	preflightHash string
 	// patientFrom is the time of the last repair or outage. The wait for each fault starts again then.
 	patientFrom time.Time
-	checks      checks
+	// began is when a command started to wait. It is zero for the manager.
+	began  time.Time
+	checks checks
 	// warnings come from earlier plans. They are kept, since the next plan no longer sees their cause.
 	warnings []addon.Finding
 	// held are the objects that a command deleted while they had a finalizer.
@@ -56,7 +58,7 @@ type Reconciler struct {
 // NewReconciler makes a Reconciler.
 func (e *Engine) NewReconciler(def *addon.Definition, policy Policy) *Reconciler {
 	return &Reconciler{writer: writer{engine: e, name: def.Name}, def: def, policy: policy, reader: observe.Reader{
-		Cluster: e.Cluster, Catalog: e.Catalog, Renderer: &desire.Renderer{Cluster: e.Cluster, Def: def},
+		Cluster: e.Cluster, Catalog: e.Catalog, Renderer: &desire.Renderer{Cluster: e.Cluster, Def: def, Fetch: e.Fetch},
 		SettleTime: cmp.Or(e.SettleTime, defaultSettleTime),
 		// What the manager may not read must not keep it from guarding the gate, and from saying so.
 		Lenient:    policy.Caller != Command,

@@ -60,18 +60,23 @@ func (e *Engine) setStatus(ctx context.Context, seen *v1alpha1.Addon, status v1a
 	return next, nil
 }
 
+func failureOf(def *addon.Definition, cause error) addon.Finding {
+	if explained := new(report.FindingError); errors.As(cause, &explained) {
+		return explained.Finding
+	}
+	return addon.Finding{
+		Code: addon.ReconcileFailed, Severity: addon.Error, Object: desire.AddonRef(def), Message: cause.Error(),
+		Remedy: "cure what the message names, then: addonctl reconcile " + shell.Quote(def.Name),
+	}
+}
+
 // reportFailure keeps a pass that fails from leaving the phase at Ready. It needs nothing but the Addon.
 func (r *Reconciler) reportFailure(ctx context.Context, cause error) {
-	finding := addon.Finding{
-		Code: addon.ReconcileFailed, Severity: addon.Error, Object: desire.AddonRef(r.def), Message: cause.Error(),
-		Remedy: "cure what the message names, then: addonctl reconcile " + shell.Quote(r.def.Name),
-	}
-	var explained *report.FindingError
+	finding := failureOf(r.def, cause)
 	switch {
 	case ctx.Err() != nil, errors.As(cause, new(*report.InputError)), errors.As(cause, new(*kube.BusyError)):
 		return
-	case errors.As(cause, &explained):
-		finding = explained.Finding
+	case errors.As(cause, new(*report.FindingError)):
 	case apierrors.IsForbidden(cause) && r.policy.Caller != Manager:
 		return // One user's lack of rights says nothing of the add-on.
 	case apierrors.IsForbidden(cause):
@@ -99,7 +104,8 @@ func (e *Engine) UnknownAddons(ctx context.Context, mark bool) ([]report.Addon, 
 		s := judge.Failure(a.Name, addon.Finding{
 			Code: addon.UnknownAddon, Severity: addon.Error, Object: addon.ObjectRef{Kind: v1alpha1.Kind, Name: a.Name},
 			Message: fmt.Sprintf("this addonctl has no add-on of that name; did you mean %q?", suggest.Nearest(a.Name, e.Catalog.Names())),
-			Remedy:  "use a newer addonctl, or create it under the right name and: kubectl delete addon " + shell.Quote(a.Name),
+			Remedy: "give it an AddonDefinition, use a newer addonctl, or create it under the right name and: kubectl delete addon " +
+				shell.Quote(a.Name),
 		})
 		s.Addon.Managed = true
 		unknown = append(unknown, s.Addon)
@@ -116,7 +122,11 @@ func (e *Engine) UnknownAddons(ctx context.Context, mark bool) ([]report.Addon, 
 // Report proves an add-on afresh and changes nothing. What the caller may not read or prove is said, and is no failure.
 func (e *Engine) Report(ctx context.Context, def *addon.Definition) (report.Addon, error) {
 	r := e.NewReconciler(def, Policy{Caller: Viewer, NoProof: true})
+	r.reader.Renderer.Fetch = nil
 	p, err := r.observe(ctx, desire.Request{}, nil)
+	if err != nil && !def.BuiltIn() && !unavailable(err) && ctx.Err() == nil {
+		return judge.Failure(def.Name, failureOf(def, e.Explain(err))).Addon, nil // One chart hides no other add-on's status.
+	}
 	if err != nil {
 		return report.Addon{}, err
 	}
@@ -128,7 +138,7 @@ func (e *Engine) Report(ctx context.Context, def *addon.Definition) (report.Addo
 	if health != nil && !slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Proof == "" }) {
 		checked = r.explain(ctx, p.want.Installed.Namespace(), health.Proofs)
 	}
-	others := slices.Concat(e.managerFindings(ctx, p.seen.Addon), checked.Findings)
+	others := slices.Concat(e.managerFindings(ctx, p.seen.Addon), checked.Findings, p.plan.Refusals)
 	state := judge.Report(p.state, p.want, p.seen, p.plan, health, others).Addon
 	state.Skipped = slices.Concat(checked.Skipped, state.Skipped)
 	return state, nil

@@ -31,6 +31,12 @@ type task struct {
 	Job
 	reconciler *Reconciler
 	first      pass
+	// failure is why no pass could be prepared.
+	failure error
+	// after are the tasks that must be done before this one starts.
+	after []*task
+	// prepared and done are closed at those moments.
+	prepared, done chan struct{}
 }
 
 // prepareAll plans and checks every job, and those of the add-ons that they need, before any of them writes.
@@ -48,15 +54,24 @@ func (e *Engine) prepareAll(ctx context.Context, run Run, deadline time.Time) ([
 			if earlier := byAddon[job.Def]; earlier != nil && (job.Request.Change == nil || earlier.Request.Change != nil) {
 				continue
 			}
-			t := &task{Job: job, reconciler: e.NewReconciler(job.Def, run.Policy)}
+			job.Request.DryRun = run.DryRun
+			t := &task{Job: job, reconciler: e.NewReconciler(job.Def, run.Policy), prepared: make(chan struct{}), done: make(chan struct{})}
 			byAddon[job.Def] = t
 			running.Go(func() {
+				defer close(t.prepared)
+				mutex.Lock()
+				others := slices.Collect(maps.Values(byAddon))
+				mutex.Unlock()
+				t.reconciler.reader.Renderer.Coming = t.coming(others)
 				err := retry(ctx, deadline, func() error { return t.prepare(ctx, deadline, begin) })
 				if err != nil && !run.DryRun {
 					t.reconciler.reportFailure(ctx, err)
 				}
 				mutex.Lock()
 				defer mutex.Unlock()
+				if !run.Together && !job.Def.BuiltIn() && err != nil && ctx.Err() == nil {
+					t.failure, err = e.Explain(err), nil // One chart holds up no other add-on.
+				}
 				errs = append(errs, err)
 			})
 		}
@@ -67,12 +82,27 @@ func (e *Engine) prepareAll(ctx context.Context, run Run, deadline time.Time) ([
 		return nil, e.allMissingRights(ctx, run.Jobs, errs[i])
 	}
 	inCatalogOrder := func(a, b *task) int { return slices.Index(e.Catalog, a.Def) - slices.Index(e.Catalog, b.Def) }
-	return slices.SortedFunc(maps.Values(byAddon), inCatalogOrder), errors.Join(errs...)
+	tasks := slices.SortedFunc(maps.Values(byAddon), inCatalogOrder)
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	order(slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.failure != nil }))
+	for _, t := range tasks {
+		if t.reconciler.reader.Renderer.Coming == nil || len(t.after) > 0 || t.failure != nil {
+			continue
+		}
+		// No other job brings what it needs, so it is planned with the cluster as it is.
+		t.startOver()
+		if err := retry(ctx, deadline, func() error { return t.prepare(ctx, deadline, func([]Job) {}) }); err != nil {
+			return nil, err
+		}
+	}
+	return tasks, nil
 }
 
 // prepare starts the providers' jobs as soon as they are known.
 func (t *task) prepare(ctx context.Context, deadline time.Time, begin func([]Job)) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, max(time.Minute, time.Until(deadline)))
 	defer cancel()
 	r := t.reconciler
 	// Planning for a version that is about to change would make two revisions where one does.
@@ -128,6 +158,9 @@ func (t *task) predict(result *report.Result) {
 	if want.Mode != desire.Unmanaged && s.Addon.Phase != v1alpha1.PhaseBlocked {
 		result.Documents = append(result.Documents, plan.Document(t.Def, record.Spec{}.Over(want.Accepted)))
 	}
+	if !t.Def.BuiltIn() && s.Addon.Phase != v1alpha1.PhaseBlocked {
+		result.Definitions = append(result.Definitions, *plan.Definition(t.Def))
+	}
 }
 
 // allMissingRights names every verb at once for a caller who may not even read.
@@ -138,6 +171,9 @@ func (e *Engine) allMissingRights(ctx context.Context, jobs []Job, cause error) 
 	}
 	var needs act.Needs
 	for _, job := range jobs {
+		if !job.Def.BuiltIn() {
+			return cause
+		}
 		spec := cmp.Or(job.Request.Change, &desire.Change{}).Apply(record.Spec{}, record.Spec{}).Over(record.Spec{})
 		choice, err := upgrade.Choose(job.Def, addon.AutoVersion, kubernetes, "")
 		if err != nil {
@@ -157,7 +193,7 @@ func (e *Engine) allMissingRights(ctx context.Context, jobs []Job, cause error) 
 
 // providers lists the add-ons that must run for this one's sake. It never overrides an explicit false.
 func (r *Reconciler) providers(ctx context.Context, p pass) ([]Job, error) {
-	if r.policy.OnePass || p.want.Mode != desire.Managed || p.state == plan.Blocked {
+	if r.policy.OnePass || p.want.Mode != desire.Managed || p.state == plan.Blocked && len(p.seen.UnmetNeeds) == 0 {
 		return nil, nil
 	}
 	// An update changes the settings of one add-on, and nothing else.
@@ -165,6 +201,9 @@ func (r *Reconciler) providers(ctx context.Context, p pass) ([]Job, error) {
 	var jobs []Job
 	for _, need := range p.seen.Unmet {
 		def := r.engine.Catalog.Find(need.Addon)
+		if p.want.Target == nil {
+			break
+		}
 		spec, managed, err := observe.Intent(ctx, r.engine.Cluster, def)
 		switch {
 		case err != nil:

@@ -66,8 +66,17 @@ type waiter struct {
 
 // finish passes until nothing is left to wait for, and sums that up.
 func (t *task) finish(ctx context.Context, deadline time.Time, othersFailed *atomic.Bool) ending {
+	if t.failure != nil {
+		return ending{Status: judge.Failure(t.Def.Name, failureOf(t.Def, t.failure)), end: failed}
+	}
+	if len(t.after) > 0 {
+		t.startOver()
+	}
 	w := &waiter{Reconciler: t.reconciler, request: t.Request, deadline: deadline, last: t.first.unfinished(t.first.state, "", false)}
-	w.recent = &t.first
+	if len(t.after) == 0 {
+		w.recent = &t.first
+	}
+	w.began = w.engine.Cluster.Now()
 	how, err := w.wait(ctx, othersFailed)
 	e := ending{Status: w.last.Status, end: how, err: err}
 	enables := t.Request.Change != nil && ptr.Deref(t.Request.Change.Enabled, false)
@@ -108,7 +117,7 @@ func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, erro
 	for reported := ""; ; {
 		expired := time.Now().After(w.deadline)
 		// The other's cause may be this one's too, so it gets one more pass, with fresh checks.
-		lastPass := othersFailed.Load() && !w.mustFinish()
+		lastPass := othersFailed.Load() && !w.mustFinish() && w.def.BuiltIn()
 		if lastPass {
 			w.checks = checks{}
 		}

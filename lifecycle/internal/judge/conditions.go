@@ -21,7 +21,7 @@ func (s Status) ForAddon(seen *observe.Observed) v1alpha1.AddonStatus {
 	status := s.over(seen.Addon)
 	status.Version, status.KubernetesVersion = s.Addon.Version, seen.Kubernetes.Settled.String()
 	if !seen.Record.FromNewerBuild() {
-		status.Effective = new(record.Spec{}.Over(seen.Record.Accepted).API())
+		status.Effective = new(s.secrets.Spec(record.Spec{}.Over(seen.Record.Accepted)).API())
 	}
 	return status
 }

@@ -53,7 +53,7 @@ func fromRecord(seen *observe.Observed, said []addon.Finding) []addon.Finding {
 			add(addon.EvictionsPaused, addon.Warning, "evictions are paused, "+by, "addonctl resume "+name)
 		}
 	}
-	if applied := r.Applied; applied != nil {
+	if applied := r.Applied; applied != nil && seen.Def.BuiltIn() {
 		pins := values.ImagePins(applied.Spec.Values)
 		for _, key := range slices.Sorted(maps.Keys(pins)) {
 			if !strings.Contains(pins[key], applied.Version) {
@@ -118,4 +118,28 @@ func closedGate(want *desire.Desired, seen *observe.Observed) []addon.Finding {
 		Code: addon.ChangePending, Severity: addon.Warning, Object: desire.AddonRef(seen.Def),
 		Message: "no pass has seen the webhook work yet, so nothing may be evicted", Remedy: "addonctl reconcile " + shell.Quote(seen.Def.Name),
 	}}
+}
+
+// ofDeclared says what Ready means without a proof, and why a change that has failed is not taken back.
+func ofDeclared(seen *observe.Observed, stalled bool) []addon.Finding {
+	var findings []addon.Finding
+	r, name := seen.Record, shell.Quote(seen.Def.Name)
+	if seen.Def.BuiltIn() || r.Applied == nil {
+		return nil
+	}
+	if len(seen.Def.Proofs) == 0 && seen.Def.Flaw == "" {
+		findings = append(findings, addon.Finding{
+			Code: addon.NoProof, Severity: addon.Info, Object: desire.AddonRef(seen.Def),
+			Message: "no proof is declared, so Ready says only that its objects are current and its webhooks and APIs have pods behind them",
+			Remedy:  "add proofs to the AddonDefinition " + name,
+		})
+	}
+	if stalled && r.Proven != nil && !r.Proven.Same(r.Installed()) && r.Barrier.Bars(r.Proven.Version, r.Proven.Frozen.Chart) {
+		findings = append(findings, addon.Finding{
+			Code: addon.RollbackUnsafe, Severity: addon.Error, Object: desire.AddonRef(seen.Def),
+			Message: fmt.Sprintf("the change is not taken back to %s, since %s", r.Proven.Version, r.Barrier.Reason),
+			Remedy:  "cure the fault and go forward, or if the older chart can work with that: addonctl rollback " + name + " --force",
+		})
+	}
+	return findings
 }

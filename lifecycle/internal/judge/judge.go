@@ -25,6 +25,8 @@ type Status struct {
 	Waiting string
 	// Probing says that a proof has only just failed, and that the next one decides on the gate.
 	Probing bool
+
+	secrets desire.Secrets
 }
 
 // Failed reports whether the add-on is not what it was asked to be.
@@ -33,7 +35,7 @@ func (s Status) Failed() bool { return s.Stalled || addon.HasError(s.Addon.Findi
 // Judge sums up a pass. next is what is left to do, and health is nil when no proof ran.
 func Judge(state plan.State, want *desire.Desired, seen *observe.Observed, next plan.Plan, health *prove.Health) Status {
 	found := summarize(seen, health)
-	s := Status{Addon: describe(want, seen, health), Waiting: waitingFor(state, want, seen, next)}
+	s := Status{Addon: describe(want, seen, health), Waiting: waitingFor(state, want, seen, next), secrets: want.Secrets()}
 	s.Addon.Phase = phase(state, want, found.condition, s.Waiting)
 	switch {
 	case state == plan.Blocked:
@@ -58,6 +60,8 @@ func Judge(state plan.State, want *desire.Desired, seen *observe.Observed, next 
 	if health == nil {
 		s.Add(closedGate(want, seen)...)
 	}
+	s.Add(ofDeclared(seen, s.Stalled)...)
+	s.Waiting = s.secrets.Text(s.Waiting)
 	if seen.Record.RepairPaused() {
 		s.pointToResume()
 	}
@@ -109,6 +113,7 @@ func Manager(name string, set *desire.Set, health *prove.Health) report.Addon {
 // Add adds findings that are not there yet, and keeps the gravest first.
 func (s *Status) Add(findings ...addon.Finding) {
 	for _, finding := range findings {
+		finding = s.secrets.Finding(finding)
 		if !slices.Contains(s.Addon.Findings, finding) {
 			s.Addon.Findings = append(s.Addon.Findings, finding)
 		}
@@ -134,7 +139,7 @@ func describe(want *desire.Desired, seen *observe.Observed, health *prove.Health
 		Name: seen.Def.Name, Enabled: spec.On() || want.Accepted.On() && hasAddon,
 		Managed: want.Mode != desire.Unmanaged && (hasAddon || spec.On()),
 		Paused:  r.RepairPaused(), EvictionsPaused: r.EvictionsPaused(), EvictionsHeld: r.Held != nil,
-		Values: spec.Values, Components: []report.Component{}, Findings: []addon.Finding{},
+		Values: want.Secrets().Values(spec.Values), Components: []report.Component{}, Findings: []addon.Finding{},
 	}
 	if r.Applied != nil {
 		a.Version, a.Namespace = r.Applied.Version, r.Applied.Spec.Namespace
@@ -143,7 +148,13 @@ func describe(want *desire.Desired, seen *observe.Observed, health *prove.Health
 		a.CertificateExpires = &expires
 	}
 	if health != nil {
-		a.Components, a.Proofs = append(a.Components, health.Components...), health.Proofs
+		a.Components, a.Proofs = append(a.Components, health.Components...), slices.Clone(health.Proofs)
+	}
+	for i, component := range a.Components {
+		a.Components[i].Image = want.Secrets().Text(component.Image)
+	}
+	for i, proof := range a.Proofs {
+		a.Proofs[i].Detail = want.Secrets().Text(proof.Detail)
 	}
 	return a
 }

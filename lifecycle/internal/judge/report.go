@@ -83,7 +83,7 @@ func missing(want *desire.Desired, seen *observe.Observed) []addon.Finding {
 	var findings []addon.Finding
 	for _, id := range seen.Missing {
 		o := want.Set.Find(id.ObjectRef)
-		expected := o != nil && !kube.Is(o, kube.Deployment) && (desire.WaitsFor(o) == "" || seen.Record.GateOpen)
+		expected := o != nil && !kube.Is(o, kube.Deployment) && !desire.Expires(o) && (desire.WaitsFor(o) == "" || seen.Record.GateOpen)
 		if expected && want.Installed == want.Set {
 			findings = append(findings, drifted(addon.Error, id.ObjectRef, "it was deleted"))
 		}

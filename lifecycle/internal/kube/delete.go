@@ -3,8 +3,10 @@ package kube
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -14,6 +16,9 @@ import (
 // Delete removes exactly the object that was read, and not a newer one of the same name.
 // A finalizer may hold it for ever, so one that has any is deactivated first.
 func Delete(ctx context.Context, c client.Client, live *Object) error {
+	if err := keepClaims(ctx, c, live); err != nil {
+		return err
+	}
 	if len(live.GetFinalizers()) > 0 {
 		if err := deactivate(ctx, c, live); err != nil || Terminating(live) {
 			return err
@@ -78,4 +83,33 @@ func DeleteAndWait(ctx context.Context, c client.Client, live *Object) error {
 		return err
 	}
 	return AwaitGone(ctx, c, live)
+}
+
+// keepClaims keeps the claims of a StatefulSet from being deleted with it.
+func keepClaims(ctx context.Context, c client.Client, live *Object) error {
+	policy, _, _ := unstructured.NestedString(live.Object, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted")
+	if !Is(live, StatefulSet) || len(Maps(live.Object, "spec", "volumeClaimTemplates")) == 0 {
+		return nil
+	}
+	if policy == string(appsv1.DeletePersistentVolumeClaimRetentionPolicyType) {
+		retain := []byte(`{"spec": {"persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Retain"}}}`)
+		if err := c.Patch(ctx, live.DeepCopy(), client.RawPatch(types.MergePatchType, retain)); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+	}
+	// Its controller would do this too, but perhaps not before the StatefulSet is gone.
+	var claims corev1.PersistentVolumeClaimList
+	if err := c.List(ctx, &claims, client.InNamespace(live.GetNamespace())); err != nil {
+		return err
+	}
+	for _, claim := range claims.Items {
+		owners := len(claim.OwnerReferences)
+		claim.OwnerReferences = slices.DeleteFunc(claim.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == live.GetUID() })
+		if len(claim.OwnerReferences) < owners {
+			if err := c.Update(ctx, &claim); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -83,6 +84,16 @@ func List(ctx context.Context, c client.Reader, kind schema.GroupVersionKind, op
 		objects[i] = &list.Items[i]
 	}
 	return objects, nil
+}
+
+// GetMetadata is Get without the object's content.
+func GetMetadata(ctx context.Context, c client.Reader, id ID) (*Object, error) {
+	partial := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: id.APIVersion, Kind: id.Kind}}
+	err := c.Get(ctx, client.ObjectKey{Namespace: id.Namespace, Name: id.Name}, partial)
+	if err != nil {
+		return nil, client.IgnoreNotFound(fmt.Errorf("read %s: %w", id, err))
+	}
+	return From(partial, Kind{GroupVersionKind: schema.FromAPIVersionAndKind(id.APIVersion, id.Kind)}), nil
 }
 
 // From converts a typed object.

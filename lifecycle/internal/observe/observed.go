@@ -5,12 +5,15 @@
 package observe
 
 import (
+	"cmp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
@@ -40,6 +43,9 @@ type Own struct {
 	// Unread lists what the caller may not read.
 	Unread []string
 
+	// home is the namespace of our release, and ownsRelease says that every object marked as that release's is ours.
+	home        string
+	ownsRelease bool
 	// inventory and carried are set for a take-over.
 	inventory *adopt.Inventory
 	carried   addon.Carried
@@ -71,11 +77,30 @@ type Observed struct {
 	Dependents []addon.ObjectRef
 	// AccountUsers names others' workloads by their ServiceAccount. It is read only before an account of ours goes.
 	AccountUsers map[string]addon.ObjectRef
+	// Yielded holds each wanted object that takes some of its fields from the live one.
+	Yielded desire.Objects
+
+	// The rest is set only for a declared add-on.
+
+	// Definition is the live AddonDefinition, and Unstored are the charts that the cluster lacks. Both are read only for a write.
+	Definition *kube.Object
+	Unstored   []*chart.Archive
+	// ValuesSecret is the live one of the name that a release's values are put under.
+	ValuesSecret *kube.Object
+	// Consent lists others' objects that the user lets the add-on take over.
+	Consent []types.UID
+	// Hooks are the live objects with the names of the hooks, and HookLogs the end of the log of each that has failed.
+	Hooks    desire.Objects
+	HookLogs map[addon.ObjectRef]string
+	// UnmetNeeds forbid a change.
+	UnmetNeeds []addon.Finding
 }
 
 // Namespace is the state of the namespace that an add-on runs in. The zero Namespace is there.
 type Namespace struct {
 	Missing bool
+	// Live is nil for kube-system, unless its labels matter.
+	Live *kube.Object
 	// Terminating is the namespace, if it is being deleted.
 	Terminating *kube.Object
 }
@@ -128,7 +153,23 @@ type Undo struct {
 }
 
 // Ours returns the live object of that name, if it is ours.
-func (o *Own) Ours(ref addon.ObjectRef) *kube.Object { return o.Live.Ours(o.Def, ref) }
+func (o *Own) Ours(ref addon.ObjectRef) *kube.Object {
+	live := o.Live.Ours(o.Def, ref)
+	if live == nil || o.Def.BuiltIn() {
+		return live
+	}
+	// Anyone's release may have the name of a declared add-on.
+	owner, released := helm.Owner(live)
+	if released && (owner.Namespace != o.home || !o.ownsRelease && live.GetLabels()[addon.AddonLabel] != o.Def.Name) {
+		return nil
+	}
+	return live
+}
+
+// ToWrite is a wanted object with the fields that are left to others.
+func (o *Observed) ToWrite(want *kube.Object) *kube.Object {
+	return cmp.Or(o.Yielded[kube.Ref(want)], want)
+}
 
 // Undoing reports whether a take-over is being undone.
 func (o *Observed) Undoing() bool { return o.TakeOver != nil && o.TakeOver.Undo != nil }

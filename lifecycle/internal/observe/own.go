@@ -6,8 +6,9 @@ import (
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
-	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -24,9 +25,12 @@ func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own
 	if err != nil {
 		return nil, err
 	}
+	if !r.Def.BuiltIn() && r.Record.Accepted.Enabled == nil {
+		r.Record.Accepted.Namespace = r.Def.Namespace()
+	}
 	fitted := ""
 	if r.Record.Applied != nil {
-		fitted = r.Record.Applied.Kubernetes
+		fitted, r.home = r.Record.Applied.Kubernetes, r.Record.Applied.Spec.Namespace
 	}
 	r.Kubernetes, err = r.settler.settle(ctx, r.Cluster, r.Kubernetes.Seen, fitted, r.SettleTime)
 	if err != nil {
@@ -85,7 +89,7 @@ func (r *reading) readRecorded(ctx context.Context, request desire.Request) erro
 			reads = append(reads, r.object(kube.Named(kube.CRD, "", name)))
 		}
 	}
-	if err := r.all(ctx, reads...); err != nil || !request.TakeOver && r.Record.TakeOver == nil {
+	if err := r.all(ctx, reads...); err != nil || !r.Def.BuiltIn() || !request.TakeOver && r.Record.TakeOver == nil {
 		return err
 	}
 	err := r.discover(ctx)
@@ -112,15 +116,26 @@ func (r *reading) readWorkloads(ctx context.Context) error {
 	if r.Record.Applied == nil {
 		return nil
 	}
+	kinds := []kube.Kind{kube.Deployment}
+	if !r.Def.BuiltIn() {
+		kinds = append(kinds, kube.DaemonSet, kube.StatefulSet)
+	}
 	return r.all(ctx, func(ctx context.Context) error {
-		var workloads appsv1.DeploymentList
-		ours := client.MatchingLabels{addon.AddonLabel: r.Def.Name}
-		err := r.Cluster.List(ctx, &workloads, client.InNamespace(r.Record.Applied.Spec.Namespace), ours)
-		for _, d := range workloads.Items {
-			live := kube.From(&d, kube.Deployment)
-			r.Live[kube.Ref(live)] = live
+		for _, kind := range kinds {
+			workloads := &unstructured.UnstructuredList{}
+			workloads.SetGroupVersionKind(kind.GroupVersionKind)
+			ours := client.MatchingLabels{addon.AddonLabel: r.Def.Name}
+			if err := r.Cluster.List(ctx, workloads, client.InNamespace(r.home), ours); err != nil {
+				return err
+			}
+			for _, live := range workloads.Items {
+				// An operator may copy our label onto the workloads that it makes.
+				if metav1.GetControllerOf(&live) == nil {
+					r.Live[kube.Ref(&live)] = &live
+				}
+			}
 		}
-		return err
+		return nil
 	})
 }
 
@@ -142,7 +157,7 @@ func (o *Own) Input(request desire.Request) (desire.Input, error) {
 	if o.Addon == nil {
 		return in, nil
 	}
-	spec, err := record.SpecOf(o.Addon.Spec)
+	spec, err := record.SpecOf(o.Def, o.Addon.Spec)
 	if err != nil {
 		return in, fmt.Errorf("%s: %w", desire.AddonRef(o.Def), err)
 	}
@@ -171,7 +186,7 @@ func Intent(ctx context.Context, c client.Reader, def *addon.Definition) (spec r
 	}
 	found, err := Addon(ctx, c, def.Name)
 	if found != nil {
-		spec, err = record.SpecOf(found.Spec)
+		spec, err = record.SpecOf(def, found.Spec)
 	}
 	return spec.Over(stored.Accepted), found != nil, err
 }

@@ -51,11 +51,15 @@ type reading struct {
 	mutex        sync.Mutex
 }
 
+// parallelReads keeps a large chart within what the API server queues for one caller.
+const parallelReads = 32
+
 type read func(context.Context) error
 
 // all runs reads side by side.
 func (r *reading) all(ctx context.Context, reads ...read) error {
 	var group errgroup.Group
+	group.SetLimit(parallelReads)
 	for _, read := range reads {
 		group.Go(func() error {
 			err := read(ctx)
@@ -92,8 +96,14 @@ func (reader *Reader) Observe(ctx context.Context, own *Own, want *desire.Desire
 	if len(want.Blockers) > 0 || own.Stored.State == record.Withheld {
 		return &r.Observed, nil
 	}
+	if want.Set != nil {
+		r.home = want.Set.Namespace()
+	}
 	if err := r.readWanted(ctx); err != nil || len(r.Unread) > 0 || want.Mode != desire.Managed {
 		return &r.Observed, err
+	}
+	if !r.Def.BuiltIn() {
+		return &r.Observed, r.readDeclared(ctx)
 	}
 	if err := r.readRelease(ctx); err != nil {
 		return nil, err

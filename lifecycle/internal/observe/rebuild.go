@@ -15,6 +15,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
@@ -67,6 +68,12 @@ func (r *reading) recordHasChanged(ctx context.Context) (bool, error) {
 func (r *reading) findInstall(ctx context.Context) (running *record.Target, err error) {
 	def := r.Def
 	name := helm.Name{Namespace: record.Spec{}.Over(r.Record.Accepted).Namespace, Name: def.Release()}
+	if !def.BuiltIn() && r.Record.Accepted.Enabled == nil {
+		name.Namespace = def.Namespace()
+	}
+	if r.Addon != nil && !def.BuiltIn() {
+		name.Namespace = cmp.Or(r.Addon.Spec.Namespace, name.Namespace)
+	}
 	if applied := r.Record.Applied; applied != nil {
 		name.Namespace = applied.Spec.Namespace
 	}
@@ -74,8 +81,11 @@ func (r *reading) findInstall(ctx context.Context) (running *record.Target, err 
 	if err != nil && !apierrors.IsForbidden(err) {
 		return nil, err
 	}
-	if head := helm.Last(r.Revisions); head.Installed() {
+	if head := helm.Last(r.Revisions); head.Installed() && (def.BuiltIn() || helm.MadeFor(r.Revisions) == def.Name) {
 		return &record.Target{Spec: record.Spec{Namespace: name.Namespace}}, nil
+	}
+	if !def.BuiltIn() {
+		return nil, nil // Without a revision nothing says which chart its objects come from.
 	}
 	var workloads appsv1.DeploymentList
 	if err := r.Cluster.List(ctx, &workloads, client.MatchingLabels{addon.AddonLabel: def.Name}); err != nil {
@@ -107,7 +117,10 @@ func (r *reading) recoverFromStatus() {
 	}
 	status := r.Addon.Status
 	if status.Effective != nil {
-		if effective, err := record.SpecOf(*status.Effective); err == nil {
+		if effective, err := record.SpecOf(r.Def, *status.Effective); err == nil {
+			if desire.HoldsHidden(effective) {
+				effective.Values, effective.Patches, effective.ExtraObjects = nil, nil, nil
+			}
 			r.Record.Accepted = effective
 		}
 	}
@@ -125,7 +138,8 @@ func (r *reading) recoverFromStatus() {
 func (r *reading) rebuild(ctx context.Context, running *record.Target) error {
 	old, head := r.Record, helm.Last(r.Revisions)
 	r.Record = record.Record{Accepted: old.Accepted, Pause: old.Pause, Objects: old.Objects, Serial: max(old.Serial, head.Serial)}
-	if running == nil && old.Applied == nil {
+	r.Record.Barrier, r.Record.KeptSecrets, r.Record.Sensitive = old.Barrier, old.KeptSecrets, old.Sensitive
+	if running == nil && (old.Applied == nil || !r.Def.BuiltIn()) {
 		return nil
 	}
 	target, err := r.recoverTarget(*cmp.Or(running, old.Installed()), old)
@@ -147,6 +161,9 @@ func (r *reading) rebuild(ctx context.Context, running *record.Target) error {
 		return nil
 	}
 	r.Record.Objects = merged(r.Record.Objects, set.IDs())
+	if set.Declared != nil {
+		r.Record.KeptSecrets = merged(r.Record.KeptSecrets, set.Declared.KeptSecrets)
+	}
 	for _, gated := range set.Gated {
 		live, err := kube.Get(ctx, r.Cluster, kube.Identify(gated))
 		if err != nil {
@@ -198,8 +215,7 @@ func (r *reading) recoverTarget(running record.Target, old record.Record) (recor
 		if head.Serial < helm.Last(r.Revisions).Serial && r.Addon != nil {
 			break
 		}
-		spec.Version, spec.Values = revision.Note.Constraint, values.Normalize(revision.Chart.Values)
-		return record.Target{Spec: spec, Version: revision.Chart.AppVersion, Kubernetes: revision.Note.Kubernetes, Digest: head.Digest()}, nil
+		return TargetOf(r.Def, spec, revision.Note, revision.Chart.AppVersion, revision.Chart.Values, head.Digest())
 	}
 	target := record.Target{Spec: spec, Kubernetes: r.Kubernetes.Seen.String()}
 	if old.Applied != nil {
@@ -208,6 +224,26 @@ func (r *reading) recoverTarget(running record.Target, old record.Record) (recor
 	if r.Addon != nil {
 		target.Version = cmp.Or(r.Addon.Status.Version, target.Version)
 	}
-	target.Version = cmp.Or(target.Version, r.Def.Versions[0].Number)
+	if target.Version == "" && len(r.Def.Versions) > 0 {
+		target.Version = r.Def.Versions[0].Number
+	}
 	return target, nil
+}
+
+// TargetOf is what one of our revisions was deployed for. The spec gives what the revision does not hold.
+func TargetOf(def *addon.Definition, spec record.Spec, note helm.Note, version string, all map[string]any, digest string) (record.Target, error) {
+	spec.Version, spec.Values = note.Constraint, values.Normalize(all)
+	spec.ValuesFrom, spec.Patches, spec.ExtraObjects = nil, nil, nil
+	target := record.Target{Spec: spec, Version: version, Kubernetes: note.Kubernetes, Digest: digest, Basis: note.Basis}
+	if note.Declared != nil {
+		target.Version, target.Frozen = note.Declared.Row.Version, note.Declared.Frozen
+	}
+	if note.Spec == nil {
+		return target, nil
+	}
+	// The revision's values include what valuesFrom has read, which must not reach the Addon.
+	own, err := record.SpecOf(def, *note.Spec)
+	spec.Values = nil
+	target.Spec = own.Over(spec)
+	return target, err
 }

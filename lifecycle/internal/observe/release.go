@@ -22,7 +22,8 @@ func (r *reading) readRelease(ctx context.Context) (err error) {
 	r.Release.Unserved = map[schema.GroupVersionKind]string{}
 	for _, head := range slices.Backward(r.Revisions) {
 		// Helm works from the newest revision and from the deployed one.
-		if head.Revision == r.Release.Head.Revision || head.Deployed() {
+		underWay := !r.Def.BuiltIn() && r.want.Set != nil && head.Begun(r.want.Set.Digest)
+		if !underWay && (head.Revision == r.Release.Head.Revision || head.Deployed()) {
 			if err := r.readRevision(ctx, head); err != nil {
 				return err
 			}
@@ -59,16 +60,21 @@ func (r *reading) readRevision(ctx context.Context, head helm.Head) error {
 // readUnrecorded reads an object that only a stored manifest names, such as one that someone's helm upgrade added.
 func (r *reading) readUnrecorded(ctx context.Context, stored *kube.Object) error {
 	id := kube.Identify(stored)
-	if apiVersion, unserved := replacement(r.Cluster, stored, r.Kubernetes); unserved {
+	// A chart's own CRD may be missing for a moment, which is no reason to drop its objects from a revision.
+	apiVersion, unserved := upgrade.Removed(id.APIVersion, id.Kind, r.Kubernetes.Seen)
+	if r.Def.BuiltIn() {
+		apiVersion, unserved = replacement(r.Cluster, stored, r.Kubernetes)
+	}
+	if unserved {
 		r.Release.Unserved[stored.GroupVersionKind()], id.APIVersion = apiVersion, apiVersion
 	}
 	known := r.want.Wants(id.ObjectRef) || r.Record.Names(id.ObjectRef)
-	if known || id.APIVersion == "" || id.Kind == kube.CRD.Kind || stored.GetAnnotations()["helm.sh/resource-policy"] == "keep" {
+	if known || id.APIVersion == "" || id.Kind == kube.CRD.Kind {
 		return nil
 	}
 	id.Namespace = cmp.Or(id.Namespace, r.Release.Head.Release.Namespace) // The client ignores it for a kind that has none.
 	live, err := kube.Get(ctx, r.Cluster, id)
-	if live == nil {
+	if live == nil || r.want.Wants(kube.Ref(live)) || r.Record.Names(kube.Ref(live)) {
 		return err
 	}
 	if owner, owned := helm.Owner(live); !owned || owner == r.Release.Head.Release {

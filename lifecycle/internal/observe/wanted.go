@@ -12,6 +12,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
@@ -19,6 +20,9 @@ import (
 // readWanted reads what the desired state names beyond the record.
 func (r *reading) readWanted(ctx context.Context) error {
 	reads := []read{r.readHead, r.discoverIfChanged}
+	if !r.Def.BuiltIn() {
+		reads = []read{r.readHead, r.readDefinition}
+	}
 	wanted := r.want.IDs()
 	if r.want.Set != nil {
 		reads = append(reads, r.readNamespace, r.readNeeds)
@@ -60,11 +64,11 @@ func (r *reading) readHead(ctx context.Context) (err error) {
 }
 
 func (r *reading) readNamespace(ctx context.Context) error {
-	if r.want.Set.Namespace() == kube.HomeNamespace {
+	if r.want.Set.Namespace() == kube.HomeNamespace && len(r.want.Accepted.NamespaceLabels)+len(r.Record.Accepted.NamespaceLabels) == 0 {
 		return nil
 	}
 	namespace, err := kube.Get(ctx, r.Cluster, kube.Named(kube.Namespace, "", r.want.Set.Namespace()))
-	r.Namespace.Missing = namespace == nil && err == nil
+	r.Namespace.Live, r.Namespace.Missing = namespace, namespace == nil && err == nil
 	if kube.Terminating(namespace) {
 		r.Namespace.Terminating = namespace
 	}
@@ -72,6 +76,9 @@ func (r *reading) readNamespace(ctx context.Context) error {
 }
 
 func (r *reading) readNeeds(ctx context.Context) error {
+	if !r.Def.BuiltIn() {
+		return r.readDeclaredNeeds(ctx)
+	}
 	for _, need := range r.Def.Needs {
 		provider := r.Catalog.Find(need.Addon)
 		service, err := kube.Get(ctx, r.Cluster, kube.Named(kube.APIService, "", need.APIService))
@@ -124,10 +131,15 @@ func PodsRun(ctx context.Context, c client.Reader, namespace, selector string) (
 
 func (r *reading) readDrift(ctx context.Context) error {
 	r.Drifts = map[addon.ObjectRef]Drift{}
+	if err := r.yield(ctx); err != nil {
+		return err
+	}
 	var reads []read
 	for _, want := range slices.Concat(r.want.Unreleased(), r.want.Released) {
-		if live := r.Ours(kube.Ref(want)); live != nil && !r.want.Changes(kube.Ref(want)) {
-			reads = append(reads, func(ctx context.Context) error { return r.compare(ctx, want, live) })
+		// A change of a declared add-on writes every object.
+		written := r.want.Changes(kube.Ref(want)) || !r.Def.BuiltIn() && !r.Release.Current
+		if live := r.Ours(kube.Ref(want)); live != nil && !written {
+			reads = append(reads, func(ctx context.Context) error { return r.compare(ctx, r.ToWrite(want), live) })
 		}
 	}
 	return r.all(ctx, reads...)
@@ -137,7 +149,13 @@ func (r *reading) compare(ctx context.Context, want, live *kube.Object) error {
 	// After a run that we know nothing of, a field that we set may be one that the render lacks.
 	installed := r.want.Installed
 	unknownRun := r.Rebuilt != "" || r.Record.Pending != 0 || installed == nil || !r.Release.Head.Holds(installed.Digest)
-	found, err := r.detector.Detect(ctx, r.Cluster, want, live, unknownRun)
+	var found *drift.Drift
+	var err error
+	if r.Def.BuiltIn() {
+		found, err = r.detector.Detect(ctx, r.Cluster, want, live, unknownRun)
+	} else {
+		found, err = r.detector.DetectApplied(ctx, r.Cluster, want, live)
+	}
 	if found != nil {
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
@@ -156,7 +174,11 @@ func (r *reading) readFailing(ctx context.Context) error {
 		r.Failing = r.Record.Applied.AlreadyFailing
 		return nil
 	}
-	health, err := prove.Examine(ctx, r.Cluster, r.want.Installed, prove.Options{})
+	options := prove.Options{}
+	if !r.Def.BuiltIn() {
+		options.Live = r.Live
+	}
+	health, err := prove.Examine(ctx, r.Cluster, r.want.Installed, options)
 	r.Failing = health.Failing()
 	return err
 }

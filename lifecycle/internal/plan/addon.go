@@ -10,6 +10,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/charts"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -35,14 +36,17 @@ func (p *planner) warnOfGitOps() {
 	}
 }
 
-// API plans the CRD of the Addon resource, which all add-ons share.
-func API(live *kube.Object) []Step {
-	crd := desire.AddonCRD(live)
+// API plans the CRD of one of addonctl's own resources, which all add-ons share.
+func API(id kube.ID, live *kube.Object) []Step {
+	crd := desire.OwnCRD(id, live)
 	if crd == nil {
 		return nil
 	}
-	const reason = "the Addon resource holds each add-on's settings"
-	step := Step{Step: report.Step{Action: report.Create, Object: kube.Ref(crd), Reason: reason}, Op: Create{crd}}
+	step := Step{Op: Create{crd}}
+	step.Action, step.Object, step.Reason = report.Create, id.ObjectRef, "the Addon resource holds each add-on's settings"
+	if id == desire.DefinitionCRDID {
+		step.Reason = "the AddonDefinition resource makes a chart an add-on"
+	}
 	if live != nil {
 		step.Action, step.Op = report.Update, Update{Object: crd}
 	}
@@ -57,7 +61,7 @@ func (p *planner) writeSpec() {
 	action, before := report.Create, (*kube.Object)(nil)
 	reason := "enable"
 	if p.Addon != nil {
-		stored, _ := record.SpecOf(p.Addon.Spec) // The observation has decoded it already.
+		stored, _ := record.SpecOf(p.Def, p.Addon.Spec) // The observation has decoded it already.
 		action, before = report.Update, specObject(p.Def, stored)
 		// A change that was rolled back is in the stored spec, and not in force.
 		inForce := record.Spec{}.Over(p.Record.Accepted)
@@ -74,8 +78,45 @@ func (p *planner) writeSpec() {
 	case reason == "change " || p.Addon == nil && p.Record.Applied != nil:
 		reason = "state the settings that are in force"
 	}
-	p.add(action, desire.AddonRef(p.Def), reason, kube.Diff(before, specObject(p.Def, *spec)), WriteSpec{*spec})
+	p.add(action, desire.AddonRef(p.Def), reason, p.want.Secrets().Diff(before, specObject(p.Def, *spec)), WriteSpec{*spec})
 	if p.Addon != nil {
 		p.warnOfGitOps()
+	}
+}
+
+// Definition is the AddonDefinition of a declared add-on.
+func Definition(def *addon.Definition) *v1alpha1.AddonDefinition {
+	return &v1alpha1.AddonDefinition{
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.DefinitionKind},
+		ObjectMeta: metav1.ObjectMeta{Name: def.Name},
+		Spec:       *def.Declared,
+	}
+}
+
+// writeDefinition stores the charts first, so that no definition names one that is not there.
+func (p *planner) writeDefinition() {
+	for _, archive := range p.Unstored {
+		p.add(report.Create, charts.Ref(archive.Digest), "store the chart "+archive.Name+" "+archive.Version, "", StoreChart{Archive: archive})
+	}
+	if archive := p.want.Fetched; archive != nil {
+		op := StoreChart{archive, []string{charts.Key(p.want.Set.Declared.Row)}}
+		p.add(report.Create, charts.Ref(archive.Digest), "store the chart "+archive.Name+" "+archive.Version, "", op)
+	}
+	if p.want.Request.Definition == nil {
+		return
+	}
+	want := kube.Content(kube.From(Definition(p.Def), kube.AddonDefinition))
+	if p.Definition == nil {
+		p.add(report.Create, kube.Ref(want), "it says where the charts come from", p.want.Secrets().Diff(nil, want), Create{want})
+		return
+	}
+	if kube.Digest(want.Object["spec"]) != kube.Digest(p.Definition.Object["spec"]) {
+		next := p.Definition.DeepCopy()
+		next.Object["spec"] = want.Object["spec"]
+		p.add(report.Update, kube.Ref(want), "it has changed", p.want.Secrets().Diff(p.Definition, next), Update{Object: next})
+		if tracker, tracked := adopt.TrackerOf(p.Definition); tracked {
+			p.note(addon.GitOpsTracked, addon.Warning, kube.Ref(want),
+				"the "+tracker.Name+" tracks it, and will undo the change", "make the same change in Git")
+		}
 	}
 }

@@ -101,26 +101,41 @@ func (p *planner) markProven() {
 
 // reject makes the next pass go back. A change that the user did not ask for is tried again, later each time.
 func (p *planner) reject(cause addon.Finding, fallback record.Target) {
-	rejection := record.Rejection{Target: *p.want.Target, Cause: cause}
+	rejection := p.rejection(cause)
 	if i := slices.IndexFunc(p.next.Probation, func(other record.Probation) bool { return other.Before.Same(&fallback) }); i >= 0 {
 		p.next.Probation = p.next.Probation[:i]
 	}
 	p.next.Proven, p.next.Accepted = &fallback, fallback.Spec
-	if len(record.Changed(fallback.Spec, rejection.Spec)) > 0 {
-		p.next.Rejected = &rejection
+	if len(record.Changed(fallback.Spec, rejection.Spec)) > 0 || fallback.Basis != rejection.Basis {
+		p.next.Rejected = rejection
 		return
 	}
-	tries := 0
-	if earlier := p.Record.Postponed; earlier != nil && earlier.Same(&rejection.Target) {
-		tries = earlier.Tries
+	rejection.Tries = 1
+	if earlier := p.Record.Postponed; earlier != nil && earlier.SameChange(&rejection.Target) {
+		rejection.Tries += earlier.Tries
 	}
-	delay := min(firstRetry<<min(tries, 10), longestRetry)
-	p.next.Postponed = &record.Postponement{Rejection: rejection, Tries: tries + 1, RetryAt: p.Now.UTC().Add(delay).Truncate(time.Second)}
+	rejection.RetryAt, p.next.Postponed = p.retryAfter(rejection.Tries), rejection
+}
+
+// rejection is the failure of the desired state, with the time of another try if the Addon asks for one.
+func (p *planner) rejection(cause addon.Finding) *record.Rejection {
+	rejection := &record.Rejection{Target: *p.want.Target, Cause: p.want.Secrets().Finding(cause), Tries: p.next.Applied.Failures + 1}
+	if rejection.Spec.MayRetry(rejection.Tries) {
+		rejection.RetryAt = p.retryAfter(rejection.Tries)
+	}
+	return rejection
+}
+
+func (p *planner) retryAfter(tries int) time.Time {
+	return p.Now.UTC().Add(min(firstRetry<<min(tries-1, 10), longestRetry)).Truncate(time.Second)
 }
 
 // rejectIfCause rejects the change if it may have caused a fault that is past waiting. It goes back as little as it can.
 func (p *planner) rejectIfCause(e Evidence) {
 	for _, fallback := range e.Fallbacks {
+		if p.Record.Barrier.Bars(fallback.Target.Version, fallback.Target.Frozen.Chart) {
+			return
+		}
 		onProbation := !fallback.Target.Same(p.Record.Proven)
 		for _, fault := range e.Faults {
 			switch {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"addonctl.dev/addonctl/addon"
@@ -31,12 +32,19 @@ func (p *planner) recordCRDs() {
 			p.next.CRDs = map[string]types.UID{}
 		}
 		p.next.CRDs[crd.Name] = uid
+		if crd.Right != "" {
+			p.next.RightCRDs = labels.Merge(p.next.RightCRDs, map[string]string{crd.Name: crd.Right})
+		}
 	}
+}
+
+func (p *planner) foreignCRD(crd desire.CRD) bool {
+	return crd.Live != nil && (!desire.Ours(p.Def, crd.Live) || !p.Def.BuiltIn() && crd.Live.GetLabels()[addon.AddonLabel] == "")
 }
 
 func (p *planner) writeCRDs() {
 	for _, crd := range p.want.CRDs {
-		if crd.Write == nil {
+		if crd.Write == nil || p.takenByOthers(kube.Ref(crd.Write)) {
 			continue
 		}
 		ref, version := kube.Ref(crd.Write), crd.Write.GetAnnotations()[addon.VersionAnnotation]
@@ -49,7 +57,7 @@ func (p *planner) writeCRDs() {
 			p.add(report.Repair, ref, "it was deleted", "", Create{crd.Write})
 		case crd.Live == nil:
 			p.add(report.Create, ref, reason, "", Create{crd.Write})
-		case !desire.Ours(p.Def, crd.Live):
+		case p.foreignCRD(crd):
 			adopted := crd.Write.DeepCopy()
 			adopt.Untrack(adopted)
 			reason = "upgraded in place to " + reason + ", and protected from pruning"

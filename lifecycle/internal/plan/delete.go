@@ -24,6 +24,40 @@ func (p *planner) deleteAs(action report.Action, live *kube.Object, reason strin
 	}
 }
 
+// prune deletes an object of the release, unless it holds data.
+func (p *planner) prune(live *kube.Object, reason string) {
+	if !p.keeps(live) {
+		p.delete(live, reason)
+	}
+}
+
+// keeps names what stays of an object that would go, and reports whether that is the object itself.
+func (p *planner) keeps(live *kube.Object) bool {
+	if kube.Is(live, kube.StatefulSet) && len(kube.Maps(live.Object, "spec", "volumeClaimTemplates")) > 0 && !desire.HoldsData(live) {
+		p.note(addon.ObjectKept, addon.Info, kube.Ref(live), "it goes, and its PersistentVolumeClaims stay",
+			"delete them yourself once their data is not needed")
+	}
+	if desire.HoldsData(live) {
+		p.leave(kube.Ref(live), "it may hold data, or the chart asks to keep it")
+	}
+	return desire.HoldsData(live)
+}
+
+func (p *planner) leave(ref addon.ObjectRef, reason string) {
+	if !slices.Contains(p.left, ref) {
+		p.left = append(p.left, ref)
+		p.note(addon.ObjectKept, addon.Info, ref, "it stays, since "+reason, "delete it yourself once it is not needed")
+	}
+}
+
+// nameLeft adds a step for each object that stays. It comes after every wait.
+func (p *planner) nameLeft() {
+	for _, ref := range p.left {
+		p.add(report.Keep, ref, "it is no longer part of the add-on, and stays", "", Leave{})
+	}
+	p.left = nil
+}
+
 // mustDelete notes an object that is to go. It is false once only a finalizer holds the object, and that does no harm.
 func (p *planner) mustDelete(live *kube.Object) bool {
 	if live == nil || slices.Contains(p.deleted, live) {
@@ -89,12 +123,12 @@ func (p *planner) holders(live *kube.Object) string {
 func (p *planner) deleteOrphans(routes bool) {
 	for _, id := range p.Record.Objects {
 		if live := p.Ours(id.ObjectRef); live != nil && !p.want.Wants(id.ObjectRef) && !isGated(live) && kube.Routes(live) == routes {
-			p.delete(live, "it is no longer needed")
+			p.prune(live, "it is no longer needed")
 		}
 	}
 	if routes {
 		for _, live := range p.Release.Unrecorded {
-			p.delete(live, "an earlier revision made it, and it is no longer needed")
+			p.prune(live, "an earlier revision made it, and it is no longer needed")
 		}
 	}
 }

@@ -2,9 +2,11 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
@@ -27,12 +29,10 @@ func (p *planner) install() {
 		return
 	}
 	p.backUpLeftovers()
+	p.labelNamespace()
 	p.recordDesired()
 	p.withdraw()
-	if p.Namespace.Missing {
-		id := kube.Named(kube.Namespace, "", p.want.Set.Namespace())
-		p.add(report.Create, id.ObjectRef, "the add-on runs there", "", Create{id.Empty()})
-	}
+	p.createNamespace()
 	p.stopEarlier()
 	p.removeLeftovers()
 	p.retireEarlier()
@@ -52,6 +52,38 @@ func (p *planner) install() {
 		p.migrateCRDs()
 	}
 	p.clearGate()
+	p.recordDone()
+}
+
+func (p *planner) createNamespace() {
+	if p.Namespace.Missing {
+		namespace := kube.Named(kube.Namespace, "", p.want.Set.Namespace()).Empty()
+		namespace.SetLabels(p.want.Accepted.NamespaceLabels)
+		p.add(report.Create, kube.Ref(namespace), "the add-on runs there", "", Create{namespace})
+	}
+}
+
+// labelNamespace comes before the record forgets which labels were ours.
+func (p *planner) labelNamespace() {
+	live := p.Namespace.Live
+	if live == nil {
+		return
+	}
+	kept := live.GetLabels()
+	maps.DeleteFunc(kept, func(key, value string) bool {
+		was, ours := p.Record.Accepted.NamespaceLabels[key]
+		return ours && was == value
+	})
+	if wanted := labels.Merge(kept, p.want.Accepted.NamespaceLabels); !maps.Equal(wanted, live.GetLabels()) {
+		next := live.DeepCopy()
+		next.SetLabels(wanted)
+		p.add(report.Update, kube.Ref(live), "spec.namespaceLabels", kube.Diff(live, next), Update{Object: next})
+	}
+}
+
+func (p *planner) recordDone() {
+	p.nameLeft()
+	p.next.Progress, p.next.Consent = nil, nil
 	p.next.Pending, p.next.Objects = 0, p.want.Set.IDs()
 	for _, live := range p.deleted {
 		// What a finalizer holds stays in the record, so that it stays in sight.
@@ -110,7 +142,7 @@ func (p *planner) writeReleased() {
 		case p.Release.Current, live != nil && (p.Ours(ref) == nil || drift.Immutable(want, live) != ""):
 			p.converge(want)
 		case live == nil, p.want.Changes(ref), p.Drifts[ref].Drift != nil:
-			writes = append(writes, Write{Want: want, Live: live})
+			writes = append(writes, Write{Want: p.ToWrite(want), Live: live})
 		}
 	}
 	if !p.Release.Current {
@@ -135,12 +167,15 @@ func (p *planner) converge(want *kube.Object) {
 	case p.Drifts[ref].Delay > 0:
 		p.contested(ref, found)
 	default:
-		reason := phrase.Some(found.Fields) + " changed"
-		if found.Author != "" {
-			reason = found.Author + " changed " + phrase.Some(found.Fields)
-		}
-		p.add(report.Repair, ref, reason, kube.Diff(live, found.Preview), Update{found.Repaired, found.Fields})
+		p.add(report.Repair, ref, whoChanged(found), kube.Diff(live, found.Preview), Update{found.Repaired, found.Fields})
 	}
+}
+
+func whoChanged(found *drift.Drift) string {
+	if found.Author != "" {
+		return found.Author + " changed " + phrase.Some(found.Fields)
+	}
+	return phrase.Some(found.Fields) + " changed"
 }
 
 func (p *planner) contested(ref addon.ObjectRef, found *drift.Drift) {

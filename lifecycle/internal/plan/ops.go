@@ -3,6 +3,7 @@ package plan
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
@@ -56,7 +57,28 @@ type (
 		// Writes are the objects that must be created or changed for it, in order.
 		Writes []Write
 	}
-	// Uninstall deletes objects, and then the release that holds them.
+	// Begin stores a revision of a declared add-on as pending. Its hooks and its writes are steps of their own.
+	Begin struct{ helm.Deployment }
+	// Finish marks that revision as deployed.
+	Finish struct{ helm.Deployment }
+	// Apply writes objects of a declared add-on by server-side apply, in order.
+	Apply struct {
+		Writes []Write
+		// Fields are those that had drifted, for a repair.
+		Fields []string
+	}
+	// AwaitHook holds the later steps back. A later pass sees how the hook has ended.
+	AwaitHook struct{}
+	// AwaitServed waits until the kinds of new CRDs can be written.
+	AwaitServed struct{ CRDs []*kube.Object }
+	// StoreChart puts a chart into the cluster, under its digest and these keys.
+	StoreChart struct {
+		Archive *chart.Archive
+		Keys    []string
+	}
+	// Leave writes nothing. Its step names an object that stays.
+	Leave struct{}
+	// Uninstall deletes objects, and then the release that holds them, if it names one.
 	Uninstall struct {
 		Release helm.Name
 		Objects []*kube.Object
@@ -79,7 +101,11 @@ type (
 )
 
 // Write is one object of a revision. Live is nil for one that does not exist.
-type Write struct{ Want, Live *kube.Object }
+type Write struct {
+	Want, Live *kube.Object
+	// Changed says that the render differs from the one before, and may have dropped fields.
+	Changed bool
+}
 
 func (Create) isOp()         {}
 func (Update) isOp()         {}
@@ -97,6 +123,13 @@ func (SaveBackup) isOp()     {}
 func (DeleteBackup) isOp()   {}
 func (Restore) isOp()        {}
 func (Deploy) isOp()         {}
+func (Begin) isOp()          {}
+func (Finish) isOp()         {}
+func (Apply) isOp()          {}
+func (AwaitHook) isOp()      {}
+func (AwaitServed) isOp()    {}
+func (StoreChart) isOp()     {}
+func (Leave) isOp()          {}
 func (Uninstall) isOp()      {}
 func (Forget) isOp()         {}
 func (HandBack) isOp()       {}

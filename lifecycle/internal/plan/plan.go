@@ -29,6 +29,8 @@ type Plan struct {
 	// Blockers say why the add-on cannot be brought to its desired state. The steps then only keep the gate right.
 	Blockers []addon.Finding
 	Findings []addon.Finding
+	// Refusals forbid the change that the steps would make. What runs may still be repaired.
+	Refusals []addon.Finding
 	// Waiting says what must happen before the rest can be planned.
 	Waiting string
 	// GoesBack says that the steps reject a change, which the next pass takes back.
@@ -50,6 +52,10 @@ type planner struct {
 	rewrite bool
 	// deleted are the objects that the steps delete, or that are being deleted already.
 	deleted []*kube.Object
+	// left are the objects that stay, though the add-on no longer has them.
+	left []addon.ObjectRef
+	// hooks are the hooks' objects as the steps so far leave them.
+	hooks desire.Objects
 }
 
 func start(want *desire.Desired, seen *observe.Observed) *planner {
@@ -57,6 +63,10 @@ func start(want *desire.Desired, seen *observe.Observed) *planner {
 }
 
 func (p *planner) plan() Plan {
+	secrets := p.want.Secrets()
+	for i, step := range p.out.Steps {
+		p.out.Steps[i].Reason, p.out.Steps[i].Diff = secrets.Text(step.Reason), secrets.Text(step.Diff)
+	}
 	p.out.Record = p.next
 	return p.out
 }
@@ -65,6 +75,9 @@ func (p *planner) plan() Plan {
 func Next(state State, want *desire.Desired, seen *observe.Observed) Plan {
 	p := start(want, seen)
 	p.noteObserved()
+	if state != Blocked {
+		p.writeDefinition()
+	}
 	switch {
 	case state == Blocked:
 		p.block()
@@ -77,6 +90,8 @@ func Next(state State, want *desire.Desired, seen *observe.Observed) Plan {
 		p.undoTakeOver()
 	case state == Absent, state == Removing:
 		p.remove()
+	case !seen.Def.BuiltIn():
+		p.installDeclared()
 	default:
 		p.install()
 	}
@@ -131,6 +146,12 @@ func (p *planner) add(action report.Action, ref addon.ObjectRef, reason, diff st
 	p.out.Steps = append(p.out.Steps, Step{
 		Step: report.Step{Addon: p.Def.Name, Action: action, Object: ref, Reason: reason, Diff: diff}, Op: op,
 	})
+}
+
+// addQuiet adds bookkeeping, which is not shown.
+func (p *planner) addQuiet(ref addon.ObjectRef, op Op) {
+	p.add(report.Record, ref, "", "", op)
+	p.out.Steps[len(p.out.Steps)-1].Quiet = true
 }
 
 func (p *planner) note(code addon.Code, severity addon.Severity, ref addon.ObjectRef, message, remedy string) {

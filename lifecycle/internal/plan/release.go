@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +13,6 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/phrase"
-	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
@@ -52,21 +53,23 @@ func (p *planner) recover() {
 
 // recordDesired writes down what is about to happen, so that the next pass can finish it.
 func (p *planner) recordDesired() {
-	p.recover()
+	if !p.resumes() {
+		p.recover()
+	}
 	want, before := p.want, p.Record.Applied
 	p.next.Accepted, p.next.Rejected, p.next.Postponed = want.Accepted, want.Rejected, want.Postponed
 	applied := record.Applied{Target: *want.Target}
 	if before != nil {
-		applied.Reason, applied.AlreadyFailing = before.Reason, before.AlreadyFailing
+		applied.Reason, applied.AlreadyFailing, applied.Since, applied.Failures = before.Reason, before.AlreadyFailing, before.Since, before.Failures
 	}
 	if !p.Record.Installed().Same(want.Target) {
-		applied.AlreadyFailing = p.Failing
+		applied.AlreadyFailing, applied.Since, applied.Failures = p.Failing, p.Now.UTC().Truncate(time.Second), want.Failures
 	}
 	reason := ""
 	if before != nil && before.Kubernetes != want.Target.Kubernetes {
 		reason = fmt.Sprintf("Kubernetes %s to %s", before.Kubernetes, want.Target.Kubernetes)
 	}
-	if !p.Release.Current {
+	if !p.Release.Current && !p.resumes() {
 		applied.Reason, p.next.Pending = p.why(), p.Release.Head.Revision+1
 		reason = "note the change before making it"
 	}
@@ -80,10 +83,19 @@ func (p *planner) recordDesired() {
 		}
 	}
 	p.recordCRDs()
+	p.next.Sensitive = want.Set.SensitiveIn(want.Accepted)
+	if !p.Def.BuiltIn() {
+		p.recordDeclared()
+	}
 	if len(want.Set.Gated) == 0 {
 		p.next.GateOpen, p.next.Held = false, nil
 	}
 	p.store(reason)
+}
+
+// resumes reports whether the newest revision is a change of a declared add-on that an earlier pass has begun.
+func (p *planner) resumes() bool {
+	return !p.Def.BuiltIn() && p.Release.Head.Begun(p.want.Set.Digest) && p.Record.Pending == p.Release.Head.Revision
 }
 
 func (p *planner) rollingBack() bool { return goesBack(p.want, p.Record) }
@@ -115,7 +127,7 @@ func (p *planner) why() string {
 	case p.rollingBack() && p.Record.Pending == 0:
 		cause := p.Record.Failure(p.Record.Installed())
 		return fmt.Sprintf("back to the last proven settings after %s of %s", cause.Code, cause.Object)
-	case before == nil && p.TakeOver != nil:
+	case before == nil && p.TakeOver != nil, p.want.Adopted != nil:
 		return fmt.Sprintf("take over with %s %s", p.Def.Title, target.Version)
 	case before == nil:
 		return fmt.Sprintf("enable %s %s", p.Def.Title, target.Version)
@@ -127,7 +139,7 @@ func (p *planner) why() string {
 	if before.Version != target.Version {
 		reasons = append(reasons, fmt.Sprintf("%s %s to %s", p.Def.Title, before.Version, target.Version))
 	}
-	if changed := values.Changed(before.Spec.Values, target.Spec.Values); len(changed) > 0 {
+	if changed := record.Changed(before.Spec.Rendered(), target.Spec.Rendered()); len(changed) > 0 {
 		reasons = append(reasons, "change "+phrase.Some(changed))
 	}
 	switch {
@@ -139,6 +151,12 @@ func (p *planner) why() string {
 		return "the stored release is damaged"
 	case !p.Release.Head.Installed():
 		return "the release was uninstalled"
+	case before.Frozen.Chart != target.Frozen.Chart:
+		return "another chart of the same version"
+	case before.Basis != target.Basis:
+		return "its definition, or what valuesFrom reads, has changed"
+	case !p.Def.BuiltIn() && before.Digest != target.Digest:
+		return "the cluster's version or its APIs have changed"
 	case p.Release.Head.Deployed() && p.Release.Head.Stamped():
 		return "the chart of this addonctl differs"
 	}
@@ -154,38 +172,66 @@ func minor(kubernetes string) string {
 }
 
 func (p *planner) deploy(writes []Write) {
-	set, applied := p.want.Set, p.next.Applied
-	op := Deploy{Writes: writes, Deployment: helm.Deployment{
-		Chart: set.Chart, Addon: p.Def.Name, Earlier: p.Revisions, Failed: p.failedRevisions(),
-		Objects: p.want.Released, Gated: set.Gated, Digest: set.Digest, Serial: p.next.Serial,
-		Note: helm.Note{
-			Reason: applied.Reason, Constraint: applied.Spec.Version, Kubernetes: applied.Kubernetes,
-			TakesBack: p.rollingBack(), CertificateLifetime: set.Lifetime,
-		},
-	}}
-	for _, fallback := range p.Record.Fallbacks(p.Now) {
-		op.Keep = append(op.Keep, fallback.Digest)
-	}
-	action := report.Upgrade
-	if p.rollingBack() {
-		action = report.RollBack
-	} else if !p.Release.Head.Installed() {
-		action = report.Install
-	}
 	p.backUp(backup.Routine, "the damaged revisions of the release", p.Release.Damaged)
-	p.add(action, set.Chart.Release.Ref(), applied.Reason, p.releaseDiff(), op)
+	p.addRelease(Deploy{Writes: writes, Deployment: p.deployment()})
+	p.deleteDamaged()
+}
+
+func (p *planner) deleteDamaged() {
 	for _, secret := range p.Release.Damaged {
 		p.delete(secret, "Helm cannot read the revision that it holds")
 	}
 }
 
+func (p *planner) deployment() helm.Deployment {
+	set, applied := p.want.Set, p.next.Applied
+	d := helm.Deployment{
+		Chart: set.Chart, Addon: p.Def.Name, Earlier: p.Revisions, Failed: p.failedRevisions(),
+		Objects: p.want.Released, Gated: set.Gated, Hooks: set.Hooks, Digest: set.Digest, Serial: p.next.Serial,
+		Note: helm.Note{
+			Reason: applied.Reason, Constraint: applied.Spec.Version, Kubernetes: applied.Kubernetes,
+			TakesBack: p.rollingBack(), CertificateLifetime: set.Lifetime, Basis: applied.Basis, Sensitive: set.Sensitive,
+		},
+	}
+	if spec := applied.Spec; !p.Def.BuiltIn() || !reflect.ValueOf(spec.Options).IsZero() {
+		d.Note.Spec = new(spec.API())
+	}
+	if set.Declared != nil {
+		d.Note.Declared = new(*set.Declared)
+		d.Note.Declared.Frozen, d.Note.Declared.KeptSecrets = applied.Frozen, p.next.KeptSecrets
+	}
+	if p.resumes() {
+		d.Earlier = d.Earlier[:len(d.Earlier)-1]
+	}
+	for _, fallback := range p.Record.Fallbacks(p.Now) {
+		d.Keep = append(d.Keep, fallback.Digest)
+	}
+	return d
+}
+
+// addRelease adds the step that writes the objects of a new revision.
+func (p *planner) addRelease(op Op) {
+	action := report.Upgrade
+	switch progress := cmp.Or(p.next.Progress, &record.Progress{}); {
+	case progress.Operation == record.Adoption:
+		action = report.Adopt
+	case p.rollingBack():
+		action = report.RollBack
+	case !p.Release.Head.Installed(), progress.Operation == record.Install:
+		action = report.Install
+	}
+	p.add(action, p.want.Set.Chart.Release.Ref(), p.next.Applied.Reason, p.releaseDiff(), op)
+}
+
+// releaseDiff shows a first install only in a dry run of a declared add-on, whose chart the user may not know.
 func (p *planner) releaseDiff() string {
-	if p.want.Installed == nil {
+	before := cmp.Or(p.want.Before, p.want.Installed)
+	if before == nil && (p.Def.BuiltIn() || !p.want.Request.DryRun) {
 		return ""
 	}
 	var diff strings.Builder
 	for _, after := range p.want.Set.Released {
-		diff.WriteString(kube.Diff(p.want.Installed.Find(kube.Ref(after)), after))
+		diff.WriteString(p.want.Secrets().Diff(before.Find(kube.Ref(after)), after))
 	}
 	return diff.String()
 }

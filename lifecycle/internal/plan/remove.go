@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -28,16 +29,24 @@ func (p *planner) remove() {
 	p.backUp(backup.Routine, "the release's records, before they are rewritten", p.Release.Secrets)
 	p.recover()
 	p.next.GateOpen, p.next.Pending = false, p.Release.Head.Revision
+	p.recordRemoval()
 	p.store("note the change before making it")
+	if !p.runHooks(p.want.Installed, record.PreHooks, record.Writing) {
+		return
+	}
 	p.withdraw()
 	p.deleteOrphans(true)
 	p.leaveUsedAccounts()
-	p.uninstall()
+	p.deleteFinalized()
+	if !p.uninstall() {
+		return
+	}
 	p.forgetInstall()
 	p.purge()
 }
 
-func (p *planner) uninstall() {
+// uninstall reports whether the removal goes on.
+func (p *planner) uninstall() bool {
 	op, taken := Uninstall{Release: p.Release.Head.Release}, false
 	var others []*kube.Object
 	for _, id := range slices.Backward(p.Record.Objects) {
@@ -46,11 +55,17 @@ func (p *planner) uninstall() {
 			taken = taken || p.Live[id.ObjectRef] != nil
 			continue
 		}
+		if p.keeps(live) {
+			continue
+		}
 		if _, released := helm.Owner(live); !released || p.Release.Head.Revision == 0 || kube.Terminating(live) {
 			others = append(others, live)
 		} else if p.mustDelete(live) {
 			op.Objects = append(op.Objects, live)
 		}
+	}
+	if progress := p.next.Progress; progress != nil && len(p.want.Installed.HooksAt(record.PostHooks, progress.Operation)) > 0 {
+		return p.uninstallWithHooks(slices.Concat(op.Objects, others))
 	}
 	if len(op.Objects) > 0 || slices.ContainsFunc(p.Revisions, func(h helm.Head) bool { return !kube.Terminating(h.Metadata) }) {
 		p.add(report.Uninstall, p.Release.Head.Release.Ref(), "the add-on is disabled", "", op)
@@ -66,14 +81,22 @@ func (p *planner) uninstall() {
 			p.delete(p.Live[kube.Named(kube.Lease, applied.Spec.Namespace, name).ObjectRef], "its pods made it")
 		}
 	}
+	return true
 }
 
 // forgetInstall keeps the settings and the CRDs' UIDs, so that enabling again brings the same add-on back.
 func (p *planner) forgetInstall() {
 	p.awaitDeletions()
+	if p.Record.Applied != nil && !p.Def.BuiltIn() && !p.want.Purge {
+		for _, name := range slices.Sorted(maps.Keys(p.Record.CRDs)) {
+			p.leave(kube.Named(kube.CRD, "", name).ObjectRef, "it holds users' objects; only --purge deletes it")
+		}
+	}
+	p.nameLeft()
 	r := p.next
 	p.next = record.Record{
 		Accepted: r.Accepted, Rejected: r.Rejected, Pause: r.Pause, Serial: r.Serial, Purge: r.Purge, CRDs: r.CRDs, LostCRDs: r.LostCRDs,
+		Definition: r.Definition, Sensitive: r.Sensitive,
 	}
 	p.save("")
 }

@@ -75,10 +75,27 @@ func blockers(want *desire.Desired, seen *observe.Observed) []addon.Finding {
 		return want.Blockers
 	case seen.Undoing():
 		return nil
+	case stoppedBy(want, seen) != nil:
+		return []addon.Finding{*stoppedBy(want, seen)}
 	case want.Set == nil:
 		return stillNeeded(seen)
 	}
+	if !seen.Def.BuiltIn() && (seen.Release.Current || goesBack(want, seen.Record)) {
+		return nil // One object that someone has taken is no reason to give up the rest.
+	}
 	return slices.Concat(seen.Others.Blockers, seen.Others.OtherInstalls)
+}
+
+// stoppedBy returns the failure of an operation that had nothing to go back to, until it is to be tried again.
+func stoppedBy(want *desire.Desired, seen *observe.Observed) *addon.Finding {
+	progress := seen.Record.Progress
+	if progress == nil || progress.Failure == nil || want.Request.Retry || want.Request.Change != nil || progress.Failure.Due(seen.Now) {
+		return nil
+	}
+	if progress.Operation == record.Delete && want.Set == nil || want.Set != nil && progress.Digest == want.Set.Digest && !seen.Release.Current {
+		return &progress.Failure.Cause
+	}
+	return nil
 }
 
 func stillNeeded(seen *observe.Observed) []addon.Finding {

@@ -104,7 +104,7 @@ func (i *Installer) planRevision(ctx context.Context, heads []helm.Head) (p plan
 	if err != nil {
 		return p, err
 	}
-	p.Steps = plan.API(crd)
+	p.Steps = plan.API(desire.AddonCRDID, crd)
 	var writes []plan.Write
 	for _, id := range withNamespaces(i.set.IDs()) {
 		live, err := kube.Get(ctx, c, id)

@@ -27,6 +27,8 @@ type Drift struct {
 	Fields  []string
 	// Author is the other field manager, if it is known.
 	Author string
+	// Refusal is why the API server would not take the repair. Fields may then differ only in their form.
+	Refusal error
 }
 
 // Detector asks the API server only about objects that someone else has touched, and remembers its answers.
@@ -137,7 +139,7 @@ func Immutable(desired, live *kube.Object) string {
 	}
 	differs := func(path string) bool { return !reflect.DeepEqual(field(desired, path), field(live, path)) }
 	switch {
-	case kube.Is(desired, kube.Deployment) && differs("spec.selector"):
+	case (kube.Is(desired, kube.Deployment) || kube.Is(desired, kube.DaemonSet)) && differs("spec.selector"):
 		return "spec.selector"
 	case (kube.Is(desired, kube.RoleBinding) || kube.Is(desired, kube.ClusterRoleBinding)) &&
 		(differs("roleRef.kind") || differs("roleRef.name")):
@@ -150,4 +152,41 @@ func Immutable(desired, live *kube.Object) string {
 		return "data"
 	}
 	return ""
+}
+
+// DetectApplied is Detect for an object that is written by server-side apply: only the fields of the render count.
+func (d *Detector) DetectApplied(ctx context.Context, c client.Client, desired, live *kube.Object) (*Drift, error) {
+	want, have := kube.Content(desired), kube.Content(live)
+	paths := differences("", want.Object, have.Object, false)
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	pair := kube.Digest(want, have)
+	if known, _ := d.harmless.Load(kube.Ref(live)); known == pair {
+		return nil, nil
+	}
+	// Only the API server knows how lists merge, and what admission changes.
+	preview := desired.DeepCopy()
+	err := kube.Apply(ctx, c, preview, helm.FieldManager, client.DryRunAll)
+	switch {
+	case err == nil && preview.GetResourceVersion() != live.GetResourceVersion():
+		// It has changed meanwhile, perhaps only in its status.
+		newer, err := kube.Get(ctx, c, kube.Identify(live))
+		if newer == nil {
+			return nil, err
+		}
+		have = kube.Content(newer)
+		fallthrough
+	case err == nil:
+		paths = differences("", kube.Content(preview).Object, have.Object, true)
+	case kube.Refused(err), apierrors.IsInternalError(err):
+		return &Drift{Repaired: desired, Fields: paths, Refusal: kube.WithoutData(desired, err)}, nil
+	default:
+		return nil, err
+	}
+	if len(paths) == 0 {
+		d.harmless.Store(kube.Ref(live), pair)
+		return nil, nil
+	}
+	return &Drift{Repaired: desired, Preview: preview, Fields: paths, Author: author(live, paths)}, nil
 }

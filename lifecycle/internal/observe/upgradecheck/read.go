@@ -114,7 +114,7 @@ func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
 // specInForce is the Addon's spec with the kept fields filled in. As in a pass, one that is not valid changes nothing.
 func specInForce(def *addon.Definition, live *kube.Object, stored record.Record) record.Spec {
 	if live != nil {
-		written, err := record.SpecOf(kube.As[v1alpha1.Addon](live).Spec)
+		written, err := record.SpecOf(def, kube.As[v1alpha1.Addon](live).Spec)
 		if spec := written.Over(stored.Accepted); err == nil && desire.Validate(def, spec) == nil {
 			return spec
 		}

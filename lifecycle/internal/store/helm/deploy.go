@@ -5,11 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/release"
 	"helm.sh/helm/v3/pkg/storage/driver"
 	helmtime "helm.sh/helm/v3/pkg/time"
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
@@ -30,6 +32,7 @@ type Deployment struct {
 	Earlier []Head
 	// Objects are the manifest, and Gated go into the note.
 	Objects, Gated []*kube.Object
+	Hooks          []chart.Hook
 	// Digest identifies the objects, whatever certificate they carry.
 	Digest string
 	Serial int
@@ -51,6 +54,24 @@ func Last(heads []Head) Head {
 // Newest is the newest of the revisions that hold the render with that digest, or the zero Head.
 func Newest(heads []Head, digest string) Head {
 	return Last(slices.DeleteFunc(slices.Clone(heads), func(h Head) bool { return digest == "" || h.Digest() != digest }))
+}
+
+// Begin stores a revision as pending. Any process can finish it.
+func Begin(ctx context.Context, c *kube.Cluster, d Deployment) error {
+	revision, err := d.pending(c.Now())
+	if err != nil {
+		return err
+	}
+	return create(ctx, c, revision)
+}
+
+// Finish marks the revision that Begin has stored as deployed.
+func Finish(ctx context.Context, c *kube.Cluster, d Deployment) error {
+	if err := d.supersede(ctx, c); err != nil {
+		return err
+	}
+	name := fmt.Sprintf("sh.helm.release.v1.%s.v%d", d.Chart.Release.Name, Last(d.Earlier).Revision+1)
+	return setStatus(ctx, c, Head{Metadata: kube.Named(kube.Secret, d.Chart.Release.Namespace, name).Empty()}, release.StatusDeployed)
 }
 
 // Deploy stores a revision as Helm does: pending, then deployed or failed. In between, write brings the objects about.
@@ -82,23 +103,31 @@ func (d Deployment) pending(now time.Time) (*release.Release, error) {
 	if err != nil {
 		return nil, err
 	}
+	hooks, err := toHelmHooks(d.Hooks)
+	if err != nil {
+		return nil, err
+	}
 	last, status := Last(d.Earlier), release.StatusPendingUpgrade
 	if !last.Installed() {
 		status = release.StatusPendingInstall
 	}
 	at := helmtime.Time{Time: now}
-	return &release.Release{
+	revision := &release.Release{
 		Name: d.Chart.Release.Name, Namespace: d.Chart.Release.Namespace, Version: last.Revision + 1,
-		Chart: loaded, Config: d.Chart.Values, Manifest: manifest,
+		Chart: loaded, Config: d.Chart.Values, Manifest: manifest, Hooks: hooks,
 		Info: &release.Info{FirstDeployed: at, LastDeployed: at, Status: status, Description: d.Note.Reason},
 		Labels: map[string]string{
 			addon.AddonLabel: d.Addon, stampLabel: stamp(d.Digest, last.Revision+1), serialLabel: strconv.Itoa(d.Serial),
 			"createdAt": strconv.FormatInt(now.Unix(), 10),
 		},
-	}, nil
+	}
+	if declared := d.Note.Declared; declared != nil {
+		revision.Labels[chartLabel] = chartLabelValue(declared.Frozen.Chart)
+	}
+	return revision, nil
 }
 
-func (d Deployment) annotatedChart() (loaded *chart.Chart, err error) {
+func (d Deployment) annotatedChart() (loaded *helmchart.Chart, err error) {
 	loaded = d.Chart.stored
 	if loaded == nil {
 		loaded, _, err = d.Chart.load()

@@ -23,6 +23,42 @@ const stampLabel = "addonctl.dev/stamp"
 // serialLabel holds the record's serial number at the time of the revision.
 const serialLabel = "addonctl.dev/serial"
 
+// chartLabel names the stored chart that a revision was rendered from, which must stay for as long as the revision does.
+const chartLabel = "addonctl.dev/rendered-from"
+
+// chartLabelValue shortens a digest to what a label can hold.
+func chartLabelValue(digest string) string {
+	return fmt.Sprintf("%.40s", strings.TrimPrefix(digest, "sha256:"))
+}
+
+// ChartsInUse returns a test for whether any revision in the namespace names a chart. No namespace means all.
+func ChartsInUse(ctx context.Context, c client.Reader, namespace string) (func(digest string) bool, error) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kube.Secret.GroupVersion().WithKind("SecretList"))
+	err := c.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels{"owner": "helm"}, client.HasLabels{chartLabel})
+	return func(digest string) bool {
+		return slices.ContainsFunc(list.Items, func(s metav1.PartialObjectMetadata) bool { return s.Labels[chartLabel] == chartLabelValue(digest) })
+	}, err
+}
+
+// MadeFor names the add-on for which addonctl made any of the revisions, or is empty.
+func MadeFor(heads []Head) string {
+	for _, head := range slices.Backward(heads) {
+		// Helm copies our labels to the revisions that follow, and may have pruned ours since.
+		if head.Stamp != "" {
+			return head.Metadata.GetLabels()[addon.AddonLabel]
+		}
+	}
+	return ""
+}
+
+// EverDeployed reports whether a release has been installed whole, so that its next change is an upgrade.
+func EverDeployed(heads []Head) bool {
+	return Last(heads).Installed() && slices.ContainsFunc(heads, func(h Head) bool {
+		return h.Deployed() || h.Status == release.StatusSuperseded.String()
+	})
+}
+
 func stamp(digest string, revision int) string { return digest + "-" + strconv.Itoa(revision) }
 
 // Ref names a release in a finding or a step.
@@ -79,6 +115,9 @@ func (h Head) Secret() kube.ID { return kube.Identify(h.Metadata) }
 
 // Deployed reports whether the last run finished.
 func (h Head) Deployed() bool { return h.Status == release.StatusDeployed.String() }
+
+// Begun reports whether this revision is ours, pending, and holds the render with that digest.
+func (h Head) Begun(digest string) bool { return h.InFlight() && h.Stamp == stamp(digest, h.Revision) }
 
 // Holds reports whether we deployed this revision, from objects with that digest.
 func (h Head) Holds(digest string) bool { return h.Deployed() && h.Stamp == stamp(digest, h.Revision) }

@@ -2,6 +2,7 @@
 package helm
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,6 +23,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
+	archives "addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
@@ -47,6 +49,28 @@ type Chart struct {
 
 	// stored replaces Files for a revision that is deployed again.
 	stored *chart.Chart
+}
+
+// Outline is a declared add-on's chart as a revision stores it. The templates are in the stored archive, and would not fit.
+func Outline(archive *archives.Archive, release Name, kubernetes string, values map[string]any) Chart {
+	metadata := &chart.Metadata{APIVersion: chart.APIVersionV2, Name: archive.Name, Version: archive.Version, AppVersion: archive.AppVersion}
+	return Chart{
+		Release: release, AppVersion: archive.Version, Kubernetes: kubernetes, Values: values,
+		stored: &chart.Chart{Metadata: metadata, Values: archive.Defaults()},
+	}
+}
+
+// Version is the chart's own version, for one that a revision has stored.
+func (c Chart) Version() string { return c.stored.Metadata.Version }
+
+// JSON is the chart as a revision has stored it.
+func (c Chart) JSON() ([]byte, error) { return json.Marshal(c.stored) }
+
+// Mark makes an object one of a release's.
+func Mark(o *kube.Object, release Name) {
+	kube.Label(o, ManagedByLabel, "Helm")
+	kube.Annotate(o, ReleaseNameAnnotation, release.Name)
+	kube.Annotate(o, ReleaseNamespaceAnnotation, release.Namespace)
 }
 
 // Render returns the chart's objects, with Helm's marks, and its values with the defaults filled in.

@@ -11,6 +11,7 @@ import (
 	"helm.sh/helm/v3/pkg/storage"
 	"helm.sh/helm/v3/pkg/storage/driver"
 
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
@@ -23,6 +24,9 @@ type Revision struct {
 	Note  Note
 	// Objects are those of the manifest, and Gated those of the note.
 	Objects, Gated []*kube.Object
+	Hooks          []chart.Hook
+	// Manifest is the text that Objects come from.
+	Manifest string
 }
 
 // Read reads the body of one revision.
@@ -42,13 +46,14 @@ func Read(c *kube.Cluster, head Head) (Revision, error) {
 	note := describe([]*release.Release{stored})[0].Note
 	objects, objectsErr := parse(stored.Manifest)
 	gated, gatedErr := parse(note.Gated)
-	if objectsErr != nil || gatedErr != nil {
+	hooks, hooksErr := fromHelmHooks(stored.Hooks)
+	if objectsErr != nil || gatedErr != nil || hooksErr != nil {
 		return Revision{}, ErrDamaged
 	}
-	chart := Chart{
+	source := Chart{
 		Release: head.Release, AppVersion: stored.Chart.AppVersion(), Kubernetes: note.Kubernetes, Values: stored.Config, stored: stored.Chart,
 	}
-	return Revision{Chart: chart, Note: note, Objects: objects, Gated: gated}, nil
+	return Revision{Chart: source, Note: note, Objects: objects, Gated: gated, Hooks: hooks, Manifest: stored.Manifest}, nil
 }
 
 // MarkFailed ends a revision whose run died, so that Helm accepts the next one.

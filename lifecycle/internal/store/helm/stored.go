@@ -11,8 +11,11 @@ import (
 	"helm.sh/helm/v3/pkg/releaseutil"
 	"helm.sh/helm/v3/pkg/storage/driver"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
@@ -34,16 +37,42 @@ type Note struct {
 	Gated string `json:"gated,omitempty"`
 	// CertificateLifetime is zero for a render that needs no certificate.
 	CertificateLifetime time.Duration `json:"certificateLifetime,omitempty"`
+	// Spec is set when the revision's own values are not the Addon's alone. It holds nothing that valuesFrom has read.
+	Spec *v1alpha1.AddonSpec `json:"spec,omitempty"`
+	// Basis is the target's.
+	Basis string `json:"basis,omitempty"`
+	// Sensitive are the texts that no output may show.
+	Sensitive []string `json:"sensitive,omitempty"`
+	// Declared is set for a chart that an AddonDefinition names.
+	Declared *Declared `json:"declared,omitempty"`
+}
+
+// Declared is what a revision needs beside its manifest and hooks to be deployed again without its chart.
+type Declared struct {
+	Row    v1alpha1.ChartVersion `json:"row"`
+	Frozen chart.Frozen          `json:"frozen"`
+	// CRDs are lifted out of the release. Only their names are here, since they would not fit.
+	CRDs      []string `json:"crds,omitempty"`
+	CRDDigest string   `json:"crdDigest,omitempty"`
+	// Converted names the CRDs that have a conversion webhook.
+	Converted []string `json:"converted,omitempty"`
+	// KeptSecrets repeats the record's, so that they outlast its loss.
+	KeptSecrets []types.UID `json:"keptSecrets,omitempty"`
+	// UnknownKeys are the values that the chart does not know.
+	UnknownKeys []string `json:"unknownKeys,omitempty"`
 }
 
 // Stored is one revision of a release, anyone's.
 type Stored struct {
-	Release    Name
-	Revision   int
-	Status     string
-	Time       time.Time
-	AppVersion string
-	Values     map[string]any
+	Release  Name
+	Revision int
+	Status   string
+	// Digest identifies the render of a revision that addonctl made.
+	Digest string
+	Time   time.Time
+	// AppVersion is the add-on's version, which for a declared add-on is the chart's.
+	AppVersion, ChartVersion string
+	Values                   map[string]any
 	// Note holds only Helm's description for a revision that someone else made.
 	Note Note
 
@@ -83,14 +112,19 @@ func describe(releases []*release.Release) []Stored {
 		stored := Stored{
 			Release: Name{r.Namespace, r.Name}, Revision: r.Version, Status: r.Info.Status.String(),
 			Time: r.Info.LastDeployed.Time, Values: r.Config, manifest: r.Manifest,
+			Digest: Head{Revision: r.Version, Stamp: r.Labels[stampLabel]}.Digest(),
 		}
 		for _, hook := range r.Hooks {
 			stored.hooks += "\n---\n" + hook.Manifest
 		}
 		if r.Chart != nil && r.Chart.Metadata != nil {
 			stored.AppVersion = r.Chart.Metadata.AppVersion
+			stored.ChartVersion = r.Chart.Metadata.Version
 			// Without a readable note the revision is simply not one of ours.
 			_ = json.Unmarshal([]byte(r.Chart.Metadata.Annotations[noteAnnotation]), &stored.Note)
+		}
+		if declared := stored.Note.Declared; declared != nil {
+			stored.AppVersion = declared.Row.Version
 		}
 		if stored.Note.Format == 0 {
 			stored.Note.Reason = r.Info.Description

@@ -3,6 +3,7 @@ package record
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 	"time"
 
@@ -10,7 +11,9 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
@@ -33,11 +36,25 @@ type Record struct {
 	// Rejected is a change of the user's that failed.
 	Rejected *Rejection `json:"rejected,omitempty"`
 	// Postponed is a change that failed, and that nobody asked for: a new cluster or a new addonctl demanded it.
-	Postponed *Postponement `json:"postponed,omitempty"`
+	Postponed *Rejection `json:"postponed,omitempty"`
 	// Serial counts the revisions that we made, through every uninstall. A release with a higher one is newer than the record.
 	Serial int `json:"serial,omitempty"`
 	// Faults say since when each fault has been seen, so that any process can tell how long it has lasted.
 	Faults []FaultTimer `json:"faults,omitempty"`
+	// Progress is set while a declared add-on is changed or removed.
+	Progress *Progress `json:"progress,omitempty"`
+	// Barrier keeps rollbacks from going behind a change that cannot be undone.
+	Barrier *Barrier `json:"barrier,omitempty"`
+	// Definition is the AddonDefinition that was last followed. It serves when that is deleted.
+	Definition *v1alpha1.AddonDefinitionSpec `json:"definition,omitempty"`
+	// Consent lists the objects of others that the user has let a declared add-on take over.
+	Consent []types.UID `json:"consent,omitempty"`
+	// KeptSecrets are adopted Secrets whose data differed from the chart's. Their keys are never overwritten.
+	KeptSecrets []types.UID `json:"keptSecrets,omitempty"`
+	// Sensitive are the texts among the accepted values that went into a Secret.
+	Sensitive []string `json:"sensitive,omitempty"`
+	// RightCRDs holds, by name, the state in which each CRD of a declared add-on last needed nothing.
+	RightCRDs map[string]string `json:"rightCRDs,omitempty"`
 	// Purge holds the CRDs that a purge has yet to delete.
 	Purge map[string]types.UID `json:"purge,omitempty"`
 	// Objects are all that we may have created, CRDs aside.
@@ -62,6 +79,18 @@ type Target struct {
 	Kubernetes string `json:"kubernetes"`
 	// Digest identifies the render. It is empty before the target is rendered, and in format 1.
 	Digest string `json:"digest,omitempty"`
+	// Basis sums up what the user controls beside the spec: the definition, and what valuesFrom reads.
+	Basis string `json:"basis,omitempty"`
+	// Frozen is set for a declared add-on, whose chart may render differently each time.
+	Frozen chart.Frozen `json:"frozen,omitzero"`
+}
+
+// SameChange is Same for a target that may have been rendered twice, with new random keys.
+func (t *Target) SameChange(other *Target) bool {
+	if t != nil && other != nil && t.Frozen.Inputs != "" {
+		return reflect.DeepEqual(t.Frozen, other.Frozen)
+	}
+	return t.Same(other)
 }
 
 // Same reports whether two targets run the same software with the same settings, from the same render.
@@ -75,22 +104,25 @@ func (t *Target) Same(other *Target) bool {
 type Applied struct {
 	Target
 	Reason string `json:"reason"`
+	// Since is when the change began.
+	Since time.Time `json:"since,omitzero"`
+	// Failures counts the earlier tries of the same change.
+	Failures int `json:"failures,omitempty"`
 	// AlreadyFailing names the components that did not work before the change, whose faults do not roll it back.
 	AlreadyFailing []string `json:"alreadyFailing,omitempty"`
 }
 
-// Rejection is a change that failed its proof. It is not tried again until it differs.
+// Rejection is a change that failed.
 type Rejection struct {
 	Target
 	Cause addon.Finding `json:"cause"`
+	Tries int           `json:"tries,omitempty"`
+	// RetryAt is zero for a change that is not tried again until it differs.
+	RetryAt time.Time `json:"retryAt,omitzero"`
 }
 
-// Postponement is a failed change that is tried again.
-type Postponement struct {
-	Rejection
-	Tries   int       `json:"tries"`
-	RetryAt time.Time `json:"retryAt"`
-}
+// Due reports whether it is time for another try.
+func (r *Rejection) Due(now time.Time) bool { return !r.RetryAt.IsZero() && !now.Before(r.RetryAt) }
 
 // Probation is the time in which a proven change is still taken back if its pods keep crashing.
 type Probation struct {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -21,11 +22,12 @@ type Spec struct {
 	Version   string         `json:"version,omitempty"`
 	Namespace string         `json:"namespace,omitempty"`
 	Values    map[string]any `json:"values,omitempty"`
+	v1alpha1.Options
 }
 
-// SpecOf decodes a spec. A null inside the values counts as an absent key.
-func SpecOf(spec v1alpha1.AddonSpec) (Spec, error) {
-	out := Spec{Enabled: spec.Enabled, Version: spec.Version, Namespace: spec.Namespace}
+// SpecOf decodes a spec. In the values of a built-in add-on, a null counts as an absent key.
+func SpecOf(def *addon.Definition, spec v1alpha1.AddonSpec) (Spec, error) {
+	out := Spec{Enabled: spec.Enabled, Version: spec.Version, Namespace: spec.Namespace, Options: OptionsOver(spec.Options, v1alpha1.Options{})}
 	if spec.Values == nil || len(spec.Values.Raw) == 0 {
 		return out, nil
 	}
@@ -33,7 +35,8 @@ func SpecOf(spec v1alpha1.AddonSpec) (Spec, error) {
 	if err := json.Unmarshal(spec.Values.Raw, &decoded); err != nil {
 		return out, fmt.Errorf("spec.values is not a map: %w", err)
 	}
-	if decoded != nil {
+	out.Values = decoded
+	if decoded != nil && def.BuiltIn() {
 		out.Values = flagsAsText(values.Normalize(decoded))
 	}
 	return out, nil
@@ -41,7 +44,7 @@ func SpecOf(spec v1alpha1.AddonSpec) (Spec, error) {
 
 // API encodes the spec.
 func (s Spec) API() v1alpha1.AddonSpec {
-	out := v1alpha1.AddonSpec{Enabled: s.Enabled, Version: s.Version, Namespace: s.Namespace}
+	out := v1alpha1.AddonSpec{Enabled: s.Enabled, Version: s.Version, Namespace: s.Namespace, Options: s.Options}
 	if s.Values != nil {
 		raw, err := json.Marshal(s.Values)
 		utilruntime.Must(err) // Values come from JSON.
@@ -63,6 +66,7 @@ func (s Spec) Over(kept Spec) Spec {
 		Version:   cmp.Or(s.Version, kept.Version, addon.AutoVersion),
 		Namespace: cmp.Or(s.Namespace, kept.Namespace, addon.DefaultNamespace),
 		Values:    s.Values,
+		Options:   OptionsOver(s.Options, kept.Options),
 	}
 	if out.Values == nil {
 		out.Values = kept.Values
@@ -77,7 +81,7 @@ func (s Spec) Over(kept Spec) Spec {
 func (s Spec) Equal(other Spec) bool { return reflect.DeepEqual(s, other) }
 
 // Kept names the fields that are absent here, and whose kept value is not the default.
-func (s Spec) Kept(effective Spec) []string {
+func (s Spec) Kept(def *addon.Definition, effective Spec) []string {
 	var fields []string
 	if s.Enabled == nil && effective.Enabled != nil {
 		fields = append(fields, "enabled")
@@ -85,13 +89,13 @@ func (s Spec) Kept(effective Spec) []string {
 	if s.Version == "" && effective.Version != addon.AutoVersion {
 		fields = append(fields, "version")
 	}
-	if s.Namespace == "" && effective.Namespace != addon.DefaultNamespace {
+	if s.Namespace == "" && effective.Namespace != def.Namespace() {
 		fields = append(fields, "namespace")
 	}
 	if s.Values == nil && len(effective.Values) > 0 {
 		fields = append(fields, "values")
 	}
-	return fields
+	return append(fields, changedOptions(s.Options, effective.Options)...)
 }
 
 // Changed lists the dotted keys in which two whole specs differ.
@@ -106,7 +110,7 @@ func Changed(before, after Spec) []string {
 	if before.Namespace != after.Namespace {
 		keys = append(keys, "namespace")
 	}
-	return append(keys, values.Changed(before.Values, after.Values)...)
+	return slices.Concat(keys, values.Changed(before.Values, after.Values), changedOptions(before.Options, after.Options))
 }
 
 // flagsAsText turns the booleans and numbers of every extraArgs into text, in place, as the CLI does when it reads them.

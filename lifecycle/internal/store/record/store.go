@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/build"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
@@ -162,7 +163,8 @@ func fromFormat1(r Record) Record {
 	// Format 1 opened the gate without a proof for a first --no-wait, and called it open during a pause of evictions.
 	r.GateOpen = r.GateOpen && r.Proven != nil && !r.EvictionsPaused()
 	if r.Rejected != nil && r.Proven != nil && len(Changed(r.Proven.Spec, r.Rejected.Spec)) == 0 {
-		r.Rejected, r.Postponed = nil, &Postponement{Rejection: *r.Rejected, Tries: 1}
+		r.Rejected, r.Postponed = nil, r.Rejected
+		r.Postponed.Tries = 1
 	}
 	return r
 }
@@ -170,11 +172,11 @@ func fromFormat1(r Record) Record {
 // public is what anyone may know of a record. It holds no values, and no message that might quote one.
 func (r Record) public() Record {
 	bare := func(t Target) Target {
-		t.Spec.Values, t.Digest = nil, ""
-		return t
+		t.Spec.Values, t.Spec.Options = nil, v1alpha1.Options{}
+		return Target{Spec: t.Spec, Version: t.Version, Kubernetes: t.Kubernetes}
 	}
 	out := Record{Format: r.Format, Writer: r.Writer, Accepted: r.Accepted, Pause: r.Pause, GateOpen: r.GateOpen}
-	out.Accepted.Values = nil
+	out.Accepted.Values, out.Accepted.Options = nil, v1alpha1.Options{}
 	if r.Applied != nil {
 		out.Applied = &Applied{Target: bare(r.Applied.Target)}
 	}

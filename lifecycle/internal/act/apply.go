@@ -1,0 +1,119 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/csaupgrade"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
+	"addonctl.dev/addonctl/lifecycle/internal/plan"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+)
+
+func applyAll(ctx context.Context, c *kube.Cluster, writes []plan.Write) error {
+	return kindByKind(writes, func(w plan.Write) *kube.Object { return w.Want }, func(w plan.Write) error {
+		if w.Changed {
+			if err := claimFields(ctx, c, w.Live); err != nil {
+				return err
+			}
+		}
+		return apply(ctx, c, w, nil)
+	})
+}
+
+// claimFields turns what Helm 3 or an adoption wrote into applied fields, so that an apply drops those that the render drops.
+func claimFields(ctx context.Context, c *kube.Cluster, live *kube.Object) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		patch, err := csaupgrade.UpgradeManagedFieldsPatch(live, sets.New(helm.FieldManager), helm.FieldManager)
+		if patch == nil {
+			return err
+		}
+		err = c.Patch(ctx, live.DeepCopy(), client.RawPatch(types.JSONPatchType, patch))
+		if apierrors.IsConflict(err) {
+			newer, _ := kube.Get(ctx, c, kube.Identify(live)) // If this fails, so does the next try.
+			live = cmp.Or(newer, live)
+		}
+		return client.IgnoreNotFound(err)
+	})
+}
+
+// apply writes one object. dryRun is nil, or the option that makes it one.
+func apply(ctx context.Context, c *kube.Cluster, w plan.Write, dryRun []string) error {
+	err := kube.Apply(ctx, c, w.Want.DeepCopy(), helm.FieldManager, &client.ApplyOptions{DryRun: dryRun})
+	_, hasPods, _ := unstructured.NestedFieldNoCopy(w.Want.Object, "spec", "template")
+	if !apierrors.IsInvalid(err) || w.Live == nil || !hasPods && !kube.Is(w.Want, kube.Service) {
+		return kube.WithoutData(w.Want, err)
+	}
+	// An apply cannot drop a default that the new value forbids, such as rollingUpdate beside Recreate. An update can.
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		live, readErr := kube.Get(ctx, c, kube.Identify(w.Want))
+		if live == nil {
+			return cmp.Or(readErr, err)
+		}
+		whole := drift.Merge(w.Want, live)
+		if replicas, scaled, _ := unstructured.NestedInt64(live.Object, "spec", "replicas"); scaled && !drift.ReplicasDiffer(whole, live) {
+			_ = unstructured.SetNestedField(whole.Object, replicas, "spec", "replicas") // The path holds maps.
+		}
+		return c.Update(ctx, whole, drift.Owner(whole), &client.UpdateOptions{DryRun: dryRun})
+	})
+}
+
+// awaitServed waits until discovery, which lags behind a CRD, names its kind.
+func awaitServed(ctx context.Context, c *kube.Cluster, crds []*kube.Object) error {
+	for _, crd := range crds {
+		spec := kube.As[apiextensionsv1.CustomResourceDefinition](crd).Spec
+		i := slices.IndexFunc(spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served })
+		if i < 0 {
+			continue
+		}
+		api := spec.Group + "/" + spec.Versions[i].Name + "/" + spec.Names.Kind
+		err := wait.PollUntilContextTimeout(ctx, 25*time.Millisecond, 30*time.Second, true, func(ctx context.Context) (bool, error) {
+			served, err := chart.Serves(ctx, c, []string{api})
+			return served[api], err
+		})
+		if err != nil {
+			return fmt.Errorf("wait until %s is served: %w", kube.Ref(crd), err)
+		}
+	}
+	return nil
+}
+
+// Relax lets requests pass one of the add-on's own webhooks, if the error says that the API server could not call it.
+// It returns that webhook's configuration, or nil. The next write of the render makes it fail closed again.
+func Relax(ctx context.Context, c *kube.Cluster, seen *observe.Observed, cause error) (*kube.Object, error) {
+	if !apierrors.IsInternalError(cause) {
+		return nil, nil
+	}
+	for _, id := range seen.Record.Objects {
+		ours := seen.Ours(id.ObjectRef)
+		if ours == nil || !kube.Routes(ours) {
+			continue
+		}
+		for i, webhook := range kube.Maps(ours.Object, "webhooks") {
+			// Only the message says which webhook it was.
+			if !strings.Contains(cause.Error(), fmt.Sprintf("failed calling webhook %q", webhook["name"])) {
+				continue
+			}
+			patch := fmt.Appendf(nil, `[{"op": "test", "path": "/webhooks/%[1]d/name", "value": %[2]q},
+				{"op": "add", "path": "/webhooks/%[1]d/failurePolicy", "value": "Ignore"}]`, i, webhook["name"])
+			return ours, c.Patch(ctx, ours.DeepCopy(), client.RawPatch(types.JSONPatchType, patch))
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,168 @@
+package observe
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
+	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/internal/store/charts"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+)
+
+// readDefinition reads what a request would write beside the Addon.
+func (r *reading) readDefinition(ctx context.Context) (err error) {
+	request := r.want.Request
+	if request.Definition != nil {
+		if r.Definition, err = kube.Get(ctx, r.Cluster, kube.Named(kube.AddonDefinition, "", r.Def.Name)); err != nil {
+			return err
+		}
+	}
+	for _, archive := range request.Charts {
+		// Reading it finds a damaged one too, which the command can replace.
+		stored, err := charts.Load(ctx, r.Cluster, archive.Digest)
+		if err != nil {
+			return err
+		}
+		if stored == nil {
+			r.Unstored = append(r.Unstored, archive)
+		}
+	}
+	if request.Adoption != nil && request.Adoption.Values != nil {
+		r.ValuesSecret, err = kube.Get(ctx, r.Cluster, kube.Identify(request.Adoption.Values))
+	}
+	return err
+}
+
+func (r *reading) readDeclared(ctx context.Context) error {
+	if !r.claimRelease() {
+		return nil
+	}
+	if err := r.readRelease(ctx); err != nil {
+		return err
+	}
+	if r.want.Set == nil {
+		return r.all(ctx, r.readInstances, r.readDependents, r.readHooks)
+	}
+	return r.all(ctx, r.readInstances, r.readSameNames, r.readDrift, r.readFailing, r.readHooks)
+}
+
+// claimRelease reports whether the release with our name is ours or absent. Nothing of another's counts as ours.
+func (r *reading) claimRelease() bool {
+	head, madeFor := helm.Last(r.Revisions), helm.MadeFor(r.Revisions)
+	if r.Release.Head.Release.Name == "" {
+		r.Revisions = nil // Nothing of ours is installed, or about to be.
+		return true
+	}
+	r.Consent = slices.Clone(r.Record.Consent)
+	if adoption := r.want.Request.Adoption; adoption != nil {
+		r.Consent = merged(r.Consent, []types.UID{adoption.Head.Metadata.GetUID()})
+	}
+	adopting := head.Installed() && slices.Contains(r.Consent, head.Metadata.GetUID())
+	if !head.Installed() || madeFor == r.Def.Name || adopting {
+		r.ownsRelease = adopting || r.Record.Proven != nil
+		return true
+	}
+	if r.want.Set != nil {
+		r.Others = adopt.ForeignRelease(r.Def, head.Release, madeFor)
+	}
+	r.Revisions, r.Release, r.Live = nil, Release{}, desire.Objects{}
+	return false
+}
+
+// readSameNames classifies the objects that have the names of the chart's, and are not ours.
+func (r *reading) readSameNames(ctx context.Context) error {
+	var sameNames []*kube.Object
+	for _, want := range r.want.Released {
+		if live := r.Live[kube.Ref(want)]; live != nil && r.Ours(kube.Ref(want)) == nil {
+			sameNames = append(sameNames, live)
+		}
+	}
+	for _, crd := range r.want.CRDs {
+		if crd.Live != nil && crd.Live.GetLabels()[addon.AddonLabel] != r.Def.Name {
+			sameNames = append(sameNames, crd.Live)
+		}
+	}
+	if len(sameNames) == 0 {
+		return nil
+	}
+	// Without a revision of ours, a release of our name may be someone else's that is stored elsewhere.
+	claims, err := adopt.ReadClaims(ctx, r.Cluster, r.Def, helm.Last(r.Revisions).Release, sameNames)
+	for _, claim := range claims {
+		if claim.NeedsConsent() && (r.want.Request.TakeOver || r.ownsRelease && claim.Release == r.Release.Head.Release) {
+			r.Consent = merged(r.Consent, []types.UID{claim.Object.GetUID()})
+		}
+	}
+	r.Others = adopt.ClassifyClaims(r.Def, claims, r.Consent)
+	return err
+}
+
+// readHooks reads the hooks' objects while an operation is due or under way.
+func (r *reading) readHooks(ctx context.Context) error {
+	set := cmp.Or(r.want.Set, r.want.Installed)
+	r.Hooks, r.HookLogs = desire.Objects{}, map[addon.ObjectRef]string{}
+	if set == nil || r.Release.Current {
+		return nil
+	}
+	progress := *cmp.Or(r.Record.Progress, &record.Progress{})
+	var reads []read
+	for _, hook := range set.Hooks {
+		reads = append(reads, func(ctx context.Context) error {
+			live, err := kube.Get(ctx, r.Cluster, kube.Identify(desire.HookObject(hook, progress)))
+			if live == nil {
+				return err
+			}
+			log := ""
+			if desire.OfThisRun(live, progress) && desire.StateOfHook(live) == desire.HookFailed && progress.Failure == nil {
+				log = prove.LogTail(ctx, r.Cluster, live)
+			}
+			r.mutex.Lock()
+			defer r.mutex.Unlock()
+			r.Hooks[kube.Ref(live)], r.HookLogs[kube.Ref(live)] = live, log
+			return nil
+		})
+	}
+	return r.all(ctx, reads...)
+}
+
+// yield finds the fields in which each live object is left as it is.
+func (r *reading) yield(ctx context.Context) error {
+	r.Yielded = desire.Objects{}
+	autoscalers := map[string]*autoscalingv2.HorizontalPodAutoscalerList{}
+	for _, want := range r.want.Released {
+		ref := kube.Ref(want)
+		live := r.Ours(ref)
+		if live == nil {
+			continue
+		}
+		rules := drift.Rules{Ignore: r.want.Accepted.Ignore, KeepData: slices.Contains(r.Record.KeptSecrets, live.GetUID())}
+		if !r.Release.Current {
+			rules.Before = cmp.Or(r.want.Before, r.want.Installed).Find(ref)
+		}
+		if !r.Def.BuiltIn() && drift.ReplicasDiffer(want, live) {
+			if autoscalers[ref.Namespace] == nil {
+				autoscalers[ref.Namespace] = &autoscalingv2.HorizontalPodAutoscalerList{}
+				if err := r.Cluster.List(ctx, autoscalers[ref.Namespace], client.InNamespace(ref.Namespace)); err != nil {
+					return err
+				}
+			}
+			rules.Autoscaled = slices.ContainsFunc(autoscalers[ref.Namespace].Items, func(hpa autoscalingv2.HorizontalPodAutoscaler) bool {
+				return hpa.Spec.ScaleTargetRef.Kind == ref.Kind && hpa.Spec.ScaleTargetRef.Name == ref.Name
+			})
+		}
+		if yielded := drift.Yield(want, live, rules); yielded != want {
+			r.Yielded[ref] = yielded
+		}
+	}
+	return nil
+}
