@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -46,7 +45,22 @@ var (
 	digestPattern = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 )
 
-// Declare checks an AddonDefinition, and builds the add-on from a copy of it. The error names every problem with its field.
+// InvalidError names every problem of an AddonDefinition.
+type InvalidError struct{ Problems []Problem }
+
+// Problem is what is wrong with one field, such as spec.versions[0].chart.
+type Problem struct{ Field, Message string }
+
+// Error is short enough for an Addon's status.
+func (e *InvalidError) Error() string {
+	parts := make([]string, len(e.Problems))
+	for i, problem := range e.Problems {
+		parts[i] = problem.Field + ": " + problem.Message
+	}
+	return phrase.Message(strings.Join(parts, "; "))
+}
+
+// Declare checks an AddonDefinition, and builds the add-on from a copy of it. Every error is an *InvalidError.
 func Declare(name string, spec v1alpha1.AddonDefinitionSpec) (*addon.Definition, error) {
 	d := &declaration{def: &addon.Definition{Name: name, Title: name, Declared: spec.DeepCopy()}}
 	at := field.NewPath("spec")
@@ -57,8 +71,7 @@ func Declare(name string, spec v1alpha1.AddonDefinitionSpec) (*addon.Definition,
 	d.addNeeds(at.Child("needs"))
 	d.addProofs(at.Child("proofs"))
 	if len(d.problems) > 0 {
-		// The message may go into an Addon's status.
-		return nil, errors.New(phrase.Message(strings.Join(d.problems, "; ")))
+		return nil, &InvalidError{d.problems}
 	}
 	return d.def, nil
 }
@@ -66,11 +79,11 @@ func Declare(name string, spec v1alpha1.AddonDefinitionSpec) (*addon.Definition,
 // declaration is a definition while it is built.
 type declaration struct {
 	def      *addon.Definition
-	problems []string
+	problems []Problem
 }
 
 func (d *declaration) refuse(at *field.Path, format string, args ...any) {
-	d.problems = append(d.problems, at.String()+": "+fmt.Sprintf(format, args...))
+	d.problems = append(d.problems, Problem{at.String(), fmt.Sprintf(format, args...)})
 }
 
 func isName(name string) bool {

@@ -11,12 +11,14 @@ import (
 	"addonctl.dev/addonctl/cmd/addonctl/internal/command"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
 	"addonctl.dev/addonctl/internal/build"
+	"addonctl.dev/addonctl/lifecycle"
 )
 
 // version is set by a release build, with -ldflags "-X main.version=1.2.3".
 var version string
 
 func main() {
+	lifecycle.ServeRenders()
 	info, _ := debug.ReadBuildInfo()
 	build.Version = command.ChooseVersion(version, info, build.Version)
 	os.Exit(command.Run(interruptible(), os.Args, command.Streams{

@@ -79,6 +79,7 @@ func Each(paths []string, stdin io.Reader, limits Limits, visit func(Document) e
 }
 
 // filesAt leaves hidden entries out of a folder: Git's own, editors' copies, and the second view of a mounted ConfigMap.
+// It also leaves out the charts below it, whose templates are no YAML.
 func filesAt(path string) ([]string, error) {
 	// Whatever is wrong with a path that is no folder shows when it is opened.
 	if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
@@ -91,7 +92,7 @@ func filesAt(path string) ([]string, error) {
 			return fileError(file, err)
 		}
 		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
-		if hidden && entry.IsDir() {
+		if entry.IsDir() && (hidden || name != "." && isChart(file)) {
 			return fs.SkipDir
 		}
 		switch strings.ToLower(filepath.Ext(name)) {
@@ -106,6 +107,11 @@ func filesAt(path string) ([]string, error) {
 		err = &Error{File: path, Message: "this folder holds no .yaml, .yml or .json file"}
 	}
 	return files, err
+}
+
+func isChart(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, "Chart.yaml"))
+	return err == nil
 }
 
 func readFile(path string, stdin io.Reader, limits Limits, visit func(Document) error) error {

@@ -17,6 +17,15 @@ func Nearest(word string, valid []string) string {
 	return nearest
 }
 
+// IsSlip reports whether word is valid with a typo, or more in a long word, or is a part of valid.
+func IsSlip(word, valid string) bool {
+	const lettersPerTypo = 7
+	word, valid = strings.ToLower(word), strings.ToLower(valid)
+	typed := []rune(word)
+	return len(typed) >= 3 && strings.Contains(valid, word) ||
+		len(typed) <= longestWord && distance(typed, []rune(valid)) <= 1+len(valid)/lettersPerTypo
+}
+
 // longestWord bounds the work that a very long word can cause.
 const longestWord = 256
 

@@ -13,6 +13,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
 	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/lifecycle"
@@ -46,16 +47,22 @@ type engine interface {
 	List(context.Context) (offers []report.Offer, kubernetesVersion string, err error)
 	UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, error)
 	Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error)
+	Catalog(context.Context) (addon.Catalog, error)
+	Chart(ctx context.Context, name, versionConstraint string) (*lifecycle.Chart, error)
+	FetchChart(ctx context.Context, source lifecycle.ChartSource, pullSecret *v1alpha1.SecretReference) (*lifecycle.Chart, error)
 }
 
 // app is what all commands of one run share.
 type app struct {
 	Streams
 	// program is what the user types to call addonctl.
-	program    string
+	program string
+	// catalog holds the built-in add-ons. Each cluster may declare more.
 	catalog    addon.Catalog
 	connection *connection
 	format     output.Format
+	// named lists the add-ons that the user asked for, without those that they need.
+	named []addonName
 	// parsed is true once the command line has been understood. Any error before that is one of usage.
 	parsed bool
 

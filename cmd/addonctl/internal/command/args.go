@@ -23,7 +23,7 @@ func atMost(n int) cobra.PositionalArgs {
 // firstIsAddon wants the name of an add-on as the first word.
 func (a *app) firstIsAddon(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		return fmt.Errorf("%s needs the name of an add-on: %s", cmd.Name(), strings.Join(a.catalog.Names(), " or "))
+		return fmt.Errorf("%s needs the name of an add-on, such as %s", cmd.Name(), strings.Join(a.catalog.Names(), " or "))
 	}
 	return a.allAreAddons(cmd, args[:1])
 }
@@ -33,10 +33,11 @@ func (a *app) oneAddon(cmd *cobra.Command, args []string) error {
 }
 
 func (a *app) allAreAddons(_ *cobra.Command, args []string) error {
-	for _, name := range args {
-		if _, err := input.Find(a.catalog, name); err != nil {
+	for _, text := range args {
+		if err := input.CheckName(a.catalog, text); err != nil {
 			return err
 		}
+		a.named = append(a.named, addonName{text: text})
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
@@ -19,8 +20,6 @@ import (
 type changeFlags struct {
 	run        lifecycle.RunOptions
 	printAddon bool
-	// named lists the add-ons that the user asked for, without those that they need.
-	named []string
 	// fleet is nil for a command that works on one cluster only.
 	fleet *fleetFlags
 }
@@ -36,7 +35,7 @@ func addChangeFlags(cmd *cobra.Command) *changeFlags {
 // addIntentFlags is for the commands that write an Addon.
 func (a *app) addIntentFlags(cmd *cobra.Command) *changeFlags {
 	f := addChangeFlags(cmd)
-	cmd.Flags().BoolVar(&f.printAddon, "print-addon", false, "do a dry run, and print only the complete Addon on stdout, as YAML for Git")
+	cmd.Flags().BoolVar(&f.printAddon, "print-addon", false, "do a dry run, and print only the Addon and its AddonDefinition, as YAML for Git")
 	f.fleet = a.addFleetFlags(cmd).withWaves()
 	return f
 }
@@ -49,9 +48,6 @@ type changeFunc func(context.Context, engine, lifecycle.RunOptions) (*report.Res
 func (a *app) apply(ctx context.Context, flags *changeFlags, changes ...lifecycle.Change) error {
 	if err := lifecycle.Validate(a.catalog, changes); err != nil {
 		return err
-	}
-	for _, change := range changes {
-		flags.named = append(flags.named, change.Name)
 	}
 	return a.change(ctx, flags, func(ctx context.Context, e engine, o lifecycle.RunOptions) (*report.Result, error) {
 		return e.Apply(ctx, changes, o)
@@ -120,6 +116,9 @@ func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[
 	case a.format == output.JSON:
 		return usagef(`--print-addon prints YAML; for JSON, use --dry-run -o json and read "documents"`)
 	}
+	if err := a.refuseSlips(ctx, nil); err != nil {
+		return err
+	}
 	result, _, err := executeOnOne(ctx, a, op)
 	if result == nil {
 		return err
@@ -135,16 +134,27 @@ func (a *app) printAddons(ctx context.Context, flags *changeFlags, op operation[
 	if !result.Succeeded && !rolledBack {
 		return errReported
 	}
-	var documents []v1alpha1.Addon
+	if err := output.Documents(a.Out, documentsOf(result, a.names())); err != nil || result.Succeeded {
+		return err
+	}
+	return errReported
+}
+
+// documentsOf lists the AddonDefinitions and then the Addons with those names, without what the cluster added to them.
+func documentsOf(result *report.Result, names []string) (documents []runtime.Object) {
+	for _, d := range result.Definitions {
+		if slices.Contains(names, d.Name) {
+			clean := &v1alpha1.AddonDefinition{Spec: d.Spec}
+			clean.APIVersion, clean.Kind, clean.Name = v1alpha1.GroupVersion.String(), v1alpha1.DefinitionKind, d.Name
+			documents = append(documents, clean)
+		}
+	}
 	for _, d := range result.Documents {
-		if slices.Contains(flags.named, d.Name) {
-			clean := v1alpha1.Addon{Spec: d.Spec}
+		if slices.Contains(names, d.Name) {
+			clean := &v1alpha1.Addon{Spec: d.Spec}
 			clean.APIVersion, clean.Kind, clean.Name = v1alpha1.GroupVersion.String(), v1alpha1.Kind, d.Name
 			documents = append(documents, clean)
 		}
 	}
-	if err := output.Documents(a.Out, documents); err != nil || result.Succeeded {
-		return err
-	}
-	return errReported
+	return documents
 }

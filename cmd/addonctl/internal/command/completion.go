@@ -19,8 +19,8 @@ func (a *app) completionCommand() *cobra.Command {
 		Short: "Print the completion script for bash, zsh, fish or powershell",
 		Long: `Print the completion script for bash, zsh, fish or powershell.
 
-It completes commands, flags, add-ons, versions, contexts and the keys of values, and
-never asks a cluster. For "kubectl addon", put kubectl_complete-addon on your PATH.`,
+It completes commands, flags, contexts, and the built-in add-ons with their versions and keys.
+It never asks a cluster. For "kubectl addon", put kubectl_complete-addon on your PATH.`,
 		Example: `  # For this shell; add the line to ~/.bashrc to keep it
   source <(addonctl completion bash)
 

@@ -16,7 +16,8 @@ func (a *app) disableCommand() *cobra.Command {
 		Long: `Remove an add-on, and keep its settings, its CRDs and your objects.
 
 An add-on that others still need is not removed without --force. With --purge the CRDs go
-too, and every object of their kinds, after a backup.`,
+too, and every object of their kinds, after a backup. --force also skips the delete hooks of
+a chart, for when one of them fails.`,
 		Example: `  addonctl disable vpa
 
   # Also delete every VerticalPodAutoscaler; "backup restore" brings them back
@@ -26,7 +27,7 @@ too, and every object of their kinds, after a backup.`,
 	}
 	purge := cmd.Flags().Bool("purge", false, "also delete the CRDs and your objects of their kinds; needs --yes")
 	yes := cmd.Flags().BoolP("yes", "y", false, "confirm --purge, or the removal from several clusters")
-	force := cmd.Flags().Bool("force", false, "go on though others need the add-on")
+	force := cmd.Flags().Bool("force", false, "go on though others need the add-on, and skip its chart's delete hooks")
 	flags := addChangeFlags(cmd)
 	flags.fleet = a.addFleetFlags(cmd).withWaves()
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

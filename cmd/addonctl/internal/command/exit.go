@@ -22,6 +22,8 @@ const (
 // errReported ends a command whose result already says what is wrong.
 var errReported = errors.New("the result reports a failure")
 
+var errInterruptedEarly = errors.New("interrupted; no cluster was changed")
+
 func usagef(format string, args ...any) error {
 	return &report.InputError{Message: fmt.Sprintf(format, args...)}
 }
@@ -53,7 +55,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		return <-status
 	}
 	text := output.NewText(a.Err, output.Invocation{})
-	text.Error("interrupted; no cluster was changed")
+	text.Error(errInterruptedEarly.Error())
 	_ = text.Flush() // The exit status still tells.
 	return ExitFailed
 }

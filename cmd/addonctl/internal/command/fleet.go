@@ -68,22 +68,27 @@ func (f *fleetFlags) contexts(kubeconfig clientcmdapi.Config) ([]string, error) 
 		patterns = []string{"*"}
 	}
 	contexts, err := fleet.Select(contextNames(kubeconfig), patterns)
-	if err == nil && f.confirm != nil {
-		err = f.confirm(contexts)
-	}
 	return contexts, badInput(err)
 }
 
+// selectFleet checks the flags, and finds the contexts that they name.
+func (a *app) selectFleet(flags *fleetFlags) (options fleet.Options, kubeconfig clientcmdapi.Config, contexts []string, err error) {
+	options, err = flags.options()
+	err = errors.Join(badInput(err), a.connection.checkFleet())
+	if err == nil {
+		kubeconfig, err = a.connection.kubeconfig()
+	}
+	if err == nil {
+		contexts, err = flags.contexts(kubeconfig)
+	}
+	return options, kubeconfig, contexts, err
+}
+
 func executeOnFleet[T any](ctx context.Context, a *app, flags *fleetFlags, op operation[T]) error {
-	options, err := flags.options()
-	if err := errors.Join(badInput(err), a.connection.checkFleet()); err != nil {
-		return err
+	options, kubeconfig, contexts, err := a.selectFleet(flags)
+	if err == nil && flags.confirm != nil {
+		err = badInput(flags.confirm(contexts))
 	}
-	kubeconfig, err := a.connection.kubeconfig()
-	if err != nil {
-		return err
-	}
-	contexts, err := flags.contexts(kubeconfig)
 	if err != nil {
 		return err
 	}

@@ -55,6 +55,11 @@ func TestGoldenOutput(t *testing.T) {
 		Status: v1alpha1.AddonStatus{Phase: v1alpha1.PhaseReady},
 	}}
 	export.Documents[0].Name, export.Documents[0].ResourceVersion = "vpa", "7"
+	declared := &report.Result{DryRun: true, Succeeded: true, Documents: addonsNamed("web"), Definitions: make([]v1alpha1.AddonDefinition, 2)}
+	declared.Documents[0].Spec.Values = &runtime.RawExtension{Raw: []byte(`{"limits":null}`)}
+	declared.Documents[0].Spec.Patches = []v1alpha1.Patch{}
+	declared.Definitions[0].Name, declared.Definitions[1].Name, declared.Definitions[1].UID = "needed", "web", "1"
+	declared.Definitions[1].Spec.Versions = []v1alpha1.ChartVersion{{Version: "1.10", Chart: "./web"}}
 	offers := []report.Offer{{
 		Name: "vpa", Summary: "Sets the requests of pods", Versions: []string{"1.5.1", "1.6.0"}, Version: "1.6.0",
 		Enabled: true, Installed: "1.5.1", Images: []string{"example.com/b:1.6.0", "example.com/a:1.6.0"},
@@ -89,6 +94,8 @@ func TestGoldenOutput(t *testing.T) {
 		"enable-dry-run":     {line: "enable vpa --dry-run", answer: withProgress(adoption(true))},
 		"enable-print-addon": {line: "enable vpa --take-over --print-addon", answer: always(export, nil)},
 		"enable-failed":      {line: "enable vpa", answer: always(&report.Result{Addons: []report.Addon{brokenVPA()}}, nil), status: ExitFailed},
+		"chart-print-addon":  {line: "update web --print-addon", answer: always(declared, nil)},
+		"hook-failed":        {line: "enable web", answer: always(failedHook(), nil), status: ExitFailed},
 		"partial":            {line: "enable vpa", answer: always(partial, errors.New("the Lease was lost")), status: ExitFailed},
 		"partial-json":       {line: "enable vpa -o json", answer: always(partial, unreachable), status: ExitFailed},
 		"refused-json":       {line: "update vpa --version auto -o json", answer: neverEnabled, status: ExitUsage},

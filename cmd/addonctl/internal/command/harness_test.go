@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/cmd/addonctl/internal/output"
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/manager"
@@ -166,4 +168,16 @@ func (s scripted) List(context.Context) ([]report.Offer, string, error) {
 
 func (s scripted) UpgradeCheck(_ context.Context, to string) (*upgrade.Result, error) {
 	return ask[*upgrade.Result](s, "UpgradeCheck", to)
+}
+
+func (s scripted) Catalog(context.Context) (addon.Catalog, error) {
+	return ask[addon.Catalog](s, "Catalog")
+}
+
+func (s scripted) Chart(_ context.Context, name, constraint string) (*lifecycle.Chart, error) {
+	return ask[*lifecycle.Chart](s, "Chart", name, constraint)
+}
+
+func (s scripted) FetchChart(_ context.Context, source lifecycle.ChartSource, secret *v1alpha1.SecretReference) (*lifecycle.Chart, error) {
+	return ask[*lifecycle.Chart](s, "FetchChart", source, secret)
 }

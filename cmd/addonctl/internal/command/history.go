@@ -34,16 +34,21 @@ func (a *app) rollbackCommand() *cobra.Command {
 		Short: "Go back to the version and settings of an earlier revision",
 		Long: `Go back to the version and settings of an earlier revision.
 
-The Addon is changed as well, so the next pass does not undo it.`,
+The Addon is changed as well, so the next pass does not undo it. Going back is refused
+where it is unsafe: a CRD's stored version has moved, or an upgrade hook may have migrated data.`,
 		Example: `  # To the revision before this one
   addonctl rollback vpa
 
   # To one that "history" lists
-  addonctl rollback vpa 3`,
+  addonctl rollback vpa 3
+
+  # You know that the older chart can read what the newer one's hook migrated
+  addonctl rollback kyverno --force`,
 		Args:              cobra.MatchAll(a.firstIsAddon, atMost(2)),
 		ValidArgsFunction: a.completeOneAddon,
 	}
 	flags := addChangeFlags(cmd)
+	cmd.Flags().BoolVar(&flags.run.Force, "force", false, "go back although it is unsafe")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		revision := 0
 		if len(args) == 2 {

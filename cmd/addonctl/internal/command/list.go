@@ -16,7 +16,8 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "List the add-ons, and the versions that this cluster would get",
 		Long: `List the add-ons, and the versions that this cluster would get.
 
-With no kubeconfig it lists the whole catalogue, and --images the images of every version.`,
+Those that an AddonDefinition declares are listed too. With no kubeconfig it lists the
+built-in add-ons, and --images the images of every version.`,
 		Example: `  addonctl list
 
   # What to mirror for an air-gapped cluster

@@ -28,6 +28,9 @@ type operation[T any] struct {
 // execute runs an operation on the cluster, or on the fleet if the flags name one, and prints the result.
 // The flags may be nil.
 func execute[T any](ctx context.Context, a *app, fleet *fleetFlags, op operation[T]) error {
+	if err := a.refuseSlips(ctx, fleet); err != nil {
+		return err
+	}
 	if fleet.several() {
 		return executeOnFleet(ctx, a, fleet, op)
 	}
@@ -51,7 +54,7 @@ func executeOnOne[T any](ctx context.Context, a *app, op operation[T]) (result *
 }
 
 func (a *app) startProgress(ctx context.Context) (progress *output.Progress, stop func()) {
-	progress = output.StartProgress(a.Err, a.catalog.Names())
+	progress = output.StartProgress(a.Err, append(a.catalog.Names(), a.names()...))
 	noted := make(chan struct{})
 	forget := context.AfterFunc(ctx, func() {
 		progress.Note("Stopping. Press Ctrl-C again to exit at once.")
@@ -122,6 +125,11 @@ func show[T any](a *app, op operation[T], result *T, shown func(report.Step) boo
 		return errReported
 	}
 	return err
+}
+
+// showFailure is show for a failure that comes before any operation.
+func (a *app) showFailure(failure error) error {
+	return show(a, operation[report.Result]{}, nil, nil, failure)
 }
 
 // reading completes a command that prints what it reads from one cluster.

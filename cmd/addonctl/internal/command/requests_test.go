@@ -49,6 +49,12 @@ func TestWhatEachCommandAsksFor(t *testing.T) {
 			}}},
 		{line: "rollback vpa", want: call{"dev", "Rollback", []any{"vpa", 0, usual}}},
 		{line: "rollback vpa 3", want: call{"dev", "Rollback", []any{"vpa", 3, usual}}},
+		{line: "rollback reloader --force", want: call{"dev", "Rollback", []any{"reloader", 0, runOptions{Force: true, Timeout: usual.Timeout}}}},
+		{line: "pause keda-upstream", want: call{"dev", "Pause", []any{"keda-upstream", false, usual}}},
+		{line: "enable reloader --take-over -n tools --no-wait", want: call{"dev", "Apply", []any{
+			[]lifecycle.Change{{Name: "reloader", Enabled: new(true), Namespace: "tools", TakeOver: true, Values: tree{}}},
+			runOptions{NoWait: true, Timeout: usual.Timeout},
+		}}},
 		{line: "pause vpa --evictions", want: call{"dev", "Pause", []any{"vpa", true, usual}}},
 		{line: "resume vpa --contexts prod-1", want: call{"prod-1", "Resume", []any{"vpa", usual}}},
 		{line: "resume vpa --server https://other.invalid", want: call{"other", "Resume", []any{"vpa", usual}}},
@@ -96,6 +102,19 @@ func TestBadUsageIsRefusedBeforeTheKubeconfigIsRead(t *testing.T) {
 		"enable vpa --all-contexts --contexts a":        "keep one",
 		"enable vpa --all-contexts --parallel 0":        "1 or more",
 		"enable vpa --all-contexts --token t":           "--token is for one cluster",
+		"enable VPA":                                    `did you mean "vpa"?`,
+		"enable my_chart":                               "cannot name an add-on",
+		"enable vap --take-over -o json":                `did you mean "vpa"?`,
+		"enable vap --print-addon":                      `did you mean "vpa"?`,
+		"status metrics --watch":                        `did you mean "metrics-server"?`,
+		"enable vpa --chart .":                          "has its own chart",
+		"enable web --chart=":                           "--chart is empty",
+		"enable web --chart absent":                     "no such folder",
+		"enable web --chart . --keyring k":              "--keyring needs --verify",
+		"enable web --repo https://a.invalid":           "--repo needs --chart",
+		"update web --plain-http":                       "--plain-http needs --chart",
+		"update web --version next":                     "not a version",
+		"update web --set a":                            "write KEY=VALUE",
 		"update vpa":                                    "nothing to update",
 		"update vpa -n tools":                           "enable says in which namespace",
 		"apply":                                         "needs input",
@@ -188,7 +207,7 @@ func TestEveryExampleParses(t *testing.T) {
 				s.answer, s.stdin = always(nil, unreachable), vpaDocument
 				if s.run(stopped, example) == ExitUsage {
 					// The files and contexts of an example need not exist.
-					require.Regexp(t, "no such file|has no context", s.stderr.String(), example)
+					require.Regexp(t, "no such f(ile|older)|has no context", s.stderr.String(), example)
 				}
 			}
 		}

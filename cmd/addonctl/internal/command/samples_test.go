@@ -66,3 +66,18 @@ func adoption(dryRun bool) *report.Result {
 		Addons: []report.Addon{readyVPA()}, Backups: []string{savedWebhook.ID}, DryRun: dryRun, Succeeded: true,
 	}
 }
+
+func failedHook() *report.Result {
+	job := addon.ObjectRef{Kind: "Job", Namespace: "tools", Name: "web-migrate"}
+	claim := addon.ObjectRef{Kind: "PersistentVolumeClaim", Namespace: "tools", Name: "web"}
+	return &report.Result{
+		Steps: []report.Step{
+			{Addon: "web", Action: report.Keep, Object: claim, Reason: "it holds data"},
+			{Addon: "web", Action: report.Hook, Object: job, Reason: "pre-upgrade"},
+		},
+		Addons: []report.Addon{{Name: "web", Enabled: true, Managed: true, Phase: v1alpha1.PhaseDegraded, Findings: []addon.Finding{{
+			Code: addon.HookFailed, Severity: addon.Error, Object: job, Message: "the pre-upgrade hook failed",
+			Detail: "migrating to schema 7\nerror: the table is locked", Remedy: "addonctl reconcile web --retry",
+		}}}},
+	}
+}

@@ -23,6 +23,9 @@ const (
 
 // watch prints the status whenever it changes. It outlasts an outage, and its exit status is that of the last check.
 func (a *app) watch(ctx context.Context, op operation[report.Status]) error {
+	if err := a.refuseSlips(ctx, nil); err != nil {
+		return err
+	}
 	config, err := a.connection.config()
 	if err != nil {
 		return show(a, op, nil, nil, err)

@@ -1,9 +1,11 @@
 package input
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,51 +17,76 @@ import (
 	"addonctl.dev/addonctl/internal/suggest"
 	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle"
-	"addonctl.dev/addonctl/upgrade"
 )
 
-// Addons reads Addon documents, and merges those of one add-on in order. Its error lists every problem that it found.
-func Addons(catalog addon.Catalog, paths []string, stdin io.Reader) ([]lifecycle.Change, error) {
-	var changes []lifecycle.Change
+// Request is what the input says about one add-on.
+type Request struct {
+	// Change lacks the Charts of its Definition, and the digests that the input leaves out.
+	lifecycle.Change
+	// NamedAt is where the add-on is first named, and Rows is where each version of its Definition stands.
+	NamedAt Place
+	Rows    []Place
+}
+
+// Requests reads Addons and AddonDefinitions, and merges those of one add-on in order. Its error lists every problem that it found.
+func Requests(builtIn addon.Catalog, paths []string, stdin io.Reader) ([]Request, error) {
+	var requests []Request
+	positions := map[string]int{}
 	problems := eachDocument(paths, stdin, func(file *source, d document.Document) {
-		read := file.addon(d, catalog)
+		read := file.request(d, builtIn)
 		if len(file.problems) > 0 {
 			return
 		}
-		at := slices.IndexFunc(changes, func(c lifecycle.Change) bool { return c.Name == read.Name })
-		if at < 0 {
-			changes = append(changes, read)
-		} else if err := merge(&changes[at], read); err != nil {
+		at, seen := positions[read.Name]
+		if !seen {
+			positions[read.Name], requests = len(requests), append(requests, read)
+		} else if err := requests[at].merge(read, builtIn); err != nil {
 			file.fail(d.Line, "%v", err)
 		}
 	})
-	if err := join(problems); err != nil {
+	if err := Join(problems); err != nil {
 		return nil, err
 	}
-	if len(changes) == 0 {
-		return nil, fmt.Errorf("the input holds no Addon; a document starts with apiVersion: %s and kind: %s",
-			v1alpha1.GroupVersion, v1alpha1.Kind)
+	if len(requests) == 0 {
+		return nil, fmt.Errorf("the input holds no Addon; a document starts with apiVersion: %s and kind: %s or %s",
+			v1alpha1.GroupVersion, v1alpha1.Kind, v1alpha1.DefinitionKind)
 	}
-	return changes, nil
+	return requests, nil
 }
 
-func merge(a *lifecycle.Change, later lifecycle.Change) error {
-	if a.Enabled != nil && later.Enabled != nil && *a.Enabled != *later.Enabled {
-		return fmt.Errorf("the input both enables and disables %s; keep one of them", a.Name)
+func (r *Request) merge(later Request, builtIn addon.Catalog) error {
+	switch {
+	case later.Definition != nil && r.Definition == nil:
+		r.Definition, r.Rows = later.Definition, later.Rows
+		return nil
+	case later.Definition != nil && reflect.DeepEqual(later.Definition, r.Definition):
+		return nil
+	case later.Definition != nil:
+		return fmt.Errorf("%s has another AddonDefinition in %s; keep one of them", r.Name, r.Rows[0].File)
+	case r.Enabled != nil && later.Enabled != nil && *r.Enabled != *later.Enabled:
+		return fmt.Errorf("the input both enables and disables %s; keep one of them", r.Name)
 	}
-	a.Enabled = cmp.Or(later.Enabled, a.Enabled)
-	a.Version = cmp.Or(later.Version, a.Version)
-	a.Namespace = cmp.Or(later.Namespace, a.Namespace)
-	if a.Values == nil {
-		a.Values = map[string]any{}
+	r.DefinitionOnly = false
+	r.Enabled = cmp.Or(later.Enabled, r.Enabled)
+	r.Version = cmp.Or(later.Version, r.Version)
+	r.Namespace = cmp.Or(later.Namespace, r.Namespace)
+	mergeOptions(&r.Options, later.Options)
+	if r.Values == nil {
+		r.Values = map[string]any{}
 	}
-	values.Overlay(a.Values, later.Values)
+	if builtIn.Find(r.Name) != nil {
+		values.Overlay(r.Values, later.Values)
+	} else {
+		layer(r.Values, later.Values)
+	}
 	return nil
 }
 
 var (
 	topFields  = []string{"apiVersion", "kind", "metadata", "spec", "status"}
-	specFields = []string{"enabled", "version", "namespace", "values"}
+	specFields = append([]string{"enabled", "version", "namespace", "values"}, fieldNames(reflect.TypeFor[v1alpha1.Options]())...)
+
+	definitionFields = fieldNames(reflect.TypeFor[v1alpha1.AddonDefinitionSpec]())
 	// Only the name is used. The rest are checked to catch a spec that is indented too far.
 	metadataFields = []string{
 		"name", "namespace", "labels", "annotations", "uid", "resourceVersion", "generation", "creationTimestamp",
@@ -68,39 +95,73 @@ var (
 	}
 )
 
-func (s *source) addon(d document.Document, catalog addon.Catalog) lifecycle.Change {
-	if d.Node == nil {
-		s.fail(d.Line, "this input is larger than 1 MiB; give each Addon a file of its own")
-		return lifecycle.Change{}
+func (s *source) request(d document.Document, builtIn addon.Catalog) (read Request) {
+	node := nodeOf(d)
+	if node == nil {
+		s.fail(d.Line, "this document is too large or too deeply nested; give it a file of its own to see which")
+		return read
 	}
-	if kind := document.Text(d.Node, "kind"); kind != "" && kind != v1alpha1.Kind {
-		s.fail(lineOf(d.Node, "kind"), "kind is %.80q, but apply takes only %s", kind, v1alpha1.Kind)
-		return lifecycle.Change{}
+	kind := cmp.Or(document.Text(node, "kind"), v1alpha1.Kind)
+	if kind != v1alpha1.Kind && kind != v1alpha1.DefinitionKind {
+		s.fail(lineOf(node, "kind"), "kind is %.80q, but apply takes only %s and %s", kind, v1alpha1.Kind, v1alpha1.DefinitionKind)
+		return read
 	}
-	metadata, spec := document.Field(d.Node, "metadata"), document.Field(d.Node, "spec")
-	s.checkFields(d.Node, "", topFields)
-	s.checkFields(metadata, "metadata.", metadataFields)
-	s.checkFields(spec, "spec.", specFields)
-	s.expect(d.Node, "apiVersion", v1alpha1.GroupVersion.String())
-	s.expect(d.Node, "kind", v1alpha1.Kind)
+	metadata, spec := document.Field(node, "metadata"), document.Field(node, "spec")
+	inSpec := definitionFields
+	if kind == v1alpha1.Kind {
+		inSpec = specFields
+		s.checkFields(spec, "spec.", specFields, inSpec)
+	}
+	s.checkFields(node, "", topFields, inSpec)
+	s.checkFields(metadata, "metadata.", metadataFields, inSpec)
+	s.expect(node, "apiVersion", v1alpha1.GroupVersion.String())
+	s.expect(node, "kind", kind)
 
 	name := document.Text(metadata, "name")
 	if name == "" {
-		s.fail(lineOf(d.Node, "metadata"), "metadata.name is missing; name the add-on: %s", strings.Join(catalog.Names(), " or "))
-		return lifecycle.Change{}
+		s.fail(lineOf(node, "metadata"), "metadata.name is missing; name the add-on, such as %s", strings.Join(builtIn.Names(), " or "))
+		return read
 	}
-	definition, err := Find(catalog, name)
-	if err != nil {
+	if kind == v1alpha1.DefinitionKind {
+		read = s.definition(node, name)
+	} else if err := CheckName(builtIn, name); err != nil {
 		s.fail(lineOf(metadata, "name"), "%v", err)
-		return lifecycle.Change{}
+	} else {
+		read.Change = s.spec(spec, name, builtIn.Find(name))
 	}
-	return s.spec(spec, definition)
+	read.NamedAt = Place{s.file, lineOf(metadata, "name")}
+	return read
 }
 
-func (s *source) spec(spec *yaml.Node, definition *addon.Definition) lifecycle.Change {
+// nodeOf parses a document again if it has no node, as in a large file of JSON.
+func nodeOf(d document.Document) *yaml.Node {
+	if d.Node != nil {
+		return d.Node
+	}
+	var node *yaml.Node
+	_ = document.Read(d.File, bytes.NewReader(d.JSON), document.AddonLimits, func(again document.Document) error {
+		node = again.Node
+		return nil
+	}) // An error leaves no node.
+	if node != nil {
+		shiftLines(node, d.Line-1)
+	}
+	return node
+}
+
+func shiftLines(node *yaml.Node, by int) {
+	node.Line += by
+	for _, child := range node.Content {
+		shiftLines(child, by)
+	}
+}
+
+// spec reads that of an Addon. The definition is nil unless the add-on is built in.
+func (s *source) spec(spec *yaml.Node, name string, definition *addon.Definition) lifecycle.Change {
 	read := lifecycle.Change{
-		Name:      definition.Name,
-		Version:   s.text(spec, "version", func(text string) error { return upgrade.ValidateConstraint(definition, text) }),
+		Name:      name,
+		Options:   s.options(spec),
+		Version:   s.text(spec, "version", func(text string) error { return CheckVersion(definition, text) }),
 		Namespace: s.text(spec, "namespace", CheckNamespace),
 	}
 	if node := document.Field(spec, "enabled"); node != nil && node.Tag != document.NullTag {
@@ -110,18 +171,20 @@ func (s *source) spec(spec *yaml.Node, definition *addon.Definition) lifecycle.C
 		}
 		read.Enabled = &truth
 	}
-	if node := document.Field(spec, "values"); node != nil {
+	switch node := document.Field(spec, "values"); {
+	case node == nil:
+	case node.Kind != yaml.MappingNode && node.Tag != document.NullTag:
+		s.fail(node.Line, "spec.values: must be a map")
+	case definition == nil:
+		read.Values = helmMap(node)
+	default:
 		schema, err := values.LoadSchema(definition.Chart)
 		if err != nil {
 			s.fail(node.Line, "%v", err)
 			return read
 		}
-		if node.Kind != yaml.MappingNode && node.Tag != document.NullTag {
-			s.fail(node.Line, "spec.values: must be a map")
-			return read
-		}
-		given, _ := s.value(node, schema, nil).(map[string]any)
-		read.Values = values.Normalize(given)
+		patch, _ := s.value(node, schema, nil).(map[string]any)
+		read.Values = values.Normalize(patch)
 	}
 	return read
 }
@@ -149,7 +212,7 @@ func (s *source) expect(node *yaml.Node, name, want string) {
 	}
 }
 
-func (s *source) checkFields(node *yaml.Node, prefix string, valid []string) {
+func (s *source) checkFields(node *yaml.Node, prefix string, valid, inSpec []string) {
 	if node == nil || node.Tag == document.NullTag {
 		return
 	}
@@ -159,22 +222,26 @@ func (s *source) checkFields(node *yaml.Node, prefix string, valid []string) {
 	}
 	for i := 0; i < len(node.Content); i += 2 {
 		if key := node.Content[i]; !slices.Contains(valid, key.Value) {
-			s.fail(key.Line, "%s%.80s: unknown field; %s", prefix, key.Value, fieldHint(key.Value, node.Content[i+1], prefix, valid))
+			s.fail(key.Line, "%s%.80s: unknown field; %s", prefix, key.Value, fieldHint(key.Value, node.Content[i+1], prefix, valid, inSpec))
 		}
 	}
 }
 
+const belongsAtTop = "it belongs at the top, without indentation"
+
 // fieldHint tells a typo from a field at the wrong depth.
-func fieldHint(name string, value *yaml.Node, prefix string, valid []string) string {
+func fieldHint(name string, value *yaml.Node, prefix string, valid, inSpec []string) string {
+	nearest := suggest.Nearest(name, valid)
 	switch {
-	case slices.Contains(specFields, name):
+	case slices.Contains(inSpec, name):
 		return "did you mean spec." + name + "?"
 	case slices.Contains(topFields, name):
-		return "it belongs at the top, without indentation"
+		return belongsAtTop
+	case suggest.IsSlip(name, nearest):
 	case prefix == "spec." && value.Kind == yaml.MappingNode && !strings.HasPrefix(strings.ToLower(name), "v"):
 		return "did you mean spec.values." + name + "?"
 	}
-	return "did you mean " + prefix + suggest.Nearest(name, valid) + "?"
+	return "did you mean " + prefix + nearest + "?"
 }
 
 // lineOf gives the line of a field, or that of its map if there is no such field.

@@ -63,8 +63,14 @@ metadata:
 
 type tree = map[string]any
 
-func read(text string) ([]lifecycle.Change, error) {
-	return Addons(catalog.Default(), []string{"-"}, strings.NewReader(text))
+func read(text string) ([]lifecycle.Change, error) { return readPath("-", text) }
+
+func readPath(path, stdin string) (changes []lifecycle.Change, err error) {
+	requests, err := Requests(catalog.Default(), []string{path}, strings.NewReader(stdin))
+	for _, request := range requests {
+		changes = append(changes, request.Change)
+	}
+	return changes, err
 }
 
 func utf16(t *testing.T, order unicode.Endianness, text string) string {
@@ -152,7 +158,7 @@ func TestRefusalsNameThePlaceAndTheCure(t *testing.T) {
 		"number as boolean": {head + "spec:\n  enabled: 0\n", []string{"stdin:6:", "true or false"}},
 		"1.60 is not 1.6":   {head + "spec:\n  version: 1.60\n", []string{"stdin:6:", `"1.60"`}},
 		"bad namespace":     {head + "spec:\n  namespace: Kube_System\n", []string{"stdin:6:", "lower-case"}},
-		"unknown add-on":    {strings.Replace(head, "vpa", "vap", 1), []string{"stdin:4:", `did you mean "vpa"?`}},
+		"unknown add-on":    {strings.Replace(head, "vpa", "VPA", 1), []string{"stdin:4:", `did you mean "vpa"?`}},
 		"no name":           {"apiVersion: addonctl.dev/v1alpha1\nkind: Addon\n", []string{"metadata.name is missing"}},
 		"other kind":        {"apiVersion: v1\nkind: ConfigMap\n", []string{"stdin:2:", "only Addon"}},
 		"other API":         {strings.Replace(head, "v1alpha1", "v1", 1), []string{"stdin:1:", "write addonctl.dev/v1alpha1"}},
@@ -181,7 +187,7 @@ func TestAFolderIsReadInOrder(t *testing.T) {
 	} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
-	got, err := Addons(catalog.Default(), []string{dir}, nil)
+	got, err := readPath(dir, "")
 	require.NoError(t, err)
 	require.Equal(t, []lifecycle.Change{{Name: "vpa", Version: "auto", Values: tree{}}, {Name: "metrics-server"}}, got)
 }

@@ -8,24 +8,50 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"strings"
 
+	"github.com/Masterminds/semver/v3"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/charts"
 	"addonctl.dev/addonctl/internal/document"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/suggest"
 	"addonctl.dev/addonctl/internal/values"
+	"addonctl.dev/addonctl/upgrade"
 )
 
-// Find returns the add-on with that name.
-func Find(catalog addon.Catalog, name string) (*addon.Definition, error) {
-	if definition := catalog.Find(name); definition != nil {
-		return definition, nil
+// CheckName refuses what cannot be the name of an add-on. Whether there is one of that name is for the cluster to say.
+func CheckName(builtIn addon.Catalog, name string) error {
+	switch {
+	case len(validation.IsDNS1123Label(name)) == 0:
+		return nil
+	case IsSlip(builtIn, name):
+		return Unknown(builtIn, name)
 	}
-	return nil, fmt.Errorf("unknown add-on %.80q; did you mean %q? The add-ons are %s",
-		name, suggest.Nearest(name, catalog.Names()), strings.Join(catalog.Names(), ", "))
+	return fmt.Errorf("%.80q cannot name an add-on; use lower-case letters, digits and inner dashes", name)
+}
+
+// IsSlip reports whether a name is nearly that of a built-in add-on.
+func IsSlip(builtIn addon.Catalog, name string) bool {
+	return builtIn.Find(name) == nil && suggest.IsSlip(name, suggest.Nearest(name, builtIn.Names()))
+}
+
+// Unknown is the error for a name that the catalogue lacks.
+func Unknown(catalog addon.Catalog, name string) error {
+	return fmt.Errorf("unknown add-on %.80q; did you mean %q? The add-ons are %s",
+		name, suggest.Nearest(name, catalog.Names()), phrase.Some(catalog.Names()))
+}
+
+// CheckVersion refuses a constraint that no version of a built-in add-on meets. With a nil definition it checks only the syntax.
+func CheckVersion(definition *addon.Definition, constraint string) error {
+	if definition != nil {
+		return upgrade.ValidateConstraint(definition, constraint)
+	}
+	if _, err := semver.NewConstraint(constraint); err != nil && constraint != "" && constraint != addon.AutoVersion {
+		return fmt.Errorf("%.80q is not a version or a constraint; write one such as 1.2.3 or ~1.2, or %s", constraint, addon.AutoVersion)
+	}
+	return nil
 }
 
 // CheckNamespace refuses what cannot be the name of a namespace. An empty name is one that was not given.
@@ -74,7 +100,7 @@ func (s Settings) Read(chart fs.FS, stdin io.Reader) (patch map[string]any, unse
 		unset, problems = append(unset, paths...), append(problems, err)
 	}
 	patch = values.Normalize(patch)
-	return patch, unset, join(append(problems, checkSize(patch)))
+	return patch, unset, Join(append(problems, checkSize(patch)))
 }
 
 func checkSize(patch map[string]any) error {
@@ -103,7 +129,8 @@ func eachDocument(paths []string, stdin io.Reader, read func(*source, document.D
 	return append(problems, err)
 }
 
-func join(problems []error) error {
+// Join makes one error of the first problems. Some may be nil.
+func Join(problems []error) error {
 	found := slices.DeleteFunc(problems, func(problem error) bool { return problem == nil })
 	if len(found) > mostProblems {
 		found = append(found[:mostProblems], errMoreProblems)

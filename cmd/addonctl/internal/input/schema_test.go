@@ -27,7 +27,7 @@ stdin:5: ports.1.port: must be a whole number, not the text "http"`)
 
 func TestReadingStopsAtTooManyProblems(t *testing.T) {
 	stdin := strings.NewReader(strings.Repeat("---\nkind: Pod\n", 200_000))
-	_, err := Addons(nil, []string{"-"}, stdin)
+	_, err := Requests(nil, []string{"-"}, stdin)
 	require.Error(t, err)
 	assert.Equal(t, mostProblems, strings.Count(err.Error(), "\n"))
 	assert.Positive(t, stdin.Len())

@@ -46,7 +46,7 @@ func applyPair(patch map[string]any, text string, schema *values.Schema) (rest s
 	flag := source{file: "--set"}
 	value := flag.value(node, k.schema, k.path)
 	if len(flag.problems) > 0 || value == nil {
-		return rest, join(flag.problems)
+		return rest, Join(flag.problems)
 	}
 	if _, err := k.put(patch, 0, value); err != nil {
 		return "", fmt.Errorf("--set: %w", err)

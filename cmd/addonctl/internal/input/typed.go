@@ -27,7 +27,15 @@ func (s *source) fail(line int, format string, args ...any) {
 // helmHeading is the first line of "helm get values", which YAML reads as a key.
 const helmHeading = "USER-SUPPLIED VALUES"
 
-func (s *source) valuesFile(d document.Document, schema *values.Schema) map[string]any {
+func (s *source) valuesFile(d document.Document, schema *values.Schema) (read map[string]any) {
+	if node := s.valuesNode(d); node != nil {
+		read, _ = s.value(node, schema, nil).(map[string]any)
+	}
+	return read
+}
+
+// valuesNode returns the map of a values file, or nil after a problem.
+func (s *source) valuesNode(d document.Document) *yaml.Node {
 	switch {
 	case d.Node == nil:
 		s.fail(d.Line, "values must be one map of at most 1 MiB")
@@ -35,13 +43,15 @@ func (s *source) valuesFile(d document.Document, schema *values.Schema) map[stri
 	case document.Text(d.Node, "kind") == v1alpha1.Kind:
 		s.fail(d.Line, "this is an Addon, not its values; use addonctl apply -f")
 		return nil
+	case document.Text(d.Node, "kind") == v1alpha1.DefinitionKind:
+		s.fail(d.Line, "this is an AddonDefinition, not values; use addonctl apply -f")
+		return nil
 	}
 	node := *d.Node
 	if len(node.Content) > 0 && node.Content[0].Value == helmHeading {
 		node.Content = node.Content[2:]
 	}
-	read, _ := s.value(&node, schema, nil).(map[string]any)
-	return read
+	return &node
 }
 
 // value gives a node the types that its schema asks for, and notes its problems by line. It returns nil for null.

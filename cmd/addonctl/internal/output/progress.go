@@ -69,6 +69,7 @@ func (p *Progress) spin(context.Context) (done bool, err error) {
 // Report shows one piece of news. The cluster is empty unless there are several.
 func (p *Progress) Report(cluster string, news report.Progress) {
 	p.update(func() []string {
+		p.labelWidth = max(p.labelWidth, width(news.Addon)) // A cluster may declare add-ons that the command does not name.
 		at := slices.IndexFunc(p.waits, func(w wait) bool { return w.cluster == cluster && w.addon == news.Addon })
 		now := wait{cluster, news.Addon, news.Waiting, time.Now()}
 		if at >= 0 {

@@ -46,7 +46,7 @@ func (t *Text) Result(result *report.Result) {
 func Changes(result *report.Result) int {
 	changes := 0
 	for _, step := range result.Steps {
-		if step.Action != report.Wait && step.Action != report.Prove {
+		if step.Action != report.Wait && step.Action != report.Prove && step.Action != report.Keep {
 			changes++
 		}
 	}
@@ -112,6 +112,7 @@ func (r stepRun) continuedBy(step report.Step) bool {
 var actionColors = map[report.Action]color{
 	report.Delete: red, report.Uninstall: red, report.Retire: red, report.Withdraw: red, report.Stop: red,
 	report.Adopt: yellow, report.Replace: yellow, report.Repair: yellow, report.RollBack: yellow, report.Recover: yellow,
+	report.Hook: cyan, report.Keep: yellow,
 	report.Wait: faint, report.Record: faint,
 }
 
