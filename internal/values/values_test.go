@@ -58,7 +58,7 @@ func TestUnset(t *testing.T) {
 func TestChanged(t *testing.T) {
 	before := map[string]any{"same": 1, "gone": true, "labels": map[string]any{"a.b": "x"}, "list": []string{"a"}}
 	after := decode(t, `{"same":1,"labels":{"a.b":"y"},"list":["b"],"new":{"key":0},"none":null}`)
-	assert.Equal(t, []string{"gone", `labels.a\.b`, "list", "new.key"}, Changed(before, after))
+	assert.Equal(t, []string{"gone", `labels.a\.b`, "list", "new.key", "none"}, Changed(before, after))
 	assert.Equal(t, map[string]any{}, Normalize(nil))
 }
 
@@ -70,8 +70,8 @@ func TestAPatchChangesOnlyItsOwnKeys(t *testing.T) {
 			patch := map[string]any{}
 			switch rapid.IntRange(0, 2).Draw(t, "operation") {
 			case 0:
-				Set(patch, p, i)
-				model[FormatPath(p)] = i
+				Set(patch, p, float64(i))
+				model[FormatPath(p)] = float64(i)
 			case 1:
 				Set(patch, p, nil)
 			case 2:
