@@ -37,7 +37,7 @@ func (a *app) allAreAddons(_ *cobra.Command, args []string) error {
 		if err := input.CheckName(a.catalog, text); err != nil {
 			return err
 		}
-		a.named = append(a.named, addonName{text: text})
+		a.named = append(a.named, addonName{text: text, origin: inCatalog})
 	}
 	return nil
 }

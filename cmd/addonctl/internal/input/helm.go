@@ -68,7 +68,7 @@ func setAsHelm(patch map[string]any, text string) error {
 		text = name + "=" + helmEscaper.Replace(value) // Helm would cut JSON at its commas.
 	}
 	if err := strvals.ParseIntoFile(text, patch, func(value []rune) (any, error) { return word(value), nil }); err != nil {
-		return fmt.Errorf(`--set: %.80q: %.200s; write KEY=VALUE, a list as {a,b}, and \, for a comma in a value`, name, err)
+		return fmt.Errorf(`--set: %.80q: %.200s; write KEY=VALUE, a list as {a,b}, and \, for a comma in a value`, name, err.Error())
 	}
 	return nil
 }
