@@ -88,10 +88,10 @@ func (r *reader) customOwners(ctx context.Context, served map[snapshot.Kind]reso
 
 // referredKinds are those of the targets and owners in the namespaces that have a VPA or an HPA.
 func (r *reader) referredKinds() map[snapshot.Kind]bool {
-	references, scaled := map[snapshot.Reference]bool{}, map[string]bool{}
+	kinds, scaled := map[snapshot.Kind]bool{}, map[string]bool{}
 	note := func(namespace string, reference *snapshot.Reference) {
 		if reference != nil && scaled[namespace] {
-			references[snapshot.Reference{APIVersion: reference.APIVersion, Kind: reference.Kind}] = true
+			kinds[reference.Key(namespace).Kind] = true
 		}
 	}
 	for _, vpa := range r.s.VPAs {
@@ -110,10 +110,6 @@ func (r *reader) referredKinds() map[snapshot.Kind]bool {
 	}
 	for _, custom := range r.s.Customs {
 		note(custom.Namespace, custom.Owner)
-	}
-	kinds := map[snapshot.Kind]bool{}
-	for reference := range references {
-		kinds[reference.Key("").Kind] = true
 	}
 	return kinds
 }

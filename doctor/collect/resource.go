@@ -40,7 +40,7 @@ func builtIn(kind snapshot.Kind) resource {
 	case kind.Group() == "":
 		r.root = "/api/v1"
 	case kind == snapshot.KindHPA:
-		r.root = "/apis/autoscaling/v2"
+		r.root, r.encoding = "/apis/autoscaling/v2", asJSON
 	case kind == snapshot.KindVPA || kind == snapshot.KindAPIService:
 		r.encoding = asJSON
 	}

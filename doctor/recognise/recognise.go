@@ -143,3 +143,32 @@ func SplitImage(image string) (repository, tag string) {
 	}
 	return repository, ""
 }
+
+// MountedSecrets names the Secrets that a pod mounts.
+func MountedSecrets(spec *corev1.PodSpec) (names []string) {
+	for _, volume := range spec.Volumes {
+		if volume.Secret != nil {
+			names = append(names, volume.Secret.SecretName)
+		}
+		if volume.Projected != nil {
+			for _, source := range volume.Projected.Sources {
+				if source.Secret != nil {
+					names = append(names, source.Secret.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// SeesNewPods reports whether an entry has a rule for the creation of pods. A manifest may leave the versions out.
+func SeesNewPods(webhook *admissionv1.MutatingWebhook) bool {
+	return slices.ContainsFunc(webhook.Rules, func(rule admissionv1.RuleWithOperations) bool {
+		return covers(rule.Operations, admissionv1.Create) && covers(rule.APIGroups, "") && covers(rule.Resources, "pods") &&
+			(len(rule.APIVersions) == 0 || covers(rule.APIVersions, "v1"))
+	})
+}
+
+func covers[T ~string](list []T, value T) bool {
+	return slices.Contains(list, value) || slices.Contains(list, "*") || slices.Contains(list, "*/*")
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -46,15 +45,11 @@ func blank(kind Kind) metav1.Object {
 	case kind == KindCRD:
 		return &apiextensionsv1.CustomResourceDefinition{}
 	case kind == KindNodeMetrics:
-		return &nodeMetricsDocument{}
+		return &metav1.PartialObjectMetadata{}
 	case kind.Custom():
 		return &customDocument{}
 	}
 	return nil
-}
-
-type nodeMetricsDocument struct {
-	metav1.ObjectMeta `json:"metadata"`
 }
 
 type customDocument struct {
@@ -128,10 +123,8 @@ func (s *Snapshot) AddObject(o metav1.Object) {
 		s.APIServices.put(o.trim())
 	case *endpointsDocument:
 		s.Endpoints.put(o.trim())
-	case *nodeMetricsDocument:
+	case *metav1.PartialObjectMetadata: // Only NodeMetrics are decoded into this.
 		s.Others.put(&Meta{Key: Key{Kind: KindNodeMetrics, Name: o.Name}})
-	case *autoscalingv2.HorizontalPodAutoscaler:
-		s.HPAs.put(hpaOf(o))
 	case *corev1.Pod:
 		s.Pods.put(podOf(o))
 	case *apiextensionsv1.CustomResourceDefinition:

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -18,6 +17,9 @@ type Custom struct {
 	Resolved bool   `json:"resolved,omitempty"`
 	Replicas *int64 `json:"replicas,omitempty"`
 	Selector string `json:"selector,omitempty"`
+
+	// unresolved is the JSON of an object that files hold before its CRD.
+	unresolved []byte
 }
 
 // CRD is a CustomResourceDefinition.
@@ -95,33 +97,20 @@ func (s *Snapshot) putCRD(crd *CRD) {
 		s.scales = map[Kind]*CRD{}
 	}
 	s.scales[crd.Defines] = crd
-	for key, data := range s.unresolved[crd.Defines] {
-		s.Customs[key].resolve(crd, data)
-	}
-	delete(s.unresolved, crd.Defines)
 }
 
 func (s *Snapshot) putCustom(custom *Custom, data []byte) {
 	s.Customs.put(custom)
 	if crd := s.scales[custom.Kind]; crd != nil {
 		custom.resolve(crd, data)
-		return
+	} else if !s.Live {
+		custom.unresolved = data
 	}
-	if s.Live {
-		return
-	}
-	if s.unresolved == nil {
-		s.unresolved = map[Kind]map[Key][]byte{}
-	}
-	if s.unresolved[custom.Kind] == nil {
-		s.unresolved[custom.Kind] = map[Key][]byte{}
-	}
-	s.unresolved[custom.Kind][custom.Key] = slices.Clone(data)
 }
 
 func (c *Custom) resolve(crd *CRD, data []byte) {
 	var content map[string]any
-	if crd.Scale == nil || json.Unmarshal(data, &content) != nil {
+	if crd == nil || crd.Scale == nil || json.Unmarshal(data, &content) != nil {
 		return
 	}
 	c.Resolved, c.Replicas = true, crd.Scale.DefaultReplicas

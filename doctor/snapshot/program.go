@@ -94,24 +94,13 @@ func programOf(spec *corev1.PodSpec, namespace string) *Program {
 		HostNetwork:    spec.HostNetwork,
 		Flags:          recognise.Flags(container),
 		Ports:          map[string]int32{},
+		Secrets:        recognise.MountedSecrets(spec),
 		Home:           homeOf(container, namespace),
 	}
 	maps.DeleteFunc(program.Flags, func(name, _ string) bool { return !slices.Contains(keptFlags, name) })
 	for _, c := range spec.Containers {
 		for _, port := range c.Ports {
 			program.Ports[cmp.Or(port.Name, strconv.Itoa(int(port.ContainerPort)))] = port.ContainerPort
-		}
-	}
-	for _, volume := range spec.Volumes {
-		if volume.Secret != nil {
-			program.Secrets = append(program.Secrets, volume.Secret.SecretName)
-		}
-		if volume.Projected != nil {
-			for _, source := range volume.Projected.Sources {
-				if source.Secret != nil {
-					program.Secrets = append(program.Secrets, source.Secret.Name)
-				}
-			}
 		}
 	}
 	return program

@@ -42,7 +42,10 @@ func Read(paths []string, stdin io.Reader, defaultNamespace string) (*Snapshot, 
 		// The command that should have filled a pipe may have failed, and that must not pass for health.
 		return nil, errors.New("the input holds no Kubernetes object; give manifests, the output of kubectl get -o yaml, or a saved snapshot")
 	}
-	s.unresolved = nil
+	for _, custom := range s.Customs {
+		custom.resolve(s.scales[custom.Kind], custom.unresolved)
+		custom.unresolved = nil
+	}
 	return s, nil
 }
 

@@ -105,7 +105,7 @@ func webhooksOf(configuration *admissionv1.MutatingWebhookConfiguration) *Webhoo
 			Name:              entry.Name,
 			CABundle:          entry.ClientConfig.CABundle,
 			FailsClosed:       ptr.Deref(entry.FailurePolicy, admissionv1.Fail) == admissionv1.Fail,
-			SeesPods:          slices.ContainsFunc(entry.Rules, coversPodCreation),
+			SeesPods:          recognise.SeesNewPods(entry),
 			NamespaceSelector: entry.NamespaceSelector,
 			ObjectSelector:    entry.ObjectSelector,
 		}
@@ -115,14 +115,6 @@ func webhooksOf(configuration *admissionv1.MutatingWebhookConfiguration) *Webhoo
 		trimmed.Entries = append(trimmed.Entries, webhook)
 	}
 	return trimmed
-}
-
-func coversPodCreation(rule admissionv1.RuleWithOperations) bool {
-	return covers(rule.Operations, admissionv1.Create) && covers(rule.APIGroups, "") && covers(rule.Resources, "pods")
-}
-
-func covers[T ~string](list []T, value T) bool {
-	return slices.Contains(list, value) || slices.Contains(list, "*") || slices.Contains(list, "*/*")
 }
 
 // APIService is the registration of an API group's version.

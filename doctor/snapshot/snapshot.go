@@ -42,9 +42,8 @@ type Snapshot struct {
 	Others Table[*Meta]
 
 	covered map[Key]bool
-	// unresolved holds the custom objects that came before their CRD, which says where their scale is.
-	unresolved map[Kind]map[Key][]byte
-	scales     map[Kind]*CRD
+	// scales holds the CRDs by the kind that they define.
+	scales map[Kind]*CRD
 }
 
 // Source says where and when a snapshot was taken.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/internal/values"
@@ -22,9 +24,7 @@ type Tuning struct {
 // New starts with no values. The chart is compiled in, so a schema that cannot be read is a bug, and a panic.
 func New(chart fs.FS) *Tuning {
 	schema, err := values.LoadSchema(chart)
-	if err != nil {
-		panic(err)
-	}
+	utilruntime.Must(err)
 	return &Tuning{schema: schema, values: map[string]any{}}
 }
 

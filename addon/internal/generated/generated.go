@@ -1,5 +1,5 @@
 // Package generated reads the files that hack/generate derives from an add-on's source and programs.
-// They are compiled in, so one that cannot be read is a bug, and a panic.
+// They are compiled in, so one that cannot be read is a bug, and a panic. make generate writes them again.
 package generated
 
 import (
@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"path"
 
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
 	"addonctl.dev/addonctl/addon"
 )
 
@@ -15,11 +17,11 @@ import (
 func CRDs(files fs.FS, version string) []string {
 	dir := path.Join("crds", version)
 	entries, err := fs.ReadDir(files, dir)
-	must(err)
+	utilruntime.Must(err)
 	crds := make([]string, len(entries))
 	for i, entry := range entries {
 		data, err := fs.ReadFile(files, path.Join(dir, entry.Name()))
-		must(err)
+		utilruntime.Must(err)
 		crds[i] = string(data)
 	}
 	return crds
@@ -31,14 +33,8 @@ func Programs(files fs.FS, version string) map[string]addon.Program {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	must(err)
+	utilruntime.Must(err)
 	var programs map[string]addon.Program
-	must(json.Unmarshal(data, &programs))
+	utilruntime.Must(json.Unmarshal(data, &programs))
 	return programs
-}
-
-func must(err error) {
-	if err != nil {
-		panic("a generated file is damaged; run make generate: " + err.Error())
-	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,7 +39,7 @@ func proveWebhook(ctx context.Context, c addon.Cluster, namespace string) addon.
 		return inconclusive(ref, "the webhook's configuration cannot be read: "+err.Error(), "try again")
 	case entry == nil:
 		return broken(addon.WebhookMissing, ref, "no VPA webhook is registered, so new pods keep their requests", "addonctl enable vpa")
-	case !admitsPods(entry):
+	case !recognise.SeesNewPods(entry):
 		return broken(addon.WebhookMissing, ref, "the webhook has no rule for new pods, so they keep their requests", "addonctl enable vpa")
 	}
 	probe, err := probeFor(ctx, c, entry, cmp.Or(namespace, addon.DefaultNamespace))
@@ -113,16 +112,6 @@ func findWebhook(ctx context.Context, c client.Reader, onlyOurs bool) (string, *
 		}
 	}
 	return "", nil, nil
-}
-
-func admitsPods(entry *admissionv1.MutatingWebhook) bool {
-	return slices.ContainsFunc(entry.Rules, func(rule admissionv1.RuleWithOperations) bool {
-		return has(rule.Operations, admissionv1.Create) && has(rule.APIGroups, "") && has(rule.APIVersions, "v1") && has(rule.Resources, "pods")
-	})
-}
-
-func has[T ~string](list []T, wanted T) bool {
-	return slices.Contains(list, wanted) || slices.Contains(list, "*")
 }
 
 // mayProbe tells the caller's lack of rights from a policy's refusal, which has the same status.

@@ -30,16 +30,9 @@ type Context struct {
 
 	// shared holds the cluster-wide findings, by their code.
 	shared map[addon.Code][]addon.Finding
-	once   map[reported]bool
+	// once holds the code and the object of each finding that AddOnce has added.
+	once   map[addon.Finding]bool
 	rights map[access.Account]*access.Rights
-	served map[string]registration
-}
-
-type registration struct{ served, known bool }
-
-type reported struct {
-	code   addon.Code
-	object snapshot.Key
 }
 
 // Outcome is what is known of an object beside its own findings. The zero value means that it works.
@@ -56,7 +49,7 @@ func NewContext(s *snapshot.Snapshot, shared addon.Report) *Context {
 		Recorder: finding.NewRecorder(s), Index: owner.NewIndex(s), Snapshot: s, Components: running.Find(s),
 		LimitRanges: s.LimitRanges.ByNamespace(),
 		shared:      map[addon.Code][]addon.Finding{},
-		once:        map[reported]bool{}, rights: map[access.Account]*access.Rights{}, served: map[string]registration{},
+		once:        map[addon.Finding]bool{}, rights: map[access.Account]*access.Rights{},
 	}
 	c.Report = shared
 	for _, f := range shared.Findings {
@@ -94,7 +87,7 @@ func (c *Context) MetricsBroken() addon.Code {
 
 // AddOnce records an error on an object that many VPAs or HPAs depend on.
 func (c *Context) AddOnce(code addon.Code, object snapshot.Key, message, remedy string) {
-	if id := (reported{code, object}); !c.once[id] {
+	if id := (addon.Finding{Code: code, Object: object.Ref()}); !c.once[id] {
 		c.once[id] = true
 		c.Add(code, addon.Error, object, message, remedy)
 	}
@@ -110,12 +103,8 @@ func (c *Context) Rights(account access.Account) *access.Rights {
 
 // Served reports whether an API group is registered, and whether the snapshot can tell. Manifests cannot.
 func (c *Context) Served(group string) (served, known bool) {
-	answer, asked := c.served[group]
-	if !asked {
-		answer.served, answer.known = metrics.Served(c.Snapshot, group)
-		c.served[group] = answer
-	}
-	return answer.served, answer.served || answer.known && c.Observed
+	served, known = metrics.Served(c.Snapshot, group)
+	return served, served || known && c.Observed
 }
 
 // SkipUnserved records why it is unknown whether an API group is registered.

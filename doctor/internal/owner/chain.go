@@ -17,18 +17,18 @@ type Chain struct {
 
 // Walk starts at the object that a reference names.
 func (x *Index) Walk(namespace string, start snapshot.Reference) Chain {
-	var chain Chain
-	for next := &start; next != nil; {
-		link := x.Resolve(namespace, *next)
+	return x.extend(Chain{Links: []Link{x.Resolve(namespace, start)}}, func(l Link) bool { return l.State == WellKnown })
+}
+
+// extend adds owners to a chain for as long as the walk goes through its end.
+func (x *Index) extend(chain Chain, goesThrough func(Link) bool) Chain {
+	for end := chain.End(); goesThrough(end) && end.Owner() != nil; end = chain.End() {
+		link := x.Resolve(end.Key.Namespace, *end.Owner())
 		if chain.Has(link.Key) {
 			chain.Cycle = true
 			break
 		}
 		chain.Links = append(chain.Links, link)
-		if link.State != WellKnown {
-			break
-		}
-		next = link.Owner()
 	}
 	return chain
 }
@@ -69,15 +69,7 @@ func (c Chain) Top() (Link, bool) {
 
 // Beyond continues a chain through the owners that VPA cannot see.
 func (x *Index) Beyond(c Chain) Chain {
-	whole := Chain{Links: slices.Clone(c.Links)}
-	for next := whole.End().Owner(); next != nil; next = whole.End().Owner() {
-		link := x.Resolve(c.End().Key.Namespace, *next)
-		if whole.Has(link.Key) {
-			break
-		}
-		whole.Links = append(whole.Links, link)
-	}
-	return whole
+	return x.extend(Chain{Links: slices.Clone(c.Links)}, func(Link) bool { return true })
 }
 
 // Draw shows a chain as a tree, from the topmost owner down to the pods. The mark stands beside one of its links.

@@ -74,14 +74,10 @@ func (e *Exam) mayReadMetrics() {
 	if unknown != "" {
 		e.Skip(unknown, addon.RecommenderAccessDenied)
 	} else if !allowed {
-		const name = "vpa-pod-metrics"
 		e.AddOnce(addon.RecommenderAccessDenied, c.Key,
 			fmt.Sprintf("The recommender (ServiceAccount %s/%s) may not list pod metrics, so no recommendation follows what pods use.",
 				c.Namespace, c.ServiceAccount),
-			finding.Repair(&c.Meta, steps("Grant that right:",
-				finding.Command("kubectl", "create", "clusterrole", name, "--verb=get,list", "--resource=pods."+metrics.Group),
-				finding.Command("kubectl", "create", "clusterrolebinding", name, "--clusterrole="+name,
-					"--serviceaccount="+c.Namespace+":"+c.ServiceAccount))))
+			grantTo(own[:1], "Grant that right:", "vpa-pod-metrics", "get,list", "pods."+metrics.Group))
 		e.blockedBy(addon.RecommenderAccessDenied)
 	}
 }

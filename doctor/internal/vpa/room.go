@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	scheduling "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"addonctl.dev/addonctl/addon"
@@ -199,13 +201,7 @@ func admission(spec snapshot.PodSpec) func(*snapshot.Node) bool {
 	})
 	return func(node *snapshot.Node) bool {
 		matches, err := required.Match(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: node.Labels}})
-		return matches && err == nil && !slices.ContainsFunc(node.Taints, func(taint corev1.Taint) bool { return !tolerates(spec, taint) })
+		_, tainted := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Taints, spec.Tolerations, nil, true)
+		return matches && err == nil && !tainted
 	}
-}
-
-func tolerates(spec snapshot.PodSpec, taint corev1.Taint) bool {
-	return slices.ContainsFunc(spec.Tolerations, func(t corev1.Toleration) bool {
-		return (t.Effect == "" || t.Effect == taint.Effect) && (t.Key == "" || t.Key == taint.Key) &&
-			(t.Operator == corev1.TolerationOpExists || t.Value == taint.Value)
-	})
 }

@@ -89,12 +89,16 @@ func (e *Exam) grant(l owner.Link) string {
 		return ""
 	}
 	resource := l.API.Resource + "." + l.Key.Kind.Group()
-	name := "vpa-scale-" + resource
+	return grantTo(denied, "Grant the right to read /scale:", "vpa-scale-"+resource, "get", resource+"/scale")
+}
+
+// grantTo is the step that gives components a right, through a ClusterRole and a binding of that name.
+func grantTo(denied running.Components, heading, name, verbs, resource string) string {
 	binding := []string{"kubectl", "create", "clusterrolebinding", name, "--clusterrole=" + name}
 	for _, c := range denied {
 		binding = append(binding, "--serviceaccount="+c.Namespace+":"+c.ServiceAccount)
 	}
-	return finding.Repair(&denied[0].Meta, steps("Grant the right to read /scale:",
-		finding.Command("kubectl", "create", "clusterrole", name, "--verb=get", "--resource="+resource+"/scale"),
+	return finding.Repair(&denied[0].Meta, steps(heading,
+		finding.Command("kubectl", "create", "clusterrole", name, "--verb="+verbs, "--resource="+resource),
 		finding.Command(slices.Compact(binding)...)))
 }
