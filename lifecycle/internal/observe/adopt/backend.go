@@ -89,7 +89,7 @@ func serviceOf(apiService *kube.Object) (addon.ObjectRef, bool) {
 	return addon.ObjectRef{Kind: kube.Service.Kind, Namespace: namespace, Name: name}, name != ""
 }
 
-func serviceOfEntry(entry admissionv1.MutatingWebhook) (addon.ObjectRef, bool) {
+func serviceOfEntry(entry admissionv1.MutatingWebhook) addon.ObjectRef {
 	ref := addon.ObjectRef{Kind: kube.Service.Kind}
 	if service := entry.ClientConfig.Service; service != nil {
 		ref.Namespace, ref.Name = service.Namespace, service.Name
@@ -100,14 +100,35 @@ func serviceOfEntry(entry admissionv1.MutatingWebhook) (addon.ObjectRef, bool) {
 			}
 		}
 	}
-	return ref, ref.Name != ""
+	return ref
 }
 
-func (inv *Inventory) behind(entry admissionv1.MutatingWebhook) Backend {
-	if ref, inside := serviceOfEntry(entry); inside {
-		return inv.Backends[ref]
+// servicesOf lists the Services that an object leads to. One without a name stands for an address outside the cluster.
+func servicesOf(o *kube.Object) (services []addon.ObjectRef) {
+	switch {
+	case kube.Is(o, kube.Service):
+		services = append(services, kube.Ref(o))
+	case kube.Is(o, kube.APIService):
+		if ref, remote := serviceOf(o); remote {
+			services = append(services, ref)
+		}
+	case kube.Is(o, kube.MutatingWebhook):
+		for _, entry := range entries(o) {
+			services = append(services, serviceOfEntry(entry))
+		}
 	}
-	return Outside
+	return services
+}
+
+// behind returns the strongest backend of any of the Services.
+func (inv *Inventory) behind(services ...addon.ObjectRef) (strongest Backend) {
+	for _, ref := range services {
+		if ref.Name == "" {
+			return Outside
+		}
+		strongest = max(strongest, inv.Backends[ref])
+	}
+	return strongest
 }
 
 // Provided reports whether anything but our own add-on stands behind an aggregated API. One that is only down counts.

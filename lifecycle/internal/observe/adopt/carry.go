@@ -88,7 +88,7 @@ func (inv *Inventory) workingEntries() []admissionv1.MutatingWebhook {
 	var all []admissionv1.MutatingWebhook
 	for _, o := range inv.Webhooks {
 		all = append(all, slices.DeleteFunc(entries(o), func(entry admissionv1.MutatingWebhook) bool {
-			return !inv.recognises(entry) || inv.behind(entry) == Nothing
+			return !inv.recognises(entry) || inv.behind(serviceOfEntry(entry)) == Nothing
 		})...)
 	}
 	trusting := slices.DeleteFunc(slices.Clone(all), func(w admissionv1.MutatingWebhook) bool { return len(w.ClientConfig.CABundle) == 0 })

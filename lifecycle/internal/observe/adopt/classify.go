@@ -112,7 +112,7 @@ func (c *classifier) webhook(o *kube.Object) {
 	strongest := Nothing
 	for _, entry := range entries(o) {
 		if c.recognises(entry) {
-			strongest = max(strongest, c.behind(entry))
+			strongest = max(strongest, c.behind(serviceOfEntry(entry)))
 		} else {
 			rest = append(rest, entry)
 		}
@@ -142,7 +142,7 @@ func (c *classifier) webhook(o *kube.Object) {
 }
 
 func (c *classifier) sameName(o *kube.Object) {
-	ref, backend := kube.Ref(o), c.backendOf(o)
+	ref, backend := kube.Ref(o), c.behind(servicesOf(o)...)
 	owner, released := helm.Owner(o)
 	provider, provided := c.provider(o)
 	why := c.unrelated(o)
@@ -190,11 +190,11 @@ func (c *classifier) unrelated(o *kube.Object) string {
 	case kube.Is(o, kube.MutatingWebhook):
 		all := entries(o)
 		for _, entry := range all {
-			if !c.recognises(entry) && (c.behind(entry) == Foreign || !slices.ContainsFunc(all, c.recognises)) {
+			if !c.recognises(entry) && (c.behind(serviceOfEntry(entry)) == Foreign || !slices.ContainsFunc(all, c.recognises)) {
 				return "this one holds the webhook " + entry.Name + " of another product"
 			}
 		}
-	case kube.Is(o, kube.Service) && c.backendOf(o) == Foreign:
+	case kube.Is(o, kube.Service) && c.behind(servicesOf(o)...) == Foreign:
 		return "this one leads to another product's pods"
 	}
 	manifest := c.manifest(o)
@@ -203,20 +203,6 @@ func (c *classifier) unrelated(o *kube.Object) string {
 		return fmt.Sprintf("it belongs to the Helm release %s/%s, which runs no %s", owner.Namespace, owner.Name, c.Def.Title)
 	}
 	return ""
-}
-
-func (inv *Inventory) backendOf(o *kube.Object) Backend {
-	strongest := inv.Backends[kube.Ref(o)]
-	if kube.Is(o, kube.APIService) {
-		service, _ := serviceOf(o)
-		return inv.Backends[service]
-	}
-	if kube.Is(o, kube.MutatingWebhook) {
-		for _, entry := range entries(o) {
-			strongest = max(strongest, inv.behind(entry))
-		}
-	}
-	return strongest
 }
 
 func (inv *Inventory) isOurSoftware(o *kube.Object) bool {

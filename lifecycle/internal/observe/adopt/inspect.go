@@ -38,26 +38,13 @@ func (inv *Inventory) Inspect(ctx context.Context, c client.Reader, set *desire.
 func (inv *Inventory) readBackends(ctx context.Context, c client.Reader, objects []*kube.Object) error {
 	var services []addon.ObjectRef
 	for _, o := range objects {
-		switch {
-		case kube.Is(o, kube.Service):
-			services = append(services, kube.Ref(o))
-		case kube.Is(o, kube.APIService):
-			if ref, remote := serviceOf(o); remote {
-				services = append(services, ref)
-			}
-		case kube.Is(o, kube.MutatingWebhook):
-			for _, entry := range entries(o) {
-				if ref, inside := serviceOfEntry(entry); inside {
-					services = append(services, ref)
-				}
-			}
-		}
+		services = append(services, servicesOf(o)...)
 	}
 	if inv.Backends == nil {
 		inv.Backends = map[addon.ObjectRef]Backend{}
 	}
 	for _, ref := range services {
-		if _, known := inv.Backends[ref]; known {
+		if _, known := inv.Backends[ref]; known || ref.Name == "" {
 			continue
 		}
 		backend, err := inv.Backend(ctx, c, ref)

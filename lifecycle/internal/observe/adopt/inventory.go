@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/recognise"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
@@ -51,13 +52,20 @@ type Part struct {
 // Object returns the Deployment in the form that steps take.
 func (p Part) Object() *kube.Object { return kube.From(p.Deployment, kube.Deployment) }
 
-// OtherWorkload holds the fields of an unrelated Deployment that say what it uses.
+// OtherWorkload holds the fields of an unrelated workload that say what it uses.
 type OtherWorkload struct {
-	Namespace, Account string
-	PodLabels          map[string]string
-	Secrets            []string
-	Scaled             bool
-	Release            helm.Name
+	addon.ObjectRef
+	Account string
+	Secrets []string
+	// The rest is set only for a Deployment.
+	PodLabels map[string]string
+	Scaled    bool
+	Release   helm.Name
+}
+
+func otherWorkload(kind string, o metav1.Object, pod *corev1.PodSpec) OtherWorkload {
+	ref := addon.ObjectRef{Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}
+	return OtherWorkload{ObjectRef: ref, Account: pod.ServiceAccountName, Secrets: recognise.MountedSecrets(pod)}
 }
 
 // Discover finds the add-on's software by content, under any name and in any namespace.
@@ -104,11 +112,10 @@ func (inv *Inventory) addDeployment(d *appsv1.Deployment) {
 		inv.Parts = append(inv.Parts, Part{part, d.DeepCopy()})
 	}
 	if !recognised || part.Extra {
-		release, _ := helm.Owner(d)
-		inv.OtherWorkloads = append(inv.OtherWorkloads, OtherWorkload{
-			Release: release, Namespace: d.Namespace, Account: d.Spec.Template.Spec.ServiceAccountName,
-			PodLabels: d.Spec.Template.Labels, Secrets: mountedSecrets(d.Spec.Template.Spec), Scaled: scaled(d),
-		})
+		other := otherWorkload(kube.Deployment.Kind, d, &d.Spec.Template.Spec)
+		other.PodLabels, other.Scaled = d.Spec.Template.Labels, scaled(d)
+		other.Release, _ = helm.Owner(d)
+		inv.OtherWorkloads = append(inv.OtherWorkloads, other)
 	}
 }
 
@@ -148,13 +155,3 @@ func entries(configuration *kube.Object) []admissionv1.MutatingWebhook {
 }
 
 func scaled(d *appsv1.Deployment) bool { return ptr.Deref(d.Spec.Replicas, 1) > 0 }
-
-func mountedSecrets(pod corev1.PodSpec) []string {
-	var names []string
-	for _, volume := range pod.Volumes {
-		if volume.Secret != nil {
-			names = append(names, volume.Secret.SecretName)
-		}
-	}
-	return names
-}

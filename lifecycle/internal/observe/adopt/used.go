@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/recognise"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
@@ -32,16 +33,16 @@ type usage struct {
 
 func (inv *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.Set) (usage, error) {
 	u := usage{byOthers: map[addon.ObjectRef]bool{}}
-	for _, b := range inv.OtherWorkloads {
-		u.keep(b.Namespace, b.Account, b.Secrets)
-	}
+	u.keep(inv.OtherWorkloads)
 	var named []kube.ID
 	for _, part := range inv.replaced() {
 		d := part.Deployment
 		named = append(named, inv.namedBy(d)...)
-		if err := cmp.Or(inv.addSelecting(ctx, c, &u, part, set), u.noteOtherWorkloads(ctx, c, d.Namespace)); err != nil {
+		others, err := otherWorkloads(ctx, c, d.Namespace)
+		if err := cmp.Or(err, inv.addSelecting(ctx, c, &u, part, set)); err != nil {
 			return u, err
 		}
+		u.keep(others)
 	}
 	named = slices.DeleteFunc(named, func(id kube.ID) bool { return u.byOthers[id.ObjectRef] })
 	roles, err := u.addBindings(ctx, c, named)
@@ -67,7 +68,7 @@ func (inv *Inventory) namedBy(d *appsv1.Deployment) []kube.ID {
 		named = append(named, account)
 	}
 	stem, _, _ := strings.Cut(d.Name, "-")
-	for _, name := range mountedSecrets(d.Spec.Template.Spec) {
+	for _, name := range recognise.MountedSecrets(&d.Spec.Template.Spec) {
 		// Any other Secret is the user's own, such as the password or the CA of a Prometheus.
 		certificate := strings.Contains(name, "tls") || strings.Contains(name, "cert")
 		if certificate && (strings.Contains(name, inv.Def.Name) || strings.HasPrefix(name, stem+"-")) {
@@ -77,19 +78,13 @@ func (inv *Inventory) namedBy(d *appsv1.Deployment) []kube.ID {
 	return named
 }
 
-// noteOtherWorkloads keeps what any pod uses that is no Deployment's, and what a CronJob will use.
-func (u *usage) noteOtherWorkloads(ctx context.Context, c client.Reader, namespace string) error {
-	workloads, err := otherWorkloads(ctx, c, namespace)
-	for _, w := range workloads {
-		u.keep(namespace, w.pod.ServiceAccountName, mountedSecrets(w.pod))
-	}
-	return err
-}
-
-func (u *usage) keep(namespace, account string, secrets []string) {
-	u.byOthers[accountID(namespace, account).ObjectRef] = true
-	for _, name := range secrets {
-		u.byOthers[kube.Named(kube.Secret, namespace, name).ObjectRef] = true
+// keep notes what other workloads need.
+func (u *usage) keep(others []OtherWorkload) {
+	for _, w := range others {
+		u.byOthers[accountID(w.Namespace, w.Account).ObjectRef] = true
+		for _, name := range w.Secrets {
+			u.byOthers[kube.Named(kube.Secret, w.Namespace, name).ObjectRef] = true
+		}
 	}
 }
 
@@ -171,12 +166,6 @@ func (u *usage) addBindings(ctx context.Context, c client.Reader, accounts []kub
 // keepAnnotation, with the value keep, makes Helm leave an object that its release no longer lists.
 const keepAnnotation = "helm.sh/resource-policy"
 
-// workload is anything that has pods, or will have.
-type workload struct {
-	ref addon.ObjectRef
-	pod corev1.PodSpec
-}
-
 // AccountUsers maps each ServiceAccount of a namespace to a workload that runs as it, and is not the add-on's.
 func AccountUsers(ctx context.Context, c client.Reader, def *addon.Definition, namespace string) (map[string]addon.ObjectRef, error) {
 	workloads, err := otherWorkloads(ctx, c, namespace)
@@ -189,18 +178,18 @@ func AccountUsers(ctx context.Context, c client.Reader, def *addon.Definition, n
 	}
 	for _, d := range deployments {
 		if !desire.Ours(def, d) && d.GetDeletionTimestamp() == nil {
-			workloads = append(workloads, workload{kube.Ref(d), kube.As[appsv1.Deployment](d).Spec.Template.Spec})
+			workloads = append(workloads, otherWorkload(d.GetKind(), d, &kube.As[appsv1.Deployment](d).Spec.Template.Spec))
 		}
 	}
 	users := map[string]addon.ObjectRef{}
 	for _, w := range workloads {
-		users[w.pod.ServiceAccountName] = w.ref
+		users[w.Account] = w.ObjectRef
 	}
 	return users, nil
 }
 
 // otherWorkloads lists the pods that are no Deployment's, and the CronJobs.
-func otherWorkloads(ctx context.Context, c client.Reader, namespace string) ([]workload, error) {
+func otherWorkloads(ctx context.Context, c client.Reader, namespace string) ([]OtherWorkload, error) {
 	var pods corev1.PodList
 	if err := c.List(ctx, &pods, client.InNamespace(namespace)); err != nil {
 		return nil, fmt.Errorf("list the pods in %s: %w", namespace, err)
@@ -209,17 +198,16 @@ func otherWorkloads(ctx context.Context, c client.Reader, namespace string) ([]w
 	if err := c.List(ctx, &cronJobs, client.InNamespace(namespace)); err != nil {
 		return nil, fmt.Errorf("list the CronJobs in %s: %w", namespace, err)
 	}
-	var workloads []workload
+	var workloads []OtherWorkload
 	for _, pod := range pods.Items {
 		owner := metav1.GetControllerOf(&pod)
 		// An installer's hook leaves ended pods behind.
 		if (owner == nil || owner.Kind != kube.ReplicaSet.Kind) && pod.Status.Phase != corev1.PodSucceeded {
-			workloads = append(workloads, workload{kube.Named(kube.Pod, namespace, pod.Name).ObjectRef, pod.Spec})
+			workloads = append(workloads, otherWorkload(kube.Pod.Kind, &pod, &pod.Spec))
 		}
 	}
 	for _, cronJob := range cronJobs.Items {
-		ref := addon.ObjectRef{Kind: "CronJob", Namespace: namespace, Name: cronJob.Name}
-		workloads = append(workloads, workload{ref, cronJob.Spec.JobTemplate.Spec.Template.Spec})
+		workloads = append(workloads, otherWorkload("CronJob", &cronJob, &cronJob.Spec.JobTemplate.Spec.Template.Spec))
 	}
 	return workloads, nil
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 )
@@ -103,20 +105,13 @@ func freeAddress(o *kube.Object) {
 }
 
 func awaitDiscovery(ctx context.Context, c client.Client, crd *kube.Object) error {
-	group, _, _ := unstructured.NestedString(crd.Object, "spec", "group")
-	kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
+	spec := kube.As[apiextensionsv1.CustomResourceDefinition](crd).Spec
+	undiscovered := func(version crdVersion) bool {
+		_, err := c.RESTMapper().RESTMapping(schema.GroupKind{Group: spec.Group, Kind: spec.Names.Kind}, version.Name)
+		return err != nil
+	}
+	served := slices.DeleteFunc(spec.Versions, func(v crdVersion) bool { return !v.Served })
 	return kube.Await(ctx, c, kube.Identify(crd), "served", func(o *kube.Object) bool {
-		if o == nil || !kube.Established(o) {
-			return false
-		}
-		for _, version := range kube.Maps(crd.Object, "spec", "versions") {
-			if version["served"] == true {
-				id := kube.ID{APIVersion: fmt.Sprint(group, "/", version["name"]), ObjectRef: addon.ObjectRef{Kind: kind}}
-				if _, err := c.IsObjectNamespaced(id.Empty()); err != nil {
-					return false
-				}
-			}
-		}
-		return true
+		return o != nil && kube.Established(o) && !slices.ContainsFunc(served, undiscovered)
 	})
 }
