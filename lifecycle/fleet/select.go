@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/internal/suggest"
 )
 
@@ -20,21 +21,14 @@ func Select(known, patterns []string) ([]string, error) {
 	var selected []string
 	for _, pattern := range patterns {
 		pattern = strings.TrimSpace(pattern)
-		glob, matched := compileGlob(pattern), false
-		for _, name := range known {
-			if !glob.MatchString(name) {
-				continue
-			}
-			matched = true
-			if !slices.Contains(selected, name) {
-				selected = append(selected, name)
-			}
-		}
-		if !matched {
+		glob := compileGlob(pattern)
+		matches := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !glob.MatchString(name) })
+		if len(matches) == 0 {
 			return nil, fmt.Errorf("no context matches %q; did you mean %q?", pattern, suggest.Nearest(pattern, known))
 		}
+		selected = append(selected, matches...)
 	}
-	return selected, nil
+	return ordered.Distinct(selected), nil
 }
 
 // compileGlob does not use path.Match, whose * stops at the slash that providers put in the names of contexts.

@@ -42,7 +42,7 @@ func runHub(ctx context.Context, home *kube.Cluster, s settings) error {
 	others := &peers{client: home, namespace: cmp.Or(namespace, kube.HomeNamespace), self: s.Identity}
 	h.running.Go(func() {
 		if err := s.hold(ctx, home, others.lease(), func(ctx context.Context) { <-ctx.Done() }); err != nil {
-			log.Error(err, "cannot tell the other replicas of this one")
+			log.Error(err, "cannot announce this replica to the others")
 		}
 	})
 	defer h.running.Wait()

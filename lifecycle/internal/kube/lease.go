@@ -27,7 +27,7 @@ func LeaseName(addon string) string { return "addonctl-" + addon }
 type Lock struct {
 	Cluster *Cluster
 	Name    string
-	// Holder is unique to this writer, and tells a person who it is.
+	// Holder is unique to this writer, and names it for a person.
 	Holder   string
 	Duration time.Duration
 

@@ -17,16 +17,16 @@ type Scope struct {
 	Namespace, Selector string
 }
 
-// Change is news of one object, by its name and labels. Before is nil for a new one, and After for a deleted one.
+// Change describes one object by its name and labels. Before is nil for a new one, and After for a deleted one.
 type Change struct {
 	Before, After *metav1.PartialObjectMetadata
 	// Listed marks an object that was there when the watch began.
 	Listed bool
 }
 
-// Watch tells of every change in the scope until the context ends. It outlasts an outage, and waits for a kind that is
-// not served yet. It calls synced once it has told of what was there.
-func (c *Cluster) Watch(ctx context.Context, scope Scope, tell func(Change), synced func()) {
+// Watch reports every change in the scope until the context ends. It outlasts an outage, and waits for a kind that is
+// not served yet. It calls synced once it has reported the objects that were there.
+func (c *Cluster) Watch(ctx context.Context, scope Scope, changed func(Change), synced func()) {
 	client, err := metadata.NewForConfigAndClient(c.Config, c.HTTP)
 	utilruntime.Must(err) // The handle was built from the same configuration.
 	resource := client.Resource(scope.Kind.GroupVersion().WithResource(scope.Kind.Resource)).Namespace(scope.Namespace)
@@ -49,16 +49,16 @@ func (c *Cluster) Watch(ctx context.Context, scope Scope, tell func(Change), syn
 			return o, nil
 		},
 		Handler: cache.ResourceEventHandlerDetailedFuncs{
-			AddFunc: func(o any, listed bool) { tell(Change{After: metaOf(o), Listed: listed}) },
+			AddFunc: func(o any, listed bool) { changed(Change{After: metaOf(o), Listed: listed}) },
 			UpdateFunc: func(before, after any) {
-				// After a broken connection every object is told again.
+				// After a broken connection every object is reported again.
 				if change := (Change{Before: metaOf(before), After: metaOf(after)}); change.Before.ResourceVersion != change.After.ResourceVersion {
-					tell(change)
+					changed(change)
 				}
 			},
 			DeleteFunc: func(o any) {
 				if last := metaOf(o); last != nil {
-					tell(Change{Before: last})
+					changed(Change{Before: last})
 				}
 			},
 		},

@@ -43,18 +43,11 @@ func coverage(r addon.Report) string {
 
 // DiagnosisSummary counts the healthy objects: "198 of 200 VPAs and 3 of 3 HPAs are healthy".
 func DiagnosisSummary(d *doctor.Diagnosis) string {
-	total, healthy := map[string]int{}, map[string]int{}
-	for _, object := range d.Objects {
-		total[shortKind(object.Kind)]++
-		if object.State == doctor.Healthy {
-			healthy[shortKind(object.Kind)]++
-		}
-	}
 	var parts []string
-	for _, kind := range []string{"VPA", "HPA"} {
-		if total[kind] > 0 {
-			parts = append(parts, fmt.Sprintf("%d of %s", healthy[kind], phrase.Count(total[kind], kind)))
-		}
+	for _, group := range ordered.Groups(d.Objects, func(o doctor.Object) string { return o.Kind }) {
+		total := phrase.Count(len(group), shortKind(group[0].Kind))
+		healthy := slices.DeleteFunc(group, func(o doctor.Object) bool { return o.State != doctor.Healthy })
+		parts = append(parts, fmt.Sprintf("%d of %s", len(healthy), total))
 	}
 	if len(parts) == 0 {
 		return "no VPA or HPA"

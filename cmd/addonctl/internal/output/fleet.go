@@ -58,12 +58,12 @@ var stateColors = map[fleet.State]color{fleet.Succeeded: green, fleet.Failed: re
 // Render adds the problems of each cluster, and then a row for each.
 func (f *Fleet[T]) Render(t *Text, view View[T]) {
 	totals := map[fleet.State]int{}
-	var rows [][]cell
-	for _, c := range f.Clusters {
+	rows, colors := make([][]string, len(f.Clusters)), map[cell]color{}
+	for i, c := range f.Clusters {
 		totals[c.State]++
-		rows = append(rows, c.render(t, view))
+		rows[i], colors[cell{i, 2}] = c.render(t, view), stateColors[c.State]
 	}
-	t.table([]string{"CONTEXT", "WAVE", "STATE", "RESULT", "PROBLEMS"}, rows)
+	t.table([]string{"CONTEXT", "WAVE", "STATE", "RESULT", "PROBLEMS"}, rows, colors)
 	var parts []string
 	for _, state := range []fleet.State{fleet.Failed, fleet.Skipped, fleet.Succeeded} {
 		if totals[state] > 0 {
@@ -77,22 +77,21 @@ func (f *Fleet[T]) Render(t *Text, view View[T]) {
 	}
 }
 
-func (c Cluster[T]) render(t *Text, view View[T]) (row []cell) {
+func (c Cluster[T]) render(t *Text, view View[T]) (row []string) {
 	outer := t.Invocation
 	t.Invocation.Context = c.Context
 	defer func() { t.Invocation = outer }()
 
-	row = cells(c.Context, "", string(c.State), "", "")
-	row[2].color = stateColors[c.State]
+	row = []string{c.Context, "", string(c.State), "", ""}
 	if c.Wave > 0 {
-		row[1].text = strconv.Itoa(c.Wave)
+		row[1] = strconv.Itoa(c.Wave)
 	}
 	var problems []addon.Finding
 	if c.Result != nil {
-		row[3].text = view.Summary(c.Result)
+		row[3] = view.Summary(c.Result)
 		problems, _ = split(view.Findings(c.Result))
 	}
-	row[4].text = codes(append(gravestFirst(problems), c.Findings...))
+	row[4] = codes(append(gravestFirst(problems), c.Findings...))
 
 	whole := view.Whole && c.Result != nil
 	if whole || c.Error != "" || len(problems) > 0 {

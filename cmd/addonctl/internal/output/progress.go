@@ -14,7 +14,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// Progress shows news of running operations: live on a terminal, and as plain lines elsewhere.
+// Progress shows the steps of running operations: live on a terminal, and as plain lines elsewhere.
 // It is safe for concurrent use.
 type Progress struct {
 	stream Stream
@@ -66,22 +66,22 @@ func (p *Progress) spin(context.Context) (done bool, err error) {
 	return false, nil
 }
 
-// Report shows one piece of news. The cluster is empty unless there are several.
-func (p *Progress) Report(cluster string, news report.Progress) {
+// Report shows one step, or what is waited for. The cluster is empty unless there are several.
+func (p *Progress) Report(cluster string, event report.Progress) {
 	p.update(func() []string {
-		at := slices.IndexFunc(p.waits, func(w wait) bool { return w.cluster == cluster && w.addon == news.Addon })
-		now := wait{cluster, news.Addon, news.Waiting, time.Now()}
+		at := slices.IndexFunc(p.waits, func(w wait) bool { return w.cluster == cluster && w.addon == event.Addon })
+		now := wait{cluster, event.Addon, event.Waiting, time.Now()}
 		if at >= 0 {
-			if news.Step == nil && p.waits[at].what == news.Waiting {
+			if event.Step == nil && p.waits[at].what == event.Waiting {
 				return nil
 			}
 			now.since = p.waits[at].since
 			p.waits = slices.Delete(p.waits, at, at+1)
 		}
-		if news.Step != nil {
-			return p.step(cluster, news.Addon, *news.Step)
+		if event.Step != nil {
+			return p.step(cluster, event.Addon, *event.Step)
 		}
-		if news.Waiting == "" {
+		if event.Waiting == "" {
 			return nil
 		}
 		p.waits = append(p.waits, now)

@@ -65,12 +65,12 @@ func Summary(addons []report.Addon) string {
 }
 
 func (t *Text) addons(addons []report.Addon) {
-	rows := make([][]cell, len(addons))
+	rows, colors := make([][]string, len(addons)), map[cell]color{}
 	for i, a := range addons {
-		rows[i] = cells(a.Name, string(a.Phase), a.Version, a.Namespace, pods(a.Components), proofs(a.Proofs), marks(a))
-		rows[i][1].color, rows[i][6].color = phaseColors[a.Phase], yellow
+		rows[i] = []string{a.Name, string(a.Phase), a.Version, a.Namespace, pods(a.Components), proofs(a.Proofs), marks(a)}
+		colors[cell{i, 1}], colors[cell{i, 6}] = phaseColors[a.Phase], yellow
 	}
-	t.table([]string{"NAME", "PHASE", "VERSION", "NAMESPACE", "PODS", "PROOFS", "NOTE"}, rows)
+	t.table([]string{"NAME", "PHASE", "VERSION", "NAMESPACE", "PODS", "PROOFS", "NOTE"}, rows, colors)
 }
 
 func pods(components []report.Component) string {

@@ -6,45 +6,32 @@ import (
 	"strings"
 )
 
-type cell struct {
-	text  string
-	color color
-}
-
-func cells(texts ...string) []cell {
-	row := make([]cell, len(texts))
-	for i, text := range texts {
-		row[i].text = text
-	}
-	return row
-}
+// cell is a place in a table, below its header.
+type cell struct{ row, column int }
 
 // Table adds aligned columns. One that is empty in every row is left out.
-func (t *Text) Table(header []string, rows [][]string) {
-	converted := make([][]cell, len(rows))
-	for i, row := range rows {
-		converted[i] = cells(row...)
-	}
-	t.table(header, converted)
-}
+func (t *Text) Table(header []string, rows [][]string) { t.table(header, rows, nil) }
 
-func (t *Text) table(header []string, rows [][]cell) {
+func (t *Text) table(header []string, rows [][]string, colors map[cell]color) {
 	if len(rows) == 0 {
 		return
 	}
 	lines := make([]string, len(rows)+1)
 	for column, title := range header {
-		if !slices.ContainsFunc(rows, func(row []cell) bool { return row[column].text != "" }) {
+		if !slices.ContainsFunc(rows, func(row []string) bool { return row[column] != "" }) {
 			continue
 		}
-		entries := []cell{{title, faint}}
-		widest := width(title)
+		texts, widest := []string{title}, width(title)
 		for _, row := range rows {
-			entry := cell{harmless(cmp.Or(row[column].text, "-")), row[column].color}
-			entries, widest = append(entries, entry), max(widest, width(entry.text))
+			text := harmless(cmp.Or(row[column], "-"))
+			texts, widest = append(texts, text), max(widest, width(text))
 		}
-		for i, entry := range entries {
-			lines[i] += t.stream.paint(entry.color, entry.text) + strings.Repeat(" ", widest-width(entry.text)+2)
+		for i, text := range texts {
+			c := faint
+			if i > 0 {
+				c = colors[cell{i - 1, column}]
+			}
+			lines[i] += t.stream.paint(c, text) + strings.Repeat(" ", widest-width(text)+2)
 		}
 	}
 	t.Paragraph()
