@@ -3,7 +3,6 @@ package owner
 
 import (
 	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -109,16 +108,11 @@ func ReferenceTo(w *snapshot.Workload) snapshot.Reference {
 // HasScale reports whether a workload's kind has a scale subresource.
 func HasScale(w *snapshot.Workload) bool { return wellKnown[w.Kind.Name()].scalable }
 
-var builtIn = sync.OnceValue(func() map[schema.GroupKind]bool {
-	kinds := map[schema.GroupKind]bool{
-		schema.ParseGroupKind(string(snapshot.KindCRD)):        true,
-		schema.ParseGroupKind(string(snapshot.KindAPIService)): true,
-	}
-	for kind := range scheme.Scheme.AllKnownTypes() {
-		kinds[kind.GroupKind()] = true
-	}
-	return kinds
-})
+// builtIn reports whether Kubernetes has the kind. client-go lacks those of the two extension servers.
+func builtIn(kind snapshot.Kind) bool {
+	versions := scheme.Scheme.VersionsForGroupKind(schema.ParseGroupKind(string(kind)))
+	return len(versions) > 0 || kind == snapshot.KindCRD || kind == snapshot.KindAPIService
+}
 
 // Resolve looks a reference up as VPA does: a well-known kind by its name alone, any other through its scale.
 func (x *Index) Resolve(namespace string, reference snapshot.Reference) Link {
@@ -147,7 +141,7 @@ func (x *Index) ResolveExactly(namespace string, reference snapshot.Reference) L
 		return x.workload(reference, key)
 	case key.Kind == snapshot.KindNode:
 		return Link{Reference: reference, Key: key, State: Node}
-	case !isWellKnown && builtIn()[schema.ParseGroupKind(string(key.Kind))]:
+	case !isWellKnown && builtIn(key.Kind):
 		return Link{Reference: reference, Key: key, State: Plain}
 	}
 	return Link{Reference: reference, Key: key, State: Unserved}

@@ -7,7 +7,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"addonctl.dev/addonctl/doctor/internal/check"
 	"addonctl.dev/addonctl/doctor/internal/owner"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
@@ -18,34 +17,28 @@ type budget struct {
 	covers int
 }
 
-func indexBudgets(s *check.Context) map[*snapshot.Pod][]budget {
-	scaled := map[snapshot.Key]bool{}
-	for _, hpa := range s.Snapshot.HPAs {
-		scaled[hpa.Target.Key(hpa.Namespace)] = true
-	}
-	budgets := map[*snapshot.Pod][]budget{}
-	for _, b := range s.Snapshot.Budgets.Sorted() {
+func (c *Checker) indexBudgets() {
+	for _, b := range c.Snapshot.Budgets.Sorted() {
 		selector, err := metav1.LabelSelectorAsSelector(b.Selector)
 		if err != nil {
 			continue
 		}
-		pods := s.Select(b.Namespace, selector)
+		pods := c.Select(b.Namespace, selector)
 		// The status lags behind an eviction, and a dump may lack some pods.
-		covers := max(int(b.Expected), settledCount(s, pods, scaled))
+		covers := max(int(b.Expected), c.settledCount(pods))
 		for _, pod := range pods {
-			budgets[pod] = append(budgets[pod], budget{b, covers})
+			c.budgets[pod] = append(c.budgets[pod], budget{b, covers})
 		}
 	}
-	return budgets
 }
 
 // settledCount is the number of pods once those that are being replaced are back, or zero if that is unknown.
-func settledCount(s *check.Context, pods []*snapshot.Pod, scaled map[snapshot.Key]bool) (count int) {
+func (c *Checker) settledCount(pods []*snapshot.Pod) (count int) {
 	asked := map[snapshot.Key]bool{}
 	for _, pod := range pods {
 		if owner.IsTemplate(pod) {
 			key := pod.Owner.Key(pod.Namespace)
-			replicas, known := replicasOf(s.Snapshot.Workloads[key], scaled[key])
+			replicas, known := replicasOf(c.Snapshot.Workloads[key], len(c.hpas[key]) > 0)
 			if !known {
 				return 0
 			}
@@ -55,9 +48,9 @@ func settledCount(s *check.Context, pods []*snapshot.Pod, scaled map[snapshot.Ke
 		if pod.Active() {
 			count++
 		}
-		if scaler, owned := replicaOwner(s.Of(pod)); owned && !asked[scaler.Key] {
+		if scaler, owned := replicaOwner(c.Of(pod)); owned && !asked[scaler.Key] {
 			asked[scaler.Key] = true
-			count += s.PendingReplacements(scaler)
+			count += c.PendingReplacements(scaler)
 		}
 	}
 	return count

@@ -48,7 +48,8 @@ type targetID struct{ namespace, kind, name string }
 // New indexes what the checks compare each VPA with.
 func New(s *check.Context) *Checker {
 	c := &Checker{
-		Context: s, winners: map[targetID]*snapshot.VPA{}, hpas: map[snapshot.Key][]*snapshot.HPA{}, budgets: indexBudgets(s),
+		Context: s, winners: map[targetID]*snapshot.VPA{}, hpas: map[snapshot.Key][]*snapshot.HPA{},
+		budgets: map[*snapshot.Pod][]budget{},
 		nodes:   s.Snapshot.Nodes.Sorted(),
 		quotas:  s.Snapshot.Quotas.ByNamespace(),
 		stopped: stoppedRecommenders(s.Snapshot),
@@ -64,6 +65,7 @@ func New(s *check.Context) *Checker {
 		target, _ := s.Recase(hpa.Target)
 		c.hpas[target.Key(hpa.Namespace)] = append(c.hpas[target.Key(hpa.Namespace)], hpa)
 	}
+	c.indexBudgets()
 	slices.SortStableFunc(c.nodes, func(a, b *snapshot.Node) int {
 		return cmp.Compare(amount(b.Allocatable, memory), amount(a.Allocatable, memory))
 	})

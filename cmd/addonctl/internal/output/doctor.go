@@ -101,12 +101,11 @@ func (t *Text) unexplained(objects []doctor.Object) {
 
 // skippedChecks names each check once, since one reason is enough to know that it did not run in full.
 func (t *Text) skippedChecks(skipped []addon.Skipped) {
-	seen := map[addon.Code]bool{}
-	t.Skipped(slices.DeleteFunc(slices.Clone(skipped), func(s addon.Skipped) bool {
-		repeated := seen[s.Code]
-		seen[s.Code] = true
-		return repeated
-	}))
+	var first []addon.Skipped
+	for _, group := range ordered.Groups(skipped, func(s addon.Skipped) addon.Code { return s.Code }) {
+		first = append(first, group[0])
+	}
+	t.Skipped(first)
 }
 
 var objectColors = map[doctor.State]color{doctor.Healthy: green, doctor.Faulty: red, doctor.Blocked: red, doctor.Unclear: yellow}

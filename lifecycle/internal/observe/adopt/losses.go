@@ -203,7 +203,7 @@ func withPortsOf(o *kube.Object, candidates []*kube.Object) []*kube.Object {
 }
 
 func (k selectingKind) selectsAny(o *kube.Object, candidates []*kube.Object) bool {
-	selector := k.selector(o)
+	selector := selectorOf(o, k.field)
 	return slices.ContainsFunc(candidates, func(candidate *kube.Object) bool {
 		if !kube.Is(candidate, k.target) || candidate.GetNamespace() != o.GetNamespace() {
 			return false
@@ -215,15 +215,16 @@ func (k selectingKind) selectsAny(o *kube.Object, candidates []*kube.Object) boo
 	})
 }
 
-func (k selectingKind) selector(o *kube.Object) labels.Selector {
+// selectorOf reads the selector in a field of an object's spec.
+func selectorOf(o *kube.Object, field string) labels.Selector {
 	if kube.Is(o, kube.Service) {
-		pairs, _, _ := unstructured.NestedStringMap(o.Object, "spec", k.field)
+		pairs, _, _ := unstructured.NestedStringMap(o.Object, "spec", field)
 		if len(pairs) == 0 {
 			return labels.Nothing()
 		}
 		return labels.SelectorFromSet(pairs)
 	}
-	written, _, _ := unstructured.NestedMap(o.Object, "spec", k.field)
+	written, _, _ := unstructured.NestedMap(o.Object, "spec", field)
 	selector, err := metav1.LabelSelectorAsSelector(kube.As[metav1.LabelSelector](&kube.Object{Object: written}))
 	if err != nil {
 		return labels.Nothing()

@@ -10,7 +10,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -117,20 +116,15 @@ func (inv *Inventory) addSelecting(ctx context.Context, c client.Reader, u *usag
 				return b.Namespace == namespace && selector.Matches(labels.Set(b.PodLabels))
 			})
 	}
-	var services corev1.ServiceList
-	var budgets policyv1.PodDisruptionBudgetList
-	if err := cmp.Or(c.List(ctx, &services, client.InNamespace(namespace)), c.List(ctx, &budgets, client.InNamespace(namespace))); err != nil {
-		return err
-	}
-	for _, service := range services.Items {
-		o := kube.From(&service, kube.Service)
-		if inv.called(kube.Ref(o), set) && only(labels.SelectorFromSet(service.Spec.Selector)) {
-			u.byOld = append(u.byOld, o)
+	for _, kind := range []kube.Kind{kube.Service, kube.PodDisruptionBudget} {
+		all, err := kube.List(ctx, c, kind.GroupVersionKind, client.InNamespace(namespace))
+		if err != nil {
+			return err
 		}
-	}
-	for _, budget := range budgets.Items {
-		if selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector); err == nil && only(selector) {
-			u.byOld = append(u.byOld, kube.From(&budget, kube.PodDisruptionBudget))
+		for _, o := range all {
+			if (kind != kube.Service || inv.called(kube.Ref(o), set)) && only(selectorOf(o, "selector")) {
+				u.byOld = append(u.byOld, o)
+			}
 		}
 	}
 	return nil

@@ -238,25 +238,20 @@ func readCustomKinds(ctx context.Context, c client.Client, b Backup) (customKind
 	if len(groups) == 0 {
 		return nil, nil
 	}
-	live, err := readCRDs(ctx, c, groups)
+	err := kinds.addLive(ctx, c, groups)
 	if apierrors.IsForbidden(err) {
 		return nil, nil // The objects are then tried as they were saved.
-	}
-	for _, crd := range live {
-		// A restore that was stopped may have just created it. If it is never served, its objects say so.
-		_ = awaitDiscovery(ctx, c, crd)
-		kinds.add(customKind{crd: kube.As[apiextensionsv1.CustomResourceDefinition](crd)})
 	}
 	return kinds, err
 }
 
-func readCRDs(ctx context.Context, c client.Reader, groups map[string]bool) ([]*kube.Object, error) {
+// addLive adds the cluster's CRDs of some API groups.
+func (kinds customKinds) addLive(ctx context.Context, c client.Client, groups map[string]bool) error {
 	list := &metav1.PartialObjectMetadataList{}
 	list.SetGroupVersionKind(kube.CRD.GroupVersion().WithKind(kube.CRD.Kind + "List"))
 	if err := c.List(ctx, list); err != nil {
-		return nil, fmt.Errorf("list the CRDs: %w", err)
+		return fmt.Errorf("list the CRDs: %w", err)
 	}
-	var crds []*kube.Object
 	for _, listed := range list.Items {
 		_, group, _ := strings.Cut(listed.Name, ".")
 		if !groups[group] {
@@ -264,13 +259,15 @@ func readCRDs(ctx context.Context, c client.Reader, groups map[string]bool) ([]*
 		}
 		crd, err := kube.Get(ctx, c, kube.Named(kube.CRD, "", listed.Name))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if crd != nil {
-			crds = append(crds, crd)
+			// A restore that was stopped may have just created it. If it is never served, its objects say so.
+			_ = awaitDiscovery(ctx, c, crd)
+			kinds.add(customKind{crd: kube.As[apiextensionsv1.CustomResourceDefinition](crd)})
 		}
 	}
-	return crds, nil
+	return nil
 }
 
 func (k customKind) ref() addon.ObjectRef { return kube.Named(kube.CRD, "", k.crd.Name).ObjectRef }
