@@ -3,7 +3,9 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -123,9 +125,32 @@ func (p *planner) purge() {
 	for _, crd := range purged {
 		if p.mustDelete(crd) || kube.Closed(crd) {
 			p.add(report.Delete, kube.Ref(crd), "--purge deletes it with all of its objects", "", Delete{crd})
+		} else {
+			p.retryDeletion(crd)
 		}
 	}
 	p.awaitDeletions()
 	p.next.CRDs, p.next.LostCRDs, p.next.Purge = nil, nil, nil
 	p.save("")
+}
+
+const (
+	deletionRetryAnnotation = "addonctl.dev/deletion-retried"
+	deletionRetryInterval   = 10 * time.Second
+)
+
+// retryDeletion touches a CRD whose objects the API server failed to list, as it does while their storage restarts.
+// Its own retry can be lost, and the next comes only after 5 minutes.
+func (p *planner) retryDeletion(crd *kube.Object) {
+	failed := slices.ContainsFunc(kube.Maps(crd.Object, "status", "conditions"), func(condition map[string]any) bool {
+		return condition["type"] == "Terminating" && condition["reason"] == "InstanceDeletionFailed"
+	})
+	last, _ := time.Parse(time.RFC3339, crd.GetAnnotations()[deletionRetryAnnotation]) // Without one, a retry is due.
+	if !failed || p.Now.Sub(last) < deletionRetryInterval {
+		return
+	}
+	touched := crd.DeepCopy()
+	touched.SetAnnotations(labels.Merge(crd.GetAnnotations(), labels.Set{deletionRetryAnnotation: p.Now.UTC().Format(time.RFC3339)}))
+	p.add(report.Update, kube.Ref(crd), "have the API server try its deletion again", "", Update{Object: touched})
+	p.out.Steps[len(p.out.Steps)-1].Quiet = true
 }
