@@ -43,18 +43,11 @@ func coverage(r addon.Report) string {
 
 // DiagnosisSummary counts the healthy objects: "198 of 200 VPAs and 3 of 3 HPAs are healthy".
 func DiagnosisSummary(d *doctor.Diagnosis) string {
-	total, healthy := map[string]int{}, map[string]int{}
-	for _, object := range d.Objects {
-		total[shortKind(object.Kind)]++
-		if object.State == doctor.Healthy {
-			healthy[shortKind(object.Kind)]++
-		}
-	}
 	var parts []string
-	for _, kind := range []string{"VPA", "HPA"} {
-		if total[kind] > 0 {
-			parts = append(parts, fmt.Sprintf("%d of %s", healthy[kind], phrase.Count(total[kind], kind)))
-		}
+	for _, group := range ordered.Groups(d.Objects, func(o doctor.Object) string { return o.Kind }) {
+		total := phrase.Count(len(group), shortKind(group[0].Kind))
+		healthy := slices.DeleteFunc(group, func(o doctor.Object) bool { return o.State != doctor.Healthy })
+		parts = append(parts, fmt.Sprintf("%d of %s", len(healthy), total))
 	}
 	if len(parts) == 0 {
 		return "no VPA or HPA"
@@ -108,12 +101,11 @@ func (t *Text) unexplained(objects []doctor.Object) {
 
 // skippedChecks names each check once, since one reason is enough to know that it did not run in full.
 func (t *Text) skippedChecks(skipped []addon.Skipped) {
-	seen := map[addon.Code]bool{}
-	t.Skipped(slices.DeleteFunc(slices.Clone(skipped), func(s addon.Skipped) bool {
-		repeated := seen[s.Code]
-		seen[s.Code] = true
-		return repeated
-	}))
+	var first []addon.Skipped
+	for _, group := range ordered.Groups(skipped, func(s addon.Skipped) addon.Code { return s.Code }) {
+		first = append(first, group[0])
+	}
+	t.Skipped(first)
 }
 
 var objectColors = map[doctor.State]color{doctor.Healthy: green, doctor.Faulty: red, doctor.Blocked: red, doctor.Unclear: yellow}
