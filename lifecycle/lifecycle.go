@@ -14,6 +14,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
+	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/internal/suggest"
 	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
@@ -65,8 +66,11 @@ func find(c addon.Catalog, name string) (*addon.Definition, error) {
 	if def := c.Find(name); def != nil {
 		return def, nil
 	}
-	return nil, &report.InputError{Message: fmt.Sprintf("there is no add-on %q; did you mean %q? The add-ons are: %s",
-		name, suggest.Nearest(name, c.Names()), strings.Join(c.Names(), ", "))}
+	advice := "to add a Helm chart: addonctl enable " + shell.Quote(name) + " --chart CHART."
+	if nearest := suggest.Nearest(name, c.Names()); suggest.IsSlip(name, nearest) {
+		advice = fmt.Sprintf("did you mean %q?", nearest)
+	}
+	return nil, &report.InputError{Message: fmt.Sprintf("there is no add-on %q; %s The add-ons are: %s", name, advice, strings.Join(c.Names(), ", "))}
 }
 
 // findAll takes no names for all add-ons, and keeps the catalogue's order.

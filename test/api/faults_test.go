@@ -252,12 +252,28 @@ func (h harness) writeFaults() []fault.Fault {
 
 // runWith runs the operation with a fault, and lists its writes. Only a kill may keep it from succeeding.
 func (h harness) runWith(f fault.Fault) []fault.Write {
-	injector, config := fault.New(f), rest.CopyConfig(h.Config)
+	result, writes, err := withFault(h.Cluster, f, vpaAlone(), func(ctx context.Context, engine *lifecycle.Client) (*report.Result, error) {
+		return h.op.run(ctx, engine, lifecycle.RunOptions{})
+	})
+	if f.Kind == fault.Killed {
+		// This stands for the Lease's expiry, which another test waits for.
+		h.Remove("Lease kube-system/addonctl-vpa")
+	} else {
+		h.requireSuccess(result, err)
+	}
+	return writes
+}
+
+// withFault runs anything through a client that meets the fault, and lists its writes.
+func withFault(
+	c kit.Cluster, f fault.Fault, defs addon.Catalog, run func(context.Context, *lifecycle.Client) (*report.Result, error),
+) (*report.Result, []fault.Write, error) {
+	injector, config := fault.New(f), rest.CopyConfig(c.Config)
 	injector.Ignore = func(w fault.Write) bool {
 		return strings.HasSuffix(w.Path, "/events") || w.Method == http.MethodPut && strings.Contains(w.Path, "/leases/")
 	}
 	config.Wrap(injector.Wrap)
-	ctx, kill := context.WithCancel(h.T.Context())
+	ctx, kill := context.WithCancel(c.T.Context())
 	defer kill()
 	go func() {
 		select {
@@ -266,14 +282,8 @@ func (h harness) runWith(f fault.Fault) []fault.Write {
 		case <-ctx.Done():
 		}
 	}()
-	result, err := h.op.run(ctx, connect(h.T, config, vpaAlone()), lifecycle.RunOptions{})
-	if f.Kind == fault.Killed {
-		// This stands for the Lease's expiry, which another test waits for.
-		h.Remove("Lease kube-system/addonctl-vpa")
-	} else {
-		h.requireSuccess(result, err)
-	}
-	return injector.Writes()
+	result, err := run(ctx, connect(c.T, config, defs))
+	return result, injector.Writes(), err
 }
 
 // resume goes on after a command that did not finish. The generation is the Addon's before that command.

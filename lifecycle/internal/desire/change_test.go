@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/values"
@@ -21,7 +22,7 @@ func specOf(t *testing.T, text string) record.Spec {
 	t.Helper()
 	var written v1alpha1.AddonSpec
 	require.NoError(t, yaml.UnmarshalStrict([]byte(text), &written))
-	spec, err := record.SpecOf(written)
+	spec, err := record.SpecOf(&addon.Definition{}, written)
 	require.NoError(t, err)
 	return spec
 }
@@ -117,7 +118,7 @@ func TestAnUpdateSetsItsKeysAndLosesNoOther(t *testing.T) {
 func TestASpecSurvivesTheAPIWithItsAbsences(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		spec := anySpec.Draw(t, "spec")
-		back, err := record.SpecOf(spec.API())
+		back, err := record.SpecOf(&addon.Definition{}, spec.API())
 		require.NoError(t, err)
 		require.True(t, spec.Equal(back))
 	})

@@ -82,8 +82,10 @@ func (c CRD) becoming(def *addon.Definition, want, have *apiextensionsv1.CustomR
 	}
 	next.Labels = labels.Merge(labels.Merge(next.Labels, want.Labels), map[string]string{addon.AddonLabel: def.Name})
 	next.Annotations = labels.Merge(labels.Merge(next.Annotations, want.Annotations), protection)
-	delete(next.Annotations, helm.ReleaseNameAnnotation)
-	delete(next.Annotations, helm.ReleaseNamespaceAnnotation)
+	if def.BuiltIn() {
+		delete(next.Annotations, helm.ReleaseNameAnnotation)
+		delete(next.Annotations, helm.ReleaseNamespaceAnnotation)
+	}
 	if have == nil {
 		c.Write = kube.Content(kube.From(next, kube.CRD))
 	} else if !maps.Equal(next.Labels, have.Labels) || !maps.Equal(next.Annotations, have.Annotations) || !same {

@@ -43,14 +43,19 @@ func (r *Renderer) recipe(ctx context.Context, target record.Target, row v1alpha
 		planned = request.Adoption.Values
 	}
 	from, err := r.readSources(ctx, target.Spec, planned)
-	var defaults map[string]any
-	if declared := r.Def.Declared.Values; declared != nil && err == nil {
-		err = json.Unmarshal(declared.Raw, &defaults)
-	}
+	defaults := r.defaults()
 	return recipe{
 		target: target, row: row, from: from, own: values.Layer(defaults, target.Spec.Values),
 		values: values.Layer(values.Layer(defaults, from.values), target.Spec.Values),
 	}, err
+}
+
+// defaults are the definition's values.
+func (r *Renderer) defaults() (defaults map[string]any) {
+	if declared := r.Def.Declared.Values; declared != nil {
+		_ = json.Unmarshal(declared.Raw, &defaults) // A definition whose values are no map has a flaw, and is not followed.
+	}
+	return defaults
 }
 
 // inputs includes the spec's own layer, so that a revision never lags behind the Addon.
@@ -65,7 +70,7 @@ func (r *Renderer) basis(from sources) string {
 	if r.Def.BuiltIn() {
 		return from.digest()
 	}
-	return kube.Digest(r.Def.Declared.Versions, r.Def.Declared.Values, from.digest())
+	return kube.Digest(r.Def.Declared.Versions, r.defaults(), from.digest())
 }
 
 // renderWanted completes a target of a declared add-on. It renders only if no earlier render was made from the same things.

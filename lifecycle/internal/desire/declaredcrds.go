@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -95,7 +96,7 @@ func (r *Renderer) declaredCRDs(ctx context.Context, want *Desired, stored recor
 		switch at := slices.IndexFunc(rendered, func(o *kube.Object) bool { return o.GetName() == crd.Name }); {
 		case crd.Right != "":
 		case at >= 0:
-			if crds[i], err = r.compareCRD(ctx, want.Set, rendered[at], crd.Live); err != nil {
+			if crds[i], err = r.compareCRD(ctx, want, rendered[at], crd.Live); err != nil {
 				return nil, err
 			}
 		case crd.Live == nil:
@@ -139,7 +140,10 @@ func conversionClient(crd *kube.Object) map[string]any {
 	return client
 }
 
-func (r *Renderer) compareCRD(ctx context.Context, set *Set, rendered, live *kube.Object) (CRD, error) {
+func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered, live *kube.Object) (CRD, error) {
+	set := desired.Set
+	// Without a change of the chart's CRDs, a field beyond them is one that someone has added.
+	changes := desired.Before != nil && desired.Before.Declared.CRDDigest != set.Declared.CRDDigest
 	out, number := CRD{Name: rendered.GetName(), Live: live}, set.Declared.Row.Version
 	rendered = rendered.DeepCopy()
 	if client := conversionClient(rendered); client != nil && placeholder(client["caBundle"]) {
@@ -151,14 +155,14 @@ func (r *Renderer) compareCRD(ctx context.Context, set *Set, rendered, live *kub
 	want := kube.As[apiextensionsv1.CustomResourceDefinition](rendered)
 	want.Annotations = labels.Merge(want.Annotations, map[string]string{addon.VersionAnnotation: number})
 	if live == nil {
-		return out.becoming(r.Def, want, nil), nil
+		return out.becoming(r.Def, forHelm(want, set), nil), nil
 	}
 	have := kube.As[apiextensionsv1.CustomResourceDefinition](kube.Opened(live))
 	written, dropped := have.Annotations[addon.VersionAnnotation], upgrade.Drops(want, have)
 	switch {
 	case upgrade.Below(number, written):
 		want, out.Why = have.DeepCopy(), fmt.Sprintf("it was written for %s %s, and a CRD is never downgraded", r.Def.Title, written)
-	case written == "" && len(dropped)+len(unlisted(want, have)) > 0, written == number && len(dropped) > 0:
+	case written == "" && len(dropped)+len(unlisted(want, have)) > 0, written == number && !changes && len(dropped) > 0:
 		want, out.Why = have.DeepCopy(), fmt.Sprintf("the CRD of %s %s would drop %s from users' objects",
 			r.Def.Title, number, phrase.Some(append(dropped, unlisted(want, have)...)))
 	case len(dropped) > 0:
@@ -168,12 +172,15 @@ func (r *Renderer) compareCRD(ctx context.Context, set *Set, rendered, live *kub
 		}
 		out.Refusal = lossOf(instances, dropped, kube.Ref(live))
 	}
+	if out.Refusal != nil {
+		want = have.DeepCopy() // A rollback goes on without it.
+	}
 	if from, to := upgrade.StorageVersion(have), upgrade.StorageVersion(want); from != to {
 		out.Moved = fmt.Sprintf("the objects of %s are now stored as %s, and no longer as %s", out.Name, to, from)
 	}
 	// Objects are rewritten only when the chart no longer knows the version that they are stored in.
 	mustMigrate := slices.ContainsFunc(unlisted(want, have), func(name string) bool { return slices.Contains(have.Status.StoredVersions, name) })
-	out = out.becoming(r.Def, want, have)
+	out = out.becoming(r.Def, forHelm(want, set), have)
 	if !mustMigrate {
 		out.Stale = nil
 	}
@@ -184,6 +191,14 @@ func (r *Renderer) compareCRD(ctx context.Context, set *Set, rendered, live *kub
 		out.Right = rightState(set, live)
 	}
 	return out, nil
+}
+
+// forHelm marks a CRD as the release's, though no manifest lists it. A later helm upgrade would refuse it without.
+func forHelm(crd *apiextensionsv1.CustomResourceDefinition, set *Set) *apiextensionsv1.CustomResourceDefinition {
+	metav1.SetMetaDataLabel(&crd.ObjectMeta, helm.ManagedByLabel, "Helm")
+	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, helm.ReleaseNameAnnotation, set.Chart.Release.Name)
+	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, helm.ReleaseNamespaceAnnotation, set.Chart.Release.Namespace)
+	return crd
 }
 
 // unlisted names the versions of a live CRD that the wanted one lacks.

@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	recordutil "k8s.io/client-go/tools/record/util"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
@@ -33,6 +34,9 @@ func (r *Reconciler) act(ctx context.Context, request desire.Request, deadline t
 	var target *v1alpha1.Addon
 	var done []plan.Step
 	err = r.withLease(ctx, deadline, func(actor *act.Actor) error {
+		if err := r.followDefinition(ctx, request); err != nil {
+			return err
+		}
 		p, err := r.prepare(ctx, request)
 		if err != nil {
 			return err
@@ -50,6 +54,30 @@ func (r *Reconciler) act(ctx context.Context, request desire.Request, deadline t
 	})
 	r.engine.recordEvents(ctx, target, done)
 	return accepted, err
+}
+
+// followDefinition keeps a pass from undoing another writer's change of chart with the definition that it has read before.
+func (r *Reconciler) followDefinition(ctx context.Context, request desire.Request) error {
+	if r.def.BuiltIn() || request.Definition != nil {
+		return nil
+	}
+	var live v1alpha1.AddonDefinition
+	if err := r.engine.Cluster.Get(ctx, client.ObjectKey{Name: r.name}, &live); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	if !sameDefinition(live.Spec, *r.def.Declared) {
+		r.def, r.recent, r.preflightHash = Declare(r.name, live.Spec), nil, ""
+		r.reader.Renderer = &desire.Renderer{Cluster: r.engine.Cluster, Def: r.def, Fetch: r.engine.Fetch}
+	}
+	return nil
+}
+
+// sameDefinition compares the content, since the same values may be spelt in different JSON.
+func sameDefinition(a, b v1alpha1.AddonDefinitionSpec) bool {
+	content := func(spec v1alpha1.AddonDefinitionSpec) string {
+		return kube.Digest(kube.From(&v1alpha1.AddonDefinition{Spec: spec}, kube.AddonDefinition))
+	}
+	return content(a) == content(b)
 }
 
 func (r *Reconciler) remember(findings []addon.Finding, done []plan.Step) {

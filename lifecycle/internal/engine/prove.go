@@ -90,7 +90,8 @@ func (r *Reconciler) overdue(p pass, timeIsUp bool) bool {
 
 // proveReadOnly proves once, and records nothing.
 func (r *Reconciler) proveReadOnly(ctx context.Context, p pass) (*prove.Health, error) {
-	if p.want.Installed == nil || p.seen.Record.Accepted.Off() {
+	// The objects of a change that is under way may not be written yet.
+	if p.want.Installed == nil || p.seen.Record.Accepted.Off() || p.seen.Record.Progress != nil {
 		return nil, nil
 	}
 	health, err := r.examine(ctx, p)

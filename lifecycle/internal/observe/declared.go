@@ -5,7 +5,10 @@ import (
 	"context"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -54,7 +57,7 @@ func (r *reading) readDeclared(ctx context.Context) error {
 	if r.want.Set == nil {
 		return r.all(ctx, r.readInstances, r.readDependents, r.readHooks)
 	}
-	return r.all(ctx, r.readInstances, r.readSameNames, r.readDrift, r.readFailing, r.readHooks)
+	return r.all(ctx, r.readInstances, r.readSameNames, r.readDrift, r.readFailing, r.readHooks, r.readStuckPods)
 }
 
 // claimRelease reports whether the release with our name is ours or absent. Nothing of another's counts as ours.
@@ -133,6 +136,35 @@ func (r *reading) readHooks(ctx context.Context) error {
 		})
 	}
 	return r.all(ctx, reads...)
+}
+
+func (r *reading) readStuckPods(ctx context.Context) error {
+	for _, want := range r.want.Released {
+		live := r.Ours(kube.Ref(want))
+		if live == nil || !kube.Is(live, kube.StatefulSet) {
+			continue
+		}
+		set := kube.As[appsv1.StatefulSet](live)
+		rolls := set.Spec.UpdateStrategy.Type == appsv1.RollingUpdateStatefulSetStrategyType && set.Status.ObservedGeneration == set.Generation
+		if !rolls || set.Status.ReadyReplicas == set.Status.Replicas {
+			continue
+		}
+		var pods corev1.PodList
+		if err := r.Cluster.List(ctx, &pods, client.InNamespace(set.Namespace), client.HasLabels{appsv1.StatefulSetRevisionLabel}); err != nil {
+			return err
+		}
+		for _, pod := range pods.Items {
+			revision := pod.Labels[appsv1.StatefulSetRevisionLabel]
+			replaced := revision != set.Status.CurrentRevision && revision != set.Status.UpdateRevision
+			ready := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+				return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+			})
+			if metav1.IsControlledBy(&pod, set) && replaced && !ready && pod.DeletionTimestamp == nil {
+				r.StuckPods = append(r.StuckPods, kube.From(&pod, kube.Pod))
+			}
+		}
+	}
+	return nil
 }
 
 // yield finds the fields in which each live object is left as it is.

@@ -92,6 +92,8 @@ type Observed struct {
 	// Hooks are the live objects with the names of the hooks, and HookLogs the end of the log of each that has failed.
 	Hooks    desire.Objects
 	HookLogs map[addon.ObjectRef]string
+	// StuckPods keep a StatefulSet from rolling on: they come from a template that has since been replaced, and never got ready.
+	StuckPods []*kube.Object
 	// UnmetNeeds forbid a change.
 	UnmetNeeds []addon.Finding
 }

@@ -59,7 +59,9 @@ func (p *planner) writeCRDs() {
 			p.add(report.Create, ref, reason, "", Create{crd.Write})
 		case p.foreignCRD(crd):
 			adopted := crd.Write.DeepCopy()
-			adopt.Untrack(adopted)
+			if p.Def.BuiltIn() {
+				adopt.Untrack(adopted) // A declared add-on's CRD has Helm's marks, which are now those of our release.
+			}
 			reason = "upgraded in place to " + reason + ", and protected from pruning"
 			if version == "" {
 				reason = "only protected from pruning: " + crd.Why

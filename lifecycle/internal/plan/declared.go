@@ -349,5 +349,8 @@ func (p *planner) repairDeclared() {
 				"to get the chart's data instead, delete it")
 		}
 	}
+	for _, pod := range p.StuckPods {
+		p.delete(pod, "it never got ready, and its StatefulSet waits for it though the template has changed again")
+	}
 	p.deleteOrphans(false)
 }

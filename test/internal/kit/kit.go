@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/programs"
 	"addonctl.dev/addonctl/test/internal/sandbox"
@@ -31,6 +32,7 @@ const patience = 4 * time.Minute
 // Main provides the programs, and runs the tests where there is no route out.
 // Outside CI, a user who may not make a namespace still gets the tests that need only an API server.
 func Main(m *testing.M, workloads sandbox.Workloads, kubernetes ...string) {
+	lifecycle.ServeRenders()
 	err := sandbox.Isolate(func() error {
 		ctx := context.Background()
 		for _, version := range []string{programs.Helm3, programs.Helm4} {
