@@ -46,7 +46,7 @@ func TestAnAbsentFieldIsKeptAndAPresentOneIsTheWholeTruth(t *testing.T) {
 		before, written := specOf(t, inForce), specOf(t, c.written)
 		after := written.Over(before)
 		assert.Equal(t, c.changed, record.Changed(before, after), c.written)
-		assert.Equal(t, c.kept, written.Kept(after), c.written)
+		assert.Equal(t, c.kept, written.Kept(&addon.Definition{}, after), c.written)
 	}
 }
 
@@ -54,7 +54,7 @@ func TestDefaults(t *testing.T) {
 	spec := record.Spec{}.Over(record.Spec{})
 	assert.Equal(t, specOf(t, `{version: auto, namespace: kube-system, values: {}}`), spec)
 	assert.False(t, spec.On() || spec.Off())
-	assert.Empty(t, record.Spec{}.Kept(spec))
+	assert.Empty(t, record.Spec{}.Kept(&addon.Definition{}, spec))
 }
 
 func TestAChangeWritesOnlyWhatItIsAbout(t *testing.T) {
