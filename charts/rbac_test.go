@@ -80,6 +80,7 @@ func TestManagerHoldsNoMore(t *testing.T) {
 	for _, forbidden := range []rbacv1.PolicyRule{
 		rule("", "secrets", "get"), rule("", "secrets", "list"), rule("", "pods", "create"), rule("", "pods", "delete"),
 		rule("apps", "deployments", "update"), rule("addonctl.dev", "addons", "update"), rule("", "namespaces", "delete"),
+		rule("addonctl.dev", "addondefinitions", "create"), rule("addonctl.dev", "addondefinitions", "update"),
 		rule(rbacv1.GroupName, "clusterroles", "update"), rule("apiextensions.k8s.io", "customresourcedefinitions", "delete"),
 	} {
 		assert.False(t, allows(manager.held(t, "default"), forbidden), "%v", forbidden)

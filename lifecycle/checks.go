@@ -96,7 +96,11 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if err := upgrade.ValidateTarget(from, target); err != nil {
 		return nil, &report.InputError{Message: err.Error()}
 	}
-	input, err := upgradecheck.Read(ctx, c.cluster, c.catalog)
+	all, err := c.withDeclared(ctx)
+	if err != nil {
+		return nil, err
+	}
+	input, err := upgradecheck.Read(ctx, c.cluster, upgradecheck.Request{Catalog: all.catalog, To: target, Fetch: c.engine.Fetch})
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +109,7 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 		return nil, err
 	}
 	for i, enabled := range input.Addons {
-		state, err := c.engine.Report(ctx, enabled.Definition)
+		state, err := all.engine.Report(ctx, enabled.Definition)
 		if err != nil {
 			return nil, c.engine.Explain(err)
 		}

@@ -56,7 +56,7 @@ func Check(in Input) *Result {
 
 	result.checkReleases(in.Releases, in.From, in.To)
 	result.add(removedButRequested(in.Requests, in.To)...)
-	result.checkBudgets(in.Budgets)
+	result.checkBudgets(in.Budgets, in.Addons)
 	result.checkHealth(in.Snapshot, in.Webhooks)
 
 	slices.SortStableFunc(result.Findings, func(a, b addon.Finding) int {

@@ -20,14 +20,23 @@ func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
 	def := a.Definition
 	r.checkReady(a)
 	choice, err := Choose(def, a.Constraint, to, a.Version)
-	next := choice.Version
 	r.Addons = append(r.Addons, Move{
-		Name: def.Name, Constraint: cmp.Or(a.Constraint, addon.AutoVersion), Now: a.Version, Then: cmp.Or(next.Number, a.Version),
+		Name: def.Name, Constraint: cmp.Or(a.Constraint, addon.AutoVersion), Now: a.Version, Then: cmp.Or(choice.Version.Number, a.Version),
 	})
-	if err != nil {
+	switch {
+	case def.Flaw != "":
+		r.add(flawed(def))
+	case err != nil:
 		r.add(noChoice(def, err))
-		return
+	case def.BuiltIn():
+		r.checkBuiltIn(a, choice, from, to)
+	default:
+		r.checkDeclared(a, choice, to)
 	}
+}
+
+func (r *Result) checkBuiltIn(a Enabled, choice Choice, from, to *version.Version) {
+	def, next := a.Definition, choice.Version
 	r.add(choice.Findings...)
 	r.checkRetiredFields(def, next, a.Objects)
 	r.checkFlags(def, next, a.Values)
@@ -78,6 +87,8 @@ func noChoice(def *addon.Definition, err error) addon.Finding {
 		finding.Code = addon.KubernetesTooOld
 	case errors.As(err, new(*NewerInstalledError)):
 		finding.Code = addon.AddonctlTooOld
+	case errors.As(err, new(*NoFitError)) && !def.BuiltIn():
+		finding.Code = addon.NoVersionFits
 	case errors.As(err, new(*NoFitError)):
 		finding.Code, finding.Remedy = addon.PinUnsupported, unpinCommand(def)
 	}

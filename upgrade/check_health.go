@@ -106,7 +106,7 @@ func deleteCommand(ref addon.ObjectRef) string {
 	return "kubectl delete " + strings.ToLower(ref.Kind) + " " + shell.Quote(ref.Name)
 }
 
-func (r *Result) checkBudgets(budgets []policyv1.PodDisruptionBudget) {
+func (r *Result) checkBudgets(budgets []policyv1.PodDisruptionBudget, addons []Enabled) {
 	for _, budget := range budgets {
 		finding := addon.Finding{
 			Code: addon.DrainBlocked, Severity: addon.Error,
@@ -118,6 +118,10 @@ func (r *Result) checkBudgets(budgets []policyv1.PodDisruptionBudget) {
 		case err == nil && unavailable == 0, stuck && status.CurrentHealthy >= status.ExpectedPods:
 			finding.Message = "it was edited to allow no eviction, so a drain would wait for ever"
 			finding.Remedy = "addonctl reconcile " + name
+			if isDeclared(addons, budget.Labels[addon.AddonLabel]) {
+				finding.Message = "it allows no eviction, so a drain would wait for ever"
+				finding.Remedy = "raise the replicas, or loosen the budget, with: addonctl update " + name + " --set KEY=VALUE"
+			}
 		case stuck:
 			finding.Message = fmt.Sprintf("only %d of its %d pods are healthy, so it allows no eviction and a drain would wait",
 				status.CurrentHealthy, status.ExpectedPods)

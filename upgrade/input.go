@@ -31,6 +31,7 @@ type Input struct {
 type Enabled struct {
 	Definition *addon.Definition
 	Constraint string
+	Namespace  string
 	// Version is empty when nothing is installed yet.
 	Version string
 	// Values are the user's, whose shape only the chart's schema knows.
@@ -42,8 +43,19 @@ type Enabled struct {
 	Findings []addon.Finding
 	// Objects are users' objects of the add-on's CRDs.
 	Objects []*unstructured.Unstructured
-	// Images renders the chart with the values, and lists the images of its pods.
+	// Images renders a built-in chart with the values, and lists the images of its pods.
 	Images func(addonVersion string, kubernetes *version.Version) ([]string, error)
+	// Preview takes its place for a declared add-on. It is nil where nothing could be rendered for another reason than the chart.
+	Preview *Preview
+}
+
+// Preview is a declared add-on's render for the target.
+type Preview struct {
+	Objects []ReleaseObject
+	// Images are those that it does not run now.
+	Images []string
+	// Failure says why there is no render.
+	Failure *addon.Finding
 }
 
 // Release is the revision of a Helm release that Helm's next upgrade starts from.

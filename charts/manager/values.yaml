@@ -8,5 +8,8 @@ replicas: 2
 # Where add-ons may run.
 namespaces: [kube-system]
 
+rbac:
+  clusterAdmin: false
+
 fleet:
   enabled: false

@@ -2,135 +2,245 @@ package manager
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
-	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
-	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// maxRetryDelay keeps the manager within half a minute of an API server that comes back.
-const maxRetryDelay = 8 * time.Second
+const (
+	// maxRetryDelay keeps the manager within half a minute of an API server that comes back.
+	maxRetryDelay = 8 * time.Second
+	// quickJobs run side by side. One that takes longer than slowAfter no longer counts, so that it holds up no other.
+	quickJobs = 8
+	slowAfter = time.Second
+)
+
+// job is an item of the queue, which never hands the same one to two goroutines.
+type job struct {
+	kind jobKind
+	// addon is set for a pass.
+	addon string
+}
+
+type jobKind int
+
+const (
+	passOver jobKind = iota
+	loadCatalog
+	pruneCharts
+)
 
 // clusterController is one term of leadership over one cluster.
 type clusterController struct {
 	settings
 	name    string
-	engine  *engine.Engine
 	log     logr.Logger
-	addons  map[string]*managedAddon
+	queue   workqueue.TypedRateLimitingInterface[job]
 	watches *watches
+	// base knows only the built-in add-ons, and current the declared ones too.
+	base         *engine.Engine
+	current      atomic.Pointer[engine.Engine]
+	lastPruneDue atomic.Pointer[time.Time]
+
+	mutex    sync.Mutex
+	triggers map[string]engine.Trigger
+	addons   map[string]*managedAddon
 }
 
-// managedAddon is one add-on. The queue never hands the same one to two goroutines.
+// managedAddon is one add-on under one definition.
 type managedAddon struct {
+	def        *addon.Definition
 	controller *engine.Controller
-	phase      v1alpha1.Phase
-
-	mutex   sync.Mutex
-	trigger engine.Trigger
+	// phase and version are those of the last pass.
+	phase   v1alpha1.Phase
+	version string
 }
 
-func control(ctx context.Context, cluster *kube.Cluster, name string, s settings) error {
-	e := &engine.Engine{
-		Cluster: cluster, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime,
-	}
-	c := &clusterController{settings: s, name: name, engine: e, log: logr.FromContextOrDiscard(ctx), addons: map[string]*managedAddon{}}
-	err := wait.PollUntilContextCancel(ctx, 2*time.Second, true, func(ctx context.Context) (bool, error) {
-		_, err := e.EnsureAPI(ctx, desire.AddonCRDID)
-		if err != nil {
-			c.log.Error(err, "cannot install the CRD of the Addon resource")
-		}
-		return err == nil, nil
-	})
-	if err != nil {
-		return nil // The term is over.
-	}
-	ctrl, err := controller.NewTypedUnmanaged("addon", controller.TypedOptions[string]{
-		Reconciler: c, MaxConcurrentReconciles: len(s.Catalog), SkipNameValidation: ptr.To(true),
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[string](100*time.Millisecond, maxRetryDelay),
-		LogConstructor: func(name *string) logr.Logger {
-			if name == nil {
-				return c.log.V(1)
-			}
-			return c.log.WithValues("addon", *name)
+// control manages a cluster's add-ons until the context ends.
+func control(ctx context.Context, cluster *kube.Cluster, name string, s settings) {
+	c := &clusterController{
+		settings: s, name: name, log: logr.FromContextOrDiscard(ctx),
+		triggers: map[string]engine.Trigger{}, addons: map[string]*managedAddon{},
+		base: &engine.Engine{
+			Cluster: cluster, Catalog: s.Catalog, Actor: "addonctl manager", LeaseDuration: s.LeaseDuration, SettleTime: s.SettleTime,
 		},
-	})
-	if err != nil {
-		return err
 	}
-	err = ctrl.Watch(source.TypedFunc[string](func(_ context.Context, queue workqueue.TypedRateLimitingInterface[string]) error {
-		for _, def := range s.Catalog {
-			othersChanged := func() { c.wake(queue, def.Name, engine.Trigger{Foreign: true}) }
-			c.addons[def.Name] = &managedAddon{controller: e.NewController(ctx, def, othersChanged)}
-		}
-		c.watches = startWatches(ctx, cluster, func(name string, trigger engine.Trigger) { c.wake(queue, name, trigger) })
-		return nil
-	}))
-	if err != nil {
-		return err
+	// A member's definitions must not choose which addresses the hub calls.
+	if !s.Fleet {
+		c.base.Fetch = engine.Fetcher(cluster, chart.Source{RemoteOnly: true})
 	}
-	return ctrl.Start(ctx)
+	c.current.Store(c.base)
+	if c.installAPI(ctx) != nil {
+		return
+	}
+	c.queue = workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[job](100*time.Millisecond, maxRetryDelay))
+	context.AfterFunc(ctx, c.queue.ShutDown)
+	c.watches = &watches{
+		ctx: ctx, cluster: cluster, changed: c.changed, resumed: c.resumed,
+		wanted: map[string][]interest{}, running: map[kube.Scope]*watch{},
+	}
+	c.watches.want("", ownInterests())
+	go c.followVersion(ctx)
+	c.work(ctx)
 }
 
-// wake queues a pass over an add-on, or with no name over all.
-func (c *clusterController) wake(queue workqueue.TypedInterface[string], name string, trigger engine.Trigger) {
-	if name != "" && c.addons[name] == nil {
-		queue.Add(name)
+// work runs the queue's jobs, and returns once the last has ended.
+func (c *clusterController) work(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	slots := make(chan struct{}, quickJobs)
+	for {
+		slots <- struct{}{}
+		next, over := c.queue.Get()
+		if over || ctx.Err() != nil {
+			return
+		}
+		running.Go(func() {
+			defer c.queue.Done(next)
+			leave := sync.OnceFunc(func() { <-slots })
+			defer leave()
+			defer time.AfterFunc(slowAfter, leave).Stop()
+			again, err := c.do(ctx, next)
+			c.requeue(ctx, next, again, err)
+		})
 	}
-	for each, a := range c.addons {
-		if name == "" || name == each {
-			a.mutex.Lock()
-			a.trigger = engine.Trigger{Deleted: a.trigger.Deleted || trigger.Deleted, Foreign: a.trigger.Foreign || trigger.Foreign}
-			a.mutex.Unlock()
-			queue.Add(each)
+}
+
+func (c *clusterController) requeue(ctx context.Context, done job, again time.Duration, err error) {
+	if err == nil {
+		c.queue.Forget(done)
+	} else if ctx.Err() == nil {
+		c.log.Error(err, "failed, and will try again", "addon", done.addon)
+	}
+	if again > 0 {
+		c.queue.AddAfter(done, again)
+	} else if err != nil {
+		c.queue.AddRateLimited(done)
+	}
+}
+
+// do returns when the job is due again, or zero.
+func (c *clusterController) do(ctx context.Context, j job) (again time.Duration, err error) {
+	defer func() {
+		// What one chart makes a pass trip over must not end the care of all the others.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	switch j.kind {
+	case loadCatalog:
+		return 0, c.loadCatalog(ctx)
+	case pruneCharts:
+		return c.pruneCharts(ctx)
+	default:
+		return c.pass(ctx, j.addon)
+	}
+}
+
+// wake queues a pass over an add-on, if there is one of that name.
+func (c *clusterController) wake(name string, trigger engine.Trigger) {
+	if c.catalog().Find(name) == nil {
+		return
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	earlier := c.triggers[name]
+	c.triggers[name] = engine.Trigger{Deleted: earlier.Deleted || trigger.Deleted, Foreign: earlier.Foreign || trigger.Foreign}
+	c.queue.Add(job{passOver, name})
+}
+
+func (c *clusterController) wakeAll(trigger engine.Trigger, which func(*addon.Definition) bool) {
+	for _, def := range c.catalog() {
+		if which(def) {
+			c.wake(def.Name, trigger)
 		}
 	}
 }
 
-// Reconcile runs one pass.
-func (c *clusterController) Reconcile(ctx context.Context, name string) (reconcile.Result, error) {
-	a, log := c.addons[name], c.log.WithValues("addon", name)
+// take returns an add-on under its present definition, with the reasons for its pass. It is nil for one that is gone.
+func (c *clusterController) take(ctx context.Context, name string) (*managedAddon, engine.Trigger) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	trigger, e := c.triggers[name], c.current.Load()
+	delete(c.triggers, name)
+	switch a, def := c.addons[name], e.Catalog.Find(name); {
+	case def == nil:
+		delete(c.addons, name)
+	case a == nil || a.def != def:
+		c.addons[name] = &managedAddon{def: def, controller: e.NewController(ctx, def, engine.Watches{
+			OthersChanged: func() { c.wake(name, engine.Trigger{Foreign: true}) }, Version: c.watches.version,
+		})}
+	default:
+		a.controller.Use(e)
+	}
+	return c.addons[name], trigger
+}
+
+func (c *clusterController) pass(ctx context.Context, name string) (again time.Duration, err error) {
+	a, trigger := c.take(ctx, name)
 	if a == nil {
-		_, err := c.engine.UnknownAddons(ctx, true)
-		return reconcile.Result{}, err
+		c.watches.want(name, nil)
+		c.Metrics.drop(c.name, name)
+		return 0, nil
 	}
-	a.mutex.Lock()
-	trigger := a.trigger
-	a.trigger = engine.Trigger{}
-	a.mutex.Unlock()
-
 	began := time.Now()
 	result, err := a.controller.Reconcile(ctx, trigger)
 	if ctx.Err() != nil {
-		return reconcile.Result{}, nil
+		return 0, nil
 	}
 	c.Metrics.observe(c.name, name, result, err, time.Since(began))
-	for _, step := range result.Steps {
+	logSteps(c.log.WithValues("addon", name), result.Steps)
+	c.notePhase(a, result.Addon)
+	if !a.def.BuiltIn() && slices.ContainsFunc(result.Steps, changesRevisions) {
+		c.pruneSoon()
+	}
+	if result.StaleDefinition {
+		c.queue.Add(job{kind: loadCatalog})
+	}
+	if result.Observed && c.cover(a.def, result) && result.Rest > 0 {
+		return wait.Jitter(result.Rest, 0.1), nil
+	}
+	return result.RequeueAfter, err
+}
+
+func changesRevisions(step report.Step) bool {
+	return slices.Contains([]report.Action{report.Install, report.Upgrade, report.RollBack, report.Uninstall}, step.Action)
+}
+
+func logSteps(log logr.Logger, steps []report.Step) {
+	for _, step := range steps {
 		log.Info(string(step.Action), "object", step.Object.String(), "reason", step.Reason)
 	}
-	if err != nil {
-		return reconcile.Result{}, err
+}
+
+func (c *clusterController) notePhase(a *managedAddon, now report.Addon) {
+	if now.Phase == "" || now.Phase == a.phase && now.Version == a.version {
+		return
 	}
-	if phase := result.Addon.Phase; phase != a.phase && phase != "" {
-		a.phase = phase
-		details := []any{"phase", phase, "version", result.Addon.Version}
-		if findings := result.Addon.Findings; addon.HasError(findings) {
-			details = append(details, "code", findings[0].Code, "message", findings[0].Message)
+	if now.Phase != a.phase {
+		details := []any{"addon", a.def.Name, "phase", now.Phase, "version", now.Version}
+		if addon.HasError(now.Findings) {
+			details = append(details, "code", now.Findings[0].Code, "message", now.Findings[0].Message)
 		}
-		log.Info("phase changed", details...)
+		c.log.Info("phase changed", details...)
 	}
-	c.watches.cover(name, result.Objects)
-	return reconcile.Result{RequeueAfter: result.RequeueAfter}, nil
+	if a.phase == v1alpha1.PhaseBlocked {
+		c.watches.retry(a.def.Name) // The cure may have been a new right.
+	}
+	a.phase, a.version = now.Phase, now.Version
+	c.wakeDependents(a.def.Name)
 }

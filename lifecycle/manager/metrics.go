@@ -65,6 +65,15 @@ func (m *metrics) leave(cluster string) {
 	}
 }
 
+// drop drops all that was said of an add-on that is gone.
+func (m *metrics) drop(cluster, name string) {
+	labels := prometheus.Labels{"cluster": cluster, "addon": name}
+	m.dropGauges(labels)
+	for _, vector := range []*prometheus.MetricVec{m.repairs.MetricVec, m.rollbacks.MetricVec, m.failures.MetricVec, m.duration.MetricVec} {
+		vector.Delete(labels)
+	}
+}
+
 // forget drops the gauges of a cluster, which only its leader knows.
 func (m *metrics) forget(cluster string) { m.dropGauges(prometheus.Labels{"cluster": cluster}) }
 

@@ -1,5 +1,9 @@
 {{- $rbac := dict "root" . "component" "manager" "name" "addonctl-manager" "account" "addonctl-manager" }}
 {{ include "common.binding" $rbac }}
+{{- if .Values.rbac.clusterAdmin }}
+---
+{{ include "common.binding" (merge (dict "name" "addonctl-manager-cluster-admin" "role" "cluster-admin") $rbac) }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -9,6 +13,10 @@ rules:
   - apiGroups: [addonctl.dev]
     resources: [addons]
     verbs: [get, list, watch, create]
+  # A chart can ask for anything, so only an administrator writes a definition.
+  - apiGroups: [addonctl.dev]
+    resources: [addondefinitions]
+    verbs: [get, list, watch]
   - apiGroups: [addonctl.dev]
     resources: [addons/status]
     verbs: [update, patch]
@@ -67,6 +75,7 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions, customresourcedefinitions/status]
     resourceNames:
+      - addondefinitions.addonctl.dev
       - addons.addonctl.dev
       - verticalpodautoscalercheckpoints.autoscaling.k8s.io
       - verticalpodautoscalers.autoscaling.k8s.io

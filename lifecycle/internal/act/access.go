@@ -3,15 +3,14 @@ package act
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/component-helpers/auth/rbac/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -84,10 +83,15 @@ func (d Denied) Finding(subject addon.ObjectRef) addon.Finding {
 
 // Missing asks the API server which of the rights the caller lacks.
 func (n *Needs) Missing(ctx context.Context, c client.Client) (Denied, error) {
-	if all, err := allowed(ctx, c, right{verb: "*", group: "*", resource: "*"}); all || err != nil {
+	return n.MissingFor(ctx, &Reviewer{Client: c})
+}
+
+// MissingFor is Missing for whomever the reviewer asks about.
+func (n *Needs) MissingFor(ctx context.Context, v *Reviewer) (Denied, error) {
+	if all, err := v.allowed(ctx, right{verb: "*", group: "*", resource: "*"}); all || err != nil {
 		return nil, err
 	}
-	if err := n.addGranted(ctx, c); err != nil {
+	if err := n.addGranted(ctx, v); err != nil {
 		return nil, err
 	}
 	var mutex sync.Mutex
@@ -96,7 +100,7 @@ func (n *Needs) Missing(ctx context.Context, c client.Client) (Denied, error) {
 	reviews.SetLimit(16)
 	for r := range sets.New(n.rights...) {
 		reviews.Go(func() error {
-			ok, err := allowed(ctx, c, r)
+			ok, err := v.allowed(ctx, r)
 			mutex.Lock()
 			defer mutex.Unlock()
 			if where := r.where(); !ok && !slices.Contains(lacking[where], r.verb) {
@@ -125,7 +129,7 @@ func (r right) where() string {
 }
 
 // addGranted adds the rules of each role and binding, unless the caller may escalate or bind.
-func (n *Needs) addGranted(ctx context.Context, c client.Client) error {
+func (n *Needs) addGranted(ctx context.Context, v *Reviewer) error {
 	for _, o := range n.grants {
 		verb, role := "escalate", kube.Identify(o)
 		if ref := kube.As[rbacv1.RoleBinding](o).RoleRef; ref.Kind == kube.Role.Kind {
@@ -133,7 +137,7 @@ func (n *Needs) addGranted(ctx context.Context, c client.Client) error {
 		} else if ref.Kind != "" {
 			verb, role = "bind", kube.Named(kube.ClusterRole, "", ref.Name)
 		}
-		exempt, err := allowed(ctx, c, right{verb, rbacv1.GroupName, strings.ToLower(role.Kind) + "s", o.GetNamespace(), role.Name})
+		exempt, err := v.allowed(ctx, right{verb, rbacv1.GroupName, strings.ToLower(role.Kind) + "s", o.GetNamespace(), role.Name})
 		if err != nil {
 			return err
 		}
@@ -141,26 +145,13 @@ func (n *Needs) addGranted(ctx context.Context, c client.Client) error {
 		if i := slices.IndexFunc(n.grants, func(g *kube.Object) bool { return kube.Identify(g) == role }); i >= 0 {
 			rules = n.grants[i]
 		} else {
-			rules, _ = kube.Get(ctx, c, role) // The dry run covers a role that we may not read.
+			rules, _ = kube.Get(ctx, v.Client, role) // The dry run covers a role that we may not read.
 		}
 		if !exempt {
 			n.addRules(kube.As[rbacv1.Role](cmp.Or(rules, role.Empty())).Rules, o.GetNamespace())
 		}
 	}
 	return nil
-}
-
-func allowed(ctx context.Context, c client.Client, r right) (bool, error) {
-	resource, subresource, _ := strings.Cut(r.resource, "/")
-	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-		ResourceAttributes: &authorizationv1.ResourceAttributes{
-			Verb: r.verb, Group: r.group, Resource: resource, Subresource: subresource, Namespace: r.namespace, Name: r.name,
-		},
-	}}
-	if err := c.Create(ctx, review); err != nil {
-		return false, fmt.Errorf("check the permissions: %w", err)
-	}
-	return review.Status.Allowed, nil
 }
 
 // AddPass notes what every pass that writes needs.
@@ -263,5 +254,35 @@ func (n *Needs) AddInstall(set *desire.Set) {
 	}
 	for _, o := range slices.Concat(set.Released, set.Gated) {
 		n.AddObject(o, "get", "create", "update", "patch")
+	}
+}
+
+// AddUpkeep notes all that it takes to repair and to change a declared add-on.
+func (n *Needs) AddUpkeep(c *kube.Cluster, want *desire.Desired) {
+	set := want.Set
+	n.AddPass(set.Def)
+	n.AddProofs(set)
+	n.Add(kube.AddonDefinition, "", "", "get", "list", "watch")
+	n.Add(kube.Secret, set.Namespace(), "", "get", "list", "create", "update", "delete")
+	for _, crd := range want.CRDs {
+		n.Add(kube.CRD, "", crd.Name, "get", "create", "update")
+	}
+	objects := slices.Clone(set.Released)
+	for _, hook := range set.Hooks {
+		objects = append(objects, hook.Object)
+	}
+	verbs := []string{"get", "create", "patch", "delete"}
+	for _, o := range objects {
+		if _, known := kube.KnownKind(o.GroupVersionKind()); known {
+			n.AddObject(o, verbs...)
+			continue
+		}
+		kind, err := c.KindOf(kube.Identify(o))
+		if err != nil {
+			// In a dry run the chart's own CRDs are not served yet.
+			resource, _ := meta.UnsafeGuessKindToResource(o.GroupVersionKind())
+			kind = kube.Kind{GroupVersionKind: o.GroupVersionKind(), Resource: resource.Resource}
+		}
+		n.Add(kind, o.GetNamespace(), o.GetName(), verbs...)
 	}
 }

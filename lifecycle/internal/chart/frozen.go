@@ -12,4 +12,3 @@ type Frozen struct {
 	// TakenFrom is the revision of someone else's whose manifest was frozen, or 0.
 	TakenFrom int `json:"takenFrom,omitempty"`
 }
-

@@ -198,14 +198,20 @@ func (r *Renderer) renderFresh(ctx context.Context, c recipe, request Request) (
 }
 
 func (r *Renderer) renderArchive(ctx context.Context, archive *chart.Archive, c recipe, revision int, upgrade bool) (*chart.Output, error) {
+	apis, err := chart.ServedAPIs(ctx, r.Cluster)
+	if err != nil {
+		return nil, err
+	}
+	return r.renderWith(ctx, archive, c, revision, upgrade, apis)
+}
+
+func (r *Renderer) renderWith(
+	ctx context.Context, archive *chart.Archive, c recipe, revision int, upgrade bool, apis []string,
+) (*chart.Output, error) {
 	if archive.Incomplete {
 		return nil, &chart.Error{Message: fmt.Sprintf(
 			"its chart comes from the Helm release, where Helm stores no subcharts; give the whole chart first: addonctl update %s --chart CHART",
 			shell.Quote(r.Def.Name))}
-	}
-	apis, err := chart.ServedAPIs(ctx, r.Cluster)
-	if err != nil {
-		return nil, err
 	}
 	extra, _ := extraObjects(c.target.Spec) // Validate has checked them.
 	return chart.Render(ctx, r.Cluster, chart.Input{

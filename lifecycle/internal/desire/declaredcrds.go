@@ -119,7 +119,7 @@ func (r *Renderer) readCRD(ctx context.Context, set *Set, name, lastRight string
 	crd.Name = name
 	id := kube.Named(kube.CRD, "", name)
 	if set != nil && lastRight != "" && !slices.Contains(set.Declared.Converted, name) {
-		crd.Live, err = kube.GetMetadata(ctx, r.Cluster, id)
+		crd.Live, err = r.Cache.GetMetadata(ctx, r.Cluster, id)
 		if err != nil || crd.Live == nil {
 			return crd, err
 		}

@@ -35,6 +35,8 @@ type Renderer struct {
 	Fetch func(context.Context, *addon.Definition, v1alpha1.ChartVersion) (*chart.Archive, error)
 	// Coming is what other add-ons of the same command are about to bring, or nil.
 	Coming *Coming
+	// Cache may be nil.
+	Cache *kube.Cache
 
 	attempts []attempt
 	// frozen holds the renders of a declared add-on that were last used.

@@ -33,12 +33,18 @@ func (r *Reconciler) act(ctx context.Context, request desire.Request, deadline t
 	var target *v1alpha1.Addon
 	var done []plan.Step
 	err = r.withLease(ctx, deadline, func(actor *act.Actor) error {
+		if err := r.checkDefinition(ctx); err != nil {
+			return err
+		}
 		p, err := r.prepare(ctx, request)
 		if err != nil {
 			return err
 		}
 		actor.Addon, actor.Record = p.seen.Addon, p.seen.Stored
 		done, err = r.execute(ctx, actor, p.plan.Steps)
+		for _, step := range p.plan.Steps {
+			r.reader.Cache.Forget(step.Object)
+		}
 		err = p.want.Secrets().Error(err)
 		if explained := new(report.FindingError); errors.As(err, &explained) {
 			explained.Finding = p.want.Secrets().Finding(explained.Finding)

@@ -33,7 +33,7 @@ func (e *Engine) LoadCatalog(ctx context.Context, names ...string) (addon.Catalo
 	for _, list := range []client.ObjectList{&definitions, addons} {
 		err := e.Cluster.List(ctx, list)
 		if apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
-			break
+			continue
 		}
 		if err != nil {
 			return nil, err

@@ -68,6 +68,7 @@ func (e *Engine) Run(ctx context.Context, run Run) (*report.Result, error) {
 	if err == nil && result.Succeeded && len(dependents.Jobs) > 0 {
 		err = e.runDependents(ctx, result, dependents, deadline)
 	}
+	e.warnOfManager(ctx, result, tasks)
 	if err == nil && !run.DryRun {
 		err = e.tidyCharts(ctx, result, run)
 	}
@@ -127,7 +128,7 @@ func (e *Engine) addAPI(ctx context.Context, result *report.Result, tasks []*tas
 		return nil
 	}
 	if result.DryRun {
-		steps, err := e.planAPI(ctx, ids...)
+		steps, err := e.PlanAPI(ctx, ids...)
 		addSteps(result, shown(steps))
 		return err
 	}
@@ -210,7 +211,8 @@ func shown(steps []plan.Step) []report.Step {
 	return visible
 }
 
-func (e *Engine) planAPI(ctx context.Context, ids ...kube.ID) ([]plan.Step, error) {
+// PlanAPI plans what EnsureAPI does.
+func (e *Engine) PlanAPI(ctx context.Context, ids ...kube.ID) ([]plan.Step, error) {
 	var steps []plan.Step
 	for _, id := range ids {
 		live, err := kube.Get(ctx, e.Cluster, id)
@@ -227,7 +229,7 @@ func (e *Engine) planAPI(ctx context.Context, ids ...kube.ID) ([]plan.Step, erro
 
 // EnsureAPI installs or upgrades CRDs of addonctl's own resources. All writers write the same, so it needs no Lease.
 func (e *Engine) EnsureAPI(ctx context.Context, ids ...kube.ID) ([]report.Step, error) {
-	steps, err := e.planAPI(ctx, ids...)
+	steps, err := e.PlanAPI(ctx, ids...)
 	var done []report.Step
 	for _, step := range steps {
 		if err := (&act.Actor{Cluster: e.Cluster}).Do(ctx, step); err != nil {

@@ -3,11 +3,17 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/judge"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -19,6 +25,8 @@ import (
 const (
 	// passTimeout lets a dead writer's Lease expire within one pass of the manager.
 	passTimeout = time.Minute
+	// longRest is for an add-on whose every change a watch tells of.
+	longRest = 5 * time.Minute
 	// raceDelay is the wait after another writer has merely been first.
 	raceDelay = 20 * time.Millisecond
 )
@@ -36,10 +44,26 @@ type Result struct {
 	// Addon has no phase when the status stays as it was.
 	Addon report.Addon
 	Steps []report.Step
-	// Objects are those whose change is a reason for another pass.
-	Objects []kube.ID
+	// Observed says that the pass got far enough to know the next three, whose changes are reasons for another.
+	Observed bool
+	// Objects are the add-on's own, Namespace holds its release, and Sources are what its render is made from.
+	Objects   []kube.ID
+	Namespace string
+	Sources   []kube.Scope
 	// RequeueAfter is when the next pass is due if nothing happens, or zero for never.
 	RequeueAfter time.Duration
+	// Rest, unless it is zero, may take the place of RequeueAfter while all of those are watched.
+	Rest time.Duration
+	// StaleDefinition says that the AddonDefinition has changed, so that this Controller writes nothing more.
+	StaleDefinition bool
+}
+
+// Watches connects a Controller to the manager's watches.
+type Watches struct {
+	// OthersChanged is called when another install may have appeared.
+	OthersChanged func()
+	// Version returns the resourceVersion that a watch has last seen of an object, or "".
+	Version func(kube.ID) string
 }
 
 // Controller is the manager's Reconciler of one add-on.
@@ -50,19 +74,32 @@ type Controller struct {
 	failures int
 }
 
-// NewController makes a Controller. Until the context ends, it calls othersChanged when another install may have appeared.
-func (e *Engine) NewController(ctx context.Context, def *addon.Definition, othersChanged func()) *Controller {
+// NewController makes a Controller, which lasts until the context ends.
+func (e *Engine) NewController(ctx context.Context, def *addon.Definition, watches Watches) *Controller {
 	r := e.NewReconciler(def, Policy{Caller: Manager})
-	r.reader.Watcher = &adopt.Watcher{Life: ctx, Cluster: e.Cluster, Changed: othersChanged}
+	if def.BuiltIn() {
+		r.reader.Watcher = &adopt.Watcher{Life: ctx, Cluster: e.Cluster, Changed: watches.OthersChanged}
+	} else {
+		r.reader.Cache = &kube.Cache{Watched: watches.Version}
+		r.reader.Renderer.Cache = r.reader.Cache
+	}
 	return &Controller{reconciler: r}
+}
+
+// Use moves the Controller to an engine with a newer catalogue, in which its own definition is the same.
+func (c *Controller) Use(e *Engine) {
+	c.reconciler.engine, c.reconciler.reader.Catalog = e, e.Catalog
 }
 
 // Reconcile is one pass: it makes the writes that are due, proves once, and does not wait.
 func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	r, timeout := c.reconciler, passTimeout
+	if !r.def.BuiltIn() {
+		timeout += chart.FetchTimeout + chart.MaxRenderTime
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
-	r := c.reconciler
 	r.steps, r.preflightHash = nil, ""
 	if trigger.Foreign {
 		r.reader.ForgetInventory()
@@ -78,15 +115,79 @@ func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, er
 		return c.fail(ctx, err)
 	}
 	c.failures = 0
-	p, result := outcome.pass, Result{Steps: r.steps}
+	p, result := outcome.pass, Result{Steps: r.steps, Observed: true}
 	// One lost probe has left the Addon's status as it was, and does not change the metrics either.
 	if p.seen.Addon == nil || p.seen.Addon.Status.Phase == outcome.Addon.Phase {
 		result.Addon = outcome.Addon
 	}
-	if p.want.Mode != desire.Unmanaged {
-		result.Objects, result.RequeueAfter = p.seen.Record.Objects, c.pace.next(outcome.Status, p.due(), time.Now())
+	if p.want.Mode == desire.Unmanaged {
+		return result, nil
+	}
+	result.Objects, result.Sources = p.seen.Record.Objects, p.sources()
+	if applied := p.seen.Record.Applied; applied != nil {
+		result.Namespace = applied.Spec.Namespace
+	}
+	result.RequeueAfter = c.pace.next(outcome.Status, p.due(), time.Now())
+	if outcome.mayRest() {
+		result.Rest = longRest
 	}
 	return result, nil
+}
+
+// mayRest reports whether the add-on stays as it is for as long as its objects and sources do.
+func (o Outcome) mayRest() bool {
+	p := o.pass
+	if p.want.Def.BuiltIn() || o.Addon.Phase != v1alpha1.PhaseReady || p.due() > 0 || p.want.Set == nil {
+		return false
+	}
+	// No watch tells of a proof's verdict, of a webhook's endpoints, or of a new right.
+	probed := len(p.want.Def.Proofs) > 0 || slices.ContainsFunc(p.want.Set.Released, kube.Routes) || len(p.want.Set.Declared.Converted) > 0
+	return !probed && !slices.ContainsFunc(o.Addon.Findings, isLackOfRights) && !p.seen.Kubernetes.Mixed
+}
+
+// sources lists what the desired state depends on, beside the Addon, its definition and the Kubernetes version.
+func (p pass) sources() []kube.Scope {
+	spec := p.want.Accepted
+	if p.seen.Addon != nil {
+		// The Addon's spec is not accepted while a source is missing.
+		written, _ := record.SpecOf(p.want.Def, p.seen.Addon.Spec) // The pass has read it.
+		spec = written.Over(p.seen.Record.Accepted)
+	}
+	if !spec.On() {
+		return nil
+	}
+	var scopes []kube.Scope
+	for _, source := range slices.Concat(spec.ValuesFrom, p.want.Accepted.ValuesFrom) {
+		scope := kube.Scope{Kind: kube.Secret, Namespace: spec.Namespace, Name: source.Secret}
+		if source.Secret == "" {
+			scope.Kind, scope.Name = kube.ConfigMap, source.ConfigMap
+		}
+		scopes = append(scopes, scope)
+	}
+	if len(spec.NamespaceLabels) > 0 {
+		scopes = append(scopes, kube.Scope{Kind: kube.Namespace, Name: spec.Namespace})
+	}
+	needsAPI := slices.ContainsFunc(p.want.Def.Needs, func(need addon.Need) bool { return need.API != "" })
+	if needsAPI || p.want.Target != nil && len(p.want.Target.Frozen.APIs) > 0 {
+		scopes = append(scopes, kube.Scope{Kind: kube.CRD}, kube.Scope{Kind: kube.APIService})
+	}
+	return scopes
+}
+
+// errStaleDefinition ends a pass of the manager that started from an earlier AddonDefinition.
+var errStaleDefinition = fmt.Errorf("%w: its AddonDefinition", errOutdated)
+
+// checkDefinition keeps the manager from undoing a command's change, of whose definition it has not heard yet.
+func (r *Reconciler) checkDefinition(ctx context.Context) error {
+	if r.policy.Caller != Manager || r.def.BuiltIn() {
+		return nil
+	}
+	var live v1alpha1.AddonDefinition
+	err := r.engine.Cluster.Get(ctx, client.ObjectKey{Name: r.def.Name}, &live)
+	if err == nil && kube.Digest(live.Spec) != kube.Digest(r.def.Declared) {
+		return errStaleDefinition
+	}
+	return client.IgnoreNotFound(err)
 }
 
 func (c *Controller) fail(ctx context.Context, err error) (Result, error) {
@@ -94,8 +195,14 @@ func (c *Controller) fail(ctx context.Context, err error) (Result, error) {
 	r.afterFailure(err)
 	result := Result{Steps: r.steps}
 	if lostRace(err) {
-		result.RequeueAfter = raceDelay
+		result.RequeueAfter, result.StaleDefinition = raceDelay, errors.Is(err, errStaleDefinition)
+		if result.StaleDefinition {
+			result.RequeueAfter = busyInterval
+		}
 		return result, nil
+	}
+	if apierrors.IsForbidden(err) && !r.def.BuiltIn() {
+		result.RequeueAfter = restInterval // Only a person can grant a right.
 	}
 	// One request that gets no answer does not change the status yet.
 	c.failures++

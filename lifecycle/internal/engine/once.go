@@ -61,6 +61,7 @@ func (r *Reconciler) Once(ctx context.Context, request desire.Request, deadline 
 		return p.unfinished(plan.RollingBack, "taking the change back", accepted), nil
 	}
 	status := judge.Judge(p.state, p.want, p.seen, p.plan, health)
+	status.Add(r.managersLack(ctx, p)...)
 	if r.shouldWriteStatus(p, health, wrote, status) {
 		p, err = r.writeStatus(ctx, p, status)
 	}

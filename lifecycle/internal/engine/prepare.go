@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/act"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -88,7 +87,7 @@ func (r *Reconciler) preflight(ctx context.Context, p pass) (pass, error) {
 	case err != nil:
 		return p, err
 	case len(denied) > 0 && r.policy.Caller == Manager:
-		refusals = []addon.Finding{managerLacksRights(r.def, "it may not: "+denied.String())}
+		refusals = []addon.Finding{managerMayNot(r.def, denied, addon.Error)}
 	case len(denied) > 0:
 		refusals = []addon.Finding{denied.Finding(desire.AddonRef(r.def))}
 	case len(refusals) == 0:
@@ -125,7 +124,7 @@ func (r *Reconciler) missingRights(ctx context.Context, p pass) (act.Denied, err
 		needs.AddSteps(hasAddon, plan.Predict(p.want, p.seen, p.plan).Steps)
 	}
 	if p.want.Request.Change != nil && !hasAddon {
-		api, err := r.engine.planAPI(ctx, desire.AddonCRDID)
+		api, err := r.engine.PlanAPI(ctx, desire.AddonCRDID)
 		if err != nil {
 			return nil, err
 		}
@@ -135,13 +134,4 @@ func (r *Reconciler) missingRights(ctx context.Context, p pass) (act.Denied, err
 		}
 	}
 	return needs.Missing(ctx, r.engine.Cluster)
-}
-
-func managerLacksRights(def *addon.Definition, evidence string) addon.Finding {
-	return addon.Finding{
-		Code: addon.ManagerLacksRights, Severity: addon.Error, Object: desire.AddonRef(def),
-		Message: "the manager cannot look after it: " + evidence,
-		Remedy: "give the manager its rights where the add-on runs: addonctl manager install --image REF\n" +
-			"or, for a leftover or a purge beyond those rights, use your own once: addonctl reconcile " + shell.Quote(def.Name),
-	}
 }

@@ -49,6 +49,7 @@ type Reconciler struct {
 	// began is when a command started to wait. It is zero for the manager.
 	began  time.Time
 	checks checks
+	rights ownRights
 	// warnings come from earlier plans. They are kept, since the next plan no longer sees their cause.
 	warnings []addon.Finding
 	// held are the objects that a command deleted while they had a finalizer.

@@ -101,6 +101,10 @@ func (e *Engine) UnknownAddons(ctx context.Context, mark bool) ([]report.Addon, 
 		if e.Catalog.Find(a.Name) != nil {
 			continue
 		}
+		// A command writes the definition just before the Addon, which may be after the catalogue was read.
+		if defined, _ := kube.GetMetadata(ctx, e.Cluster, kube.Named(kube.AddonDefinition, "", a.Name)); defined != nil {
+			continue
+		}
 		s := judge.Failure(a.Name, addon.Finding{
 			Code: addon.UnknownAddon, Severity: addon.Error, Object: addon.ObjectRef{Kind: v1alpha1.Kind, Name: a.Name},
 			Message: fmt.Sprintf("this addonctl has no add-on of that name; did you mean %q?", suggest.Nearest(a.Name, e.Catalog.Names())),
@@ -149,7 +153,7 @@ func (e *Engine) managerFindings(ctx context.Context, a *v1alpha1.Addon) []addon
 	if a == nil {
 		return nil
 	}
-	findings := slices.DeleteFunc(slices.Clone(a.Status.Findings), func(f addon.Finding) bool { return f.Code != addon.ManagerLacksRights })
+	findings := slices.DeleteFunc(slices.Clone(a.Status.Findings), func(f addon.Finding) bool { return !isLackOfRights(f) })
 	if len(findings) > 0 {
 		if leader, err := kube.Leader(ctx, e.Cluster); leader == "" && err == nil {
 			return nil

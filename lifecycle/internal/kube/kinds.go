@@ -57,6 +57,7 @@ var (
 	Addon               = kind(v1alpha1.GroupVersion.String(), v1alpha1.Kind, "addons", false)
 
 	_ = kind("authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews", false)
+	_ = kind("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews", false)
 	_ = kind("authentication.k8s.io/v1", "SelfSubjectReview", "selfsubjectreviews", false)
 )
 
@@ -64,6 +65,16 @@ var (
 func KnownKind(gvk schema.GroupVersionKind) (Kind, bool) {
 	k, found := known[gvk]
 	return k, found
+}
+
+// KindOf asks the cluster about a kind that is not known.
+func (c *Cluster) KindOf(id ID) (Kind, error) {
+	gvk := schema.FromAPIVersionAndKind(id.APIVersion, id.Kind)
+	mapping, err := c.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+	if err != nil {
+		return Kind{}, err
+	}
+	return Kind{gvk, mapping.Resource.Resource, mapping.Scope.Name() == meta.RESTScopeNameNamespace}, nil
 }
 
 // mapper answers for the known kinds by itself, and asks the cluster about any other.

@@ -205,14 +205,16 @@ func RolledOut(d *appsv1.Deployment) bool {
 	return s.ObservedGeneration >= d.Generation && s.UpdatedReplicas == wanted && s.Replicas == wanted && s.AvailableReplicas == wanted
 }
 
-// Images lists the images of the Deployments among the objects.
+// Images lists the images of the pods that the objects are or make.
 func Images(objects []*Object) []string {
 	var images []string
 	for _, o := range objects {
-		if Is(o, Deployment) {
-			pod := As[appsv1.Deployment](o).Spec.Template.Spec
-			for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-				images = append(images, container.Image)
+		for _, pod := range [][]string{{"spec"}, {"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}} {
+			containers := slices.Concat(Maps(o.Object, append(pod, "initContainers")...), Maps(o.Object, append(pod, "containers")...))
+			for _, container := range containers {
+				if image, _ := container["image"].(string); image != "" {
+					images = append(images, image)
+				}
 			}
 		}
 	}

@@ -2,8 +2,11 @@ package kube
 
 import (
 	"context"
+	"sync"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/watch"
@@ -11,10 +14,10 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// Scope is the objects of one kind. An empty namespace or selector means all.
+// Scope is the objects of one kind. An empty namespace, selector or name means all.
 type Scope struct {
-	Kind                Kind
-	Namespace, Selector string
+	Kind                      Kind
+	Namespace, Selector, Name string
 }
 
 // Change is news of one object, by its name and labels. Before is nil for a new one, and After for a deleted one.
@@ -27,6 +30,29 @@ type Change struct {
 // Watch tells of every change in the scope until the context ends. It outlasts an outage, and waits for a kind that is
 // not served yet. It calls synced once it has told of what was there.
 func (c *Cluster) Watch(ctx context.Context, scope Scope, tell func(Change), synced func()) {
+	go c.watch(ctx, scope, tell, synced, func(error) {})
+}
+
+// WatchUntilRefused is Watch for a caller who waits. It also ends when the caller lacks a right, or the kind is not served.
+func (c *Cluster) WatchUntilRefused(ctx context.Context, scope Scope, tell func(Change), synced func()) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	c.watch(ctx, scope, tell, synced, func(err error) {
+		if apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsMethodNotSupported(err) {
+			stop()
+		}
+	})
+}
+
+// watch returns when the context ends. It calls answered after each request, with its error.
+func (c *Cluster) watch(ctx context.Context, scope Scope, tell func(Change), synced func(), answered func(error)) {
+	narrow := func(o metav1.ListOptions) metav1.ListOptions {
+		o.LabelSelector = scope.Selector
+		if scope.Name != "" {
+			o.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, scope.Name).String()
+		}
+		return o
+	}
 	client, err := metadata.NewForConfigAndClient(c.Config, c.HTTP)
 	utilruntime.Must(err) // The handle was built from the same configuration.
 	resource := client.Resource(scope.Kind.GroupVersion().WithResource(scope.Kind.Resource)).Namespace(scope.Namespace)
@@ -34,12 +60,14 @@ func (c *Cluster) Watch(ctx context.Context, scope Scope, tell func(Change), syn
 		ObjectType: &metav1.PartialObjectMetadata{},
 		ListerWatcher: &cache.ListWatch{
 			ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
-				o.LabelSelector = scope.Selector
-				return resource.List(ctx, o)
+				list, err := resource.List(ctx, narrow(o))
+				answered(err)
+				return list, err
 			},
 			WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
-				o.LabelSelector = scope.Selector
-				return resource.Watch(ctx, o)
+				events, err := resource.Watch(ctx, narrow(o))
+				answered(err)
+				return events, err
 			},
 		},
 		Transform: func(o any) (any, error) {
@@ -63,12 +91,12 @@ func (c *Cluster) Watch(ctx context.Context, scope Scope, tell func(Change), syn
 			},
 		},
 	})
-	go informer.RunWithContext(ctx)
-	go func() {
-		if cache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
-			synced()
-		}
-	}()
+	var running sync.WaitGroup
+	running.Go(func() { informer.RunWithContext(ctx) })
+	if cache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
+		synced()
+	}
+	running.Wait()
 }
 
 func metaOf(o any) *metav1.PartialObjectMetadata {

@@ -28,6 +28,7 @@ func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own
 	if !r.Def.BuiltIn() && r.Record.Accepted.Enabled == nil {
 		r.Record.Accepted.Namespace = r.Def.Namespace()
 	}
+	r.expireCache()
 	fitted := ""
 	if r.Record.Applied != nil {
 		fitted, r.home = r.Record.Applied.Kubernetes, r.Record.Applied.Spec.Namespace

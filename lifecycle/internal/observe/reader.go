@@ -33,6 +33,9 @@ type Reader struct {
 	Backoff drift.Backoff
 	// Watcher is nil for a caller who does not stay.
 	Watcher *adopt.Watcher
+	// Cache is nil for a caller without watches. cachedUnder is the digest of the record that its objects go with.
+	Cache       *kube.Cache
+	cachedUnder string
 
 	detector drift.Detector
 	settler  settler
@@ -76,10 +79,22 @@ func (r *reading) all(ctx context.Context, reads ...read) error {
 	return group.Wait()
 }
 
+// expireCache keeps a watch that lags from hiding a change. Whoever makes one, here or elsewhere, writes the record too.
+func (r *reading) expireCache() {
+	if r.Cache == nil {
+		return
+	}
+	digest := kube.Digest(r.Record)
+	if digest != r.cachedUnder || r.Record.Pending != 0 || r.Record.Progress != nil {
+		r.Cache.Clear()
+	}
+	r.cachedUnder = digest
+}
+
 // object returns a read that puts an object into Live, if it exists.
 func (r *reading) object(id kube.ID) read {
 	return func(ctx context.Context) error {
-		live, err := kube.Get(ctx, r.Cluster, id)
+		live, err := r.Cache.Get(ctx, r.Cluster, id)
 		if live != nil {
 			r.mutex.Lock()
 			defer r.mutex.Unlock()

@@ -107,8 +107,11 @@ func (a *app) managerInstallCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var err error
 		install.Values, _, err = settings.Read(charts.Manager(), a.In)
-		err = errors.Join(err, refuseEmpty(cmd.Flags(), "namespace"),
-			inFlag("image", input.CheckManagerImage(install.Image)), inFlag("namespace", input.CheckNamespace(install.Namespace)))
+		// A change of the values keeps the image that is installed.
+		if cmd.Flags().Changed("image") || err == nil && len(install.Values) == 0 {
+			err = errors.Join(err, inFlag("image", input.CheckManagerImage(install.Image)))
+		}
+		err = errors.Join(err, refuseEmpty(cmd.Flags(), "namespace"), inFlag("namespace", input.CheckNamespace(install.Namespace)))
 		if err != nil {
 			return badInput(err)
 		}

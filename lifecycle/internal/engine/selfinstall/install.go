@@ -100,11 +100,10 @@ func (i *Installer) planRevision(ctx context.Context, heads []helm.Head) (p plan
 	add := func(action report.Action, ref addon.ObjectRef, reason string, op plan.Op) {
 		p.Steps = append(p.Steps, plan.Step{Step: report.Step{Addon: name, Action: action, Object: ref, Reason: reason}, Op: op})
 	}
-	crd, err := kube.Get(ctx, c, desire.AddonCRDID)
+	p.Steps, err = i.Engine.PlanAPI(ctx, desire.AddonCRDID, desire.DefinitionCRDID)
 	if err != nil {
 		return p, err
 	}
-	p.Steps = plan.API(desire.AddonCRDID, crd)
 	var writes []plan.Write
 	for _, id := range withNamespaces(i.set.IDs()) {
 		live, err := kube.Get(ctx, c, id)

@@ -65,7 +65,11 @@ func Uninstall(ctx context.Context, e *engine.Engine, dryRun bool, deadline time
 		return result, err
 	}
 	state := judge.Manager(name, nil, nil)
-	for _, def := range e.Catalog {
+	catalog, err := e.LoadCatalog(ctx)
+	if err != nil {
+		return result, e.Explain(err)
+	}
+	for _, def := range catalog {
 		stored, err := record.Load(ctx, e.Cluster, def.Name)
 		if err != nil {
 			return result, e.Explain(err)

@@ -47,12 +47,17 @@ func (r *reader) addRelease(stored helm.Stored) {
 	release := upgrade.Release{
 		Namespace: stored.Release.Namespace, Name: stored.Release.Name, Revision: stored.Revision,
 		Ours: slices.ContainsFunc(r.input.Addons, func(a upgrade.Enabled) bool {
-			return a.Definition.Release() == stored.Release.Name && !a.Unmanaged
+			inPlace := a.Definition.BuiltIn() || a.Namespace == stored.Release.Namespace
+			return a.Definition.Release() == stored.Release.Name && inPlace && !a.Unmanaged
 		}),
 	}
 	for i, o := range slices.Concat(objects, hooks) {
+		name := o.GetName()
+		if release.Ours {
+			name = r.secrets.Text(name)
+		}
 		release.Objects = append(release.Objects, upgrade.ReleaseObject{
-			APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Name: o.GetName(), Hook: i >= len(objects),
+			APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Name: name, Hook: i >= len(objects),
 		})
 	}
 	r.input.Releases = append(r.input.Releases, release)

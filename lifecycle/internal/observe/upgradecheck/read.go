@@ -15,6 +15,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
@@ -22,17 +23,28 @@ import (
 	"addonctl.dev/addonctl/upgrade"
 )
 
+// Request says what to check.
+type Request struct {
+	Catalog addon.Catalog
+	To      *version.Version
+	// Fetch gets a chart that is not stored in the cluster. It may be nil.
+	Fetch func(context.Context, *addon.Definition, v1alpha1.ChartVersion) (*chart.Archive, error)
+}
+
 type reader struct {
+	Request
 	cluster *kube.Cluster
 	input   upgrade.Input
+	// secrets are those of the declared add-ons that run.
+	secrets desire.Secrets
 }
 
 // Read fills in all of the input but the versions and the snapshot. What the caller may not read is listed as skipped.
 // Any other failure is an error, so that a check that gates a pipeline never passes on a hiccup.
-func Read(ctx context.Context, c *kube.Cluster, catalog addon.Catalog) (upgrade.Input, error) {
-	r := &reader{cluster: c}
-	for _, def := range catalog {
-		if err := r.tolerate(r.readAddon(ctx, def), addon.PinUnsupported, addon.FlagRejected, addon.RetiredFieldUsed); err != nil {
+func Read(ctx context.Context, c *kube.Cluster, request Request) (upgrade.Input, error) {
+	r := &reader{Request: request, cluster: c}
+	for _, def := range request.Catalog {
+		if err := r.tolerate(r.readAddon(ctx, def), checksOf(def)...); err != nil {
 			return upgrade.Input{}, err
 		}
 	}
@@ -47,6 +59,13 @@ func Read(ctx context.Context, c *kube.Cluster, catalog addon.Catalog) (upgrade.
 	}
 	err := r.tolerate(r.readBudgets(ctx), addon.DrainBlocked)
 	return r.input, err
+}
+
+func checksOf(def *addon.Definition) []addon.Code {
+	if def.BuiltIn() {
+		return []addon.Code{addon.PinUnsupported, addon.FlagRejected, addon.RetiredFieldUsed}
+	}
+	return []addon.Code{addon.NoVersionFits, addon.RemovedAPIInRelease}
 }
 
 // tolerate turns a refusal into skipped checks, and passes any other error on.
@@ -83,12 +102,15 @@ func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
 	}
 	if stored.FromNewerBuild() {
 		r.skip(fmt.Sprintf("addonctl %s manages %s, and knows versions that this one may not; check with that one", stored.Writer, def.Name),
-			addon.PinUnsupported, addon.FlagRejected, addon.RetiredFieldUsed)
+			checksOf(def)...)
 		return nil
 	}
 	live, err := kube.Get(ctx, r.cluster, kube.Named(kube.Addon, "", def.Name))
 	if err != nil {
 		return err
+	}
+	if !def.BuiltIn() && stored.Accepted.Enabled == nil {
+		stored.Accepted.Namespace = def.Namespace()
 	}
 	spec := specInForce(def, live, stored.Record)
 	if !spec.On() {
@@ -96,6 +118,7 @@ func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
 	}
 	enabled := upgrade.Enabled{
 		Definition: def, Constraint: spec.Version, Values: spec.Values, Paused: stored.RepairPaused(), Unmanaged: live == nil,
+		Namespace: spec.Namespace,
 		Images: func(addonVersion string, kubernetes *version.Version) ([]string, error) {
 			return images(helm.Chart{
 				Files: def.Chart, Release: helm.Name{Namespace: spec.Namespace, Name: def.Release()},
@@ -105,6 +128,14 @@ func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
 	}
 	if installed := stored.Installed(); installed != nil {
 		enabled.Version = installed.Version
+	}
+	if !def.BuiltIn() {
+		// Without the record, the values that the Addon omits are not known.
+		if err = stored.Err; stored.State != record.Withheld {
+			enabled.Preview, err = r.preview(ctx, enabled, spec, stored.Installed())
+		}
+		r.input.Addons = append(r.input.Addons, enabled)
+		return r.tolerate(err, addon.RemovedAPIInRelease)
 	}
 	enabled.Objects, err = r.usersObjects(ctx, def)
 	r.input.Addons = append(r.input.Addons, enabled)
@@ -122,8 +153,8 @@ func specInForce(def *addon.Definition, live *kube.Object, stored record.Record)
 	return record.Spec{}.Over(stored.Accepted)
 }
 
-func images(chart helm.Chart) ([]string, error) {
-	objects, _, err := helm.Render(chart)
+func images(source helm.Chart) ([]string, error) {
+	objects, _, err := helm.Render(source)
 	return kube.Images(objects), err
 }
 
