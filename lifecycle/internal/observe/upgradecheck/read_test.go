@@ -37,7 +37,7 @@ func failing(t *testing.T, failure *apierrors.StatusError) *kube.Cluster {
 
 func TestACallerWhoMayReadNothingIsToldWhatWasSkipped(t *testing.T) {
 	refusal := apierrors.NewForbidden(schema.GroupResource{}, "", errors.New("not you"))
-	input, err := Read(t.Context(), failing(t, refusal), catalog.Default())
+	input, err := Read(t.Context(), failing(t, refusal), Request{Catalog: catalog.Default()})
 	require.NoError(t, err)
 	var codes []addon.Code
 	for _, skipped := range input.Skipped {
@@ -50,6 +50,6 @@ func TestACallerWhoMayReadNothingIsToldWhatWasSkipped(t *testing.T) {
 }
 
 func TestAServerThatFailsIsAnErrorAndNoPass(t *testing.T) {
-	_, err := Read(t.Context(), failing(t, apierrors.NewServiceUnavailable("restarting")), catalog.Default())
+	_, err := Read(t.Context(), failing(t, apierrors.NewServiceUnavailable("restarting")), Request{Catalog: catalog.Default()})
 	assert.ErrorContains(t, err, "restarting")
 }
