@@ -92,6 +92,10 @@ type sameClock struct{ kit.Cluster }
 
 func (sameClock) Now() time.Time { return time.Now() }
 
+func (c sameClock) Read(ctx context.Context, path string) ([]byte, error) {
+	return c.Clientset.RESTClient().Get().RequestURI(path).DoRaw(ctx)
+}
+
 // works reports whether the proofs pass, or all but the status Lease's, which a user of Helm would not know of.
 func works(c kit.Cluster, withLease bool) bool {
 	for _, proof := range catalog.Default().Find("vpa").Proofs {
