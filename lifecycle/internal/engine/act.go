@@ -43,6 +43,9 @@ func (r *Reconciler) act(ctx context.Context, request desire.Request, deadline t
 		}
 		actor.Addon, actor.Record = p.seen.Addon, p.seen.Stored
 		done, err = r.execute(ctx, actor, p.plan.Steps)
+		for _, step := range p.plan.Steps {
+			r.reader.Cache.Forget(step.Object)
+		}
 		err = p.want.Secrets().Error(err)
 		if explained := new(report.FindingError); errors.As(err, &explained) {
 			explained.Finding = p.want.Secrets().Finding(explained.Finding)
@@ -62,13 +65,14 @@ func (r *Reconciler) followDefinition(ctx context.Context, request desire.Reques
 		return nil
 	}
 	var live v1alpha1.AddonDefinition
-	if err := r.engine.Cluster.Get(ctx, client.ObjectKey{Name: r.name}, &live); err != nil {
-		return client.IgnoreNotFound(err)
+	if err := r.engine.Cluster.Get(ctx, client.ObjectKey{Name: r.name}, &live); err != nil || sameDefinition(live.Spec, *r.def.Declared) {
+		return ignoreForbidden(client.IgnoreNotFound(err))
 	}
-	if !sameDefinition(live.Spec, *r.def.Declared) {
-		r.def, r.recent, r.preflightHash = Declare(r.name, live.Spec), nil, ""
-		r.reader.Renderer = &desire.Renderer{Cluster: r.engine.Cluster, Def: r.def, Fetch: r.engine.Fetch}
+	if r.policy.Caller == Manager {
+		return errStaleDefinition // Its watches follow the definition too, so it starts anew.
 	}
+	r.def, r.recent, r.preflightHash = Declare(r.name, live.Spec), nil, ""
+	r.reader.Renderer = &desire.Renderer{Cluster: r.engine.Cluster, Def: r.def, Fetch: r.engine.Fetch}
 	return nil
 }
 
