@@ -15,6 +15,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/test/internal/fault"
 	"addonctl.dev/addonctl/test/internal/kit"
+	"addonctl.dev/addonctl/test/internal/node"
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )
 
@@ -139,4 +140,25 @@ func TestAPauseOutlivesTheRecord(t *testing.T) {
 	c.Remove(vpaRecord, vpaPublicRecord)
 	assert.True(t, reconcile(t, engine, true, lifecycle.RunOptions{}).Addons[1].EvictionsPaused)
 	assert.Nil(t, c.Find(kit.Evictions))
+}
+
+func TestAPauseOfAllRepairOpensNoWayForEvictions(t *testing.T) {
+	c := start(t)
+	engine := connect(t, c.Config, podless())
+	apply(t, engine, true, enableVPA)
+	pause := func(evictionsOnly bool) {
+		result, err := engine.Pause(t.Context(), "vpa", evictionsOnly, lifecycle.RunOptions{})
+		require.NoError(t, err)
+		require.True(t, result.Succeeded, "%+v", result.Addons)
+	}
+	c.Plant(strings.Replace(kit.Deployment("other-updater", ""), node.IdleImage, "registry.k8s.io/autoscaling/vpa-updater:1.3.0", 1))
+	_, err := engine.Reconcile(t.Context(), []string{"vpa"}, lifecycle.RunOptions{})
+	require.NoError(t, err)
+	require.Nil(t, c.Find(kit.Evictions))
+	pause(false)
+	assert.Nil(t, c.Find(kit.Evictions), "another updater still runs")
+
+	c.Kubectl("create", "clusterrolebinding", "bypass", "--clusterrole=cluster-admin", "--serviceaccount=kube-system:vpa-updater")
+	pause(true)
+	assert.Nil(t, c.Find("ClusterRoleBinding bypass"))
 }

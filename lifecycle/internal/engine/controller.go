@@ -20,6 +20,8 @@ const (
 	passTimeout = time.Minute
 	// raceDelay is the wait after another writer has merely been first.
 	raceDelay = 20 * time.Millisecond
+	// maxRaces is how often in a row that may happen before it counts as a failure.
+	maxRaces = 50
 )
 
 // Trigger is what the manager knows of why a pass is due.
@@ -57,8 +59,8 @@ func (e *Engine) NewController(ctx context.Context, def *addon.Definition, other
 }
 
 // Reconcile is one pass: it makes the writes that are due, proves once, and does not wait.
-func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+func (c *Controller) Reconcile(term context.Context, trigger Trigger) (Result, error) {
+	ctx, cancel := context.WithTimeout(term, passTimeout)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
 	r := c.reconciler
@@ -74,7 +76,7 @@ func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, er
 		err = r.enableProviders(ctx, outcome.pass, deadline)
 	}
 	if err != nil {
-		return c.fail(ctx, err)
+		return c.fail(term, err) // A pass that has used up its time must still say so.
 	}
 	c.failures = 0
 	p, result := outcome.pass, Result{Steps: r.steps}
@@ -92,12 +94,12 @@ func (c *Controller) fail(ctx context.Context, err error) (Result, error) {
 	r := c.reconciler
 	r.afterFailure(err)
 	result := Result{Steps: r.steps}
-	if lostRace(err) {
+	c.failures++
+	if lostRace(err) && c.failures < maxRaces {
 		result.RequeueAfter = raceDelay
 		return result, nil
 	}
 	// One request that gets no answer does not change the status yet.
-	c.failures++
 	if !unavailable(err) || c.failures >= maxFailures {
 		r.reportFailure(ctx, err)
 		result.Addon = judge.Failure(r.def.Name).Addon

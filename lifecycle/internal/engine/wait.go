@@ -43,7 +43,9 @@ const (
 type ending struct {
 	judge.Status
 	end end
-	err error
+	// unfinished says that the last pass had steps left.
+	unfinished bool
+	err        error
 }
 
 func (e ending) succeeded() bool {
@@ -51,7 +53,7 @@ func (e ending) succeeded() bool {
 	bypassed := slices.ContainsFunc(e.Addon.Findings, func(f addon.Finding) bool {
 		return f.Code == addon.GateBypassed && f.Severity == addon.Error
 	})
-	return e.end == onlyWrote && !bypassed || e.end == finished && !e.Failed()
+	return e.end == onlyWrote && !bypassed && !e.unfinished || e.end == finished && !e.Failed()
 }
 
 // waiter repeats the pass for one task.
@@ -69,7 +71,7 @@ func (t *task) finish(ctx context.Context, deadline time.Time, othersFailed *ato
 	w := &waiter{Reconciler: t.reconciler, request: t.Request, deadline: deadline, last: t.first.unfinished(t.first.state, "", false)}
 	w.recent = &t.first
 	how, err := w.wait(ctx, othersFailed)
-	e := ending{Status: w.last.Status, end: how, err: err}
+	e := ending{Status: w.last.Status, end: how, unfinished: w.last.pass.plan.Runnable(), err: err}
 	enables := t.Request.Change != nil && ptr.Deref(t.Request.Change.Enabled, false)
 	switch {
 	case how == failed:
@@ -116,6 +118,7 @@ func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, erro
 		case err != nil && !w.undoTakeOver(ctx, addon.Finding{Message: err.Error()}):
 			return failed, err
 		case err != nil:
+		case w.last.pass.plan.Runnable() && !expired && w.policy.OnePass:
 		case w.policy.OnePass, w.last.pass.want.Mode == desire.Unmanaged && w.last.State != plan.Blocked:
 			return onlyWrote, nil
 		case w.last.Waiting == "":

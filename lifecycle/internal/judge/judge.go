@@ -113,10 +113,7 @@ func (s *Status) Add(findings ...addon.Finding) {
 			s.Addon.Findings = append(s.Addon.Findings, finding)
 		}
 	}
-	order := []addon.Severity{addon.Error, addon.Warning, addon.Info}
-	slices.SortStableFunc(s.Addon.Findings, func(a, b addon.Finding) int {
-		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
-	})
+	slices.SortStableFunc(s.Addon.Findings, addon.BySeverity)
 }
 
 func (s *Status) pointToResume() {

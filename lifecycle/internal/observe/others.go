@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
@@ -25,16 +26,22 @@ type quietInventory struct {
 // ForgetInventory makes the next observation look for other installs again.
 func (reader *Reader) ForgetInventory() { reader.quiet.at = time.Time{} }
 
+// othersMatter holds during a pause of evictions too, which someone else's binding could defeat.
+func (r *reading) othersMatter() bool {
+	return r.want.Mode == desire.Managed || r.want.Pause != nil && r.want.Pause.Evictions && r.want.Set != nil
+}
+
 // discoverIfChanged spares the cluster the list of all Deployments while nothing that matters has changed.
 func (r *reading) discoverIfChanged(ctx context.Context) (err error) {
-	if r.inventory != nil || r.want.Mode != desire.Managed || r.want.Set == nil && !r.want.Purge {
+	if r.inventory != nil || !r.othersMatter() || r.want.Set == nil && !r.want.Purge {
 		return nil
 	}
 	if r.want.Purge || r.Record.Applied == nil {
 		return r.discover(ctx)
 	}
 	if r.Now.Sub(r.quiet.at) >= inventoryLife {
-		if r.othersDigest, err = r.Watcher.Digest(ctx, r.want.Set); err != nil {
+		r.othersDigest, err = r.Watcher.Digest(ctx, r.want.Set)
+		if err != nil {
 			return err
 		}
 		if r.othersDigest == "" || r.othersDigest != r.quiet.digest || r.want.Installed != r.want.Set {
@@ -113,5 +120,5 @@ func (r *reading) liveCRDs() []*kube.Object {
 }
 
 func merged[T comparable](first, second []T) []T {
-	return slices.Concat(first, slices.DeleteFunc(second, func(item T) bool { return slices.Contains(first, item) }))
+	return ordered.Distinct(slices.Concat(first, second))
 }

@@ -92,8 +92,11 @@ func (reader *Reader) Observe(ctx context.Context, own *Own, want *desire.Desire
 	if len(want.Blockers) > 0 || own.Stored.State == record.Withheld {
 		return &r.Observed, nil
 	}
-	if err := r.readWanted(ctx); err != nil || len(r.Unread) > 0 || want.Mode != desire.Managed {
+	if err := r.readWanted(ctx); err != nil || len(r.Unread) > 0 || !r.othersMatter() {
 		return &r.Observed, err
+	}
+	if want.Mode != desire.Managed {
+		return &r.Observed, r.all(ctx, r.readOthers)
 	}
 	if err := r.readRelease(ctx); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -13,6 +14,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 func (r *reading) consent(ctx context.Context) error {
@@ -127,6 +129,11 @@ func (r *reading) readUndo(ctx context.Context) error {
 		return nil
 	}
 	saved, err := backup.Load(ctx, r.Cluster, t.Consent.Backup)
+	if damage := new(report.FindingError); errors.As(err, &damage) {
+		// The old install cannot come back, so ours goes on, or goes.
+		r.Others.Notes = append(r.Others.Notes, damage.Finding)
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,9 @@ func (p *planner) followGateProofs(e Evidence, settled bool) bool {
 		}
 	}
 	// While another install runs, the answer may be its webhook's, and ours must not act beside it.
-	if !passed || !settled && p.want.Mode == desire.Managed {
+	// A pause does not look for that install again, and so cannot end its hold.
+	besideAnother := p.next.Held != nil && p.next.Held.Code == addon.DuplicateInstall
+	if !passed || !settled && (p.want.Mode == desire.Managed || besideAnother) {
 		return false
 	}
 	p.next.GateOpen, p.next.Held = !p.next.EvictionsPaused(), nil
@@ -95,6 +97,9 @@ func (p *planner) markProven() {
 		running := slices.DeleteFunc(p.next.Probation, func(other record.Probation) bool { return !p.Now.Before(other.Until) })
 		running = append(running, record.Probation{Before: *before, Until: p.Now.UTC().Add(probationTime)})
 		p.next.Probation = running[max(0, len(running)-maxProbations):]
+	}
+	if postponed := p.next.Postponed; postponed != nil && postponed.Same(&target) {
+		p.next.Postponed = nil
 	}
 	p.next.Proven, p.next.Applied.AlreadyFailing = &target, nil
 }

@@ -1,8 +1,11 @@
 package plan
 
 import (
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -29,6 +32,16 @@ func (p *planner) withdraw() {
 		live := p.Ours(id.ObjectRef)
 		if live != nil && (want == nil && isGated(live) || want != nil && isGated(want) && !p.gateIsOpen()) {
 			p.deleteAs(report.Withdraw, live, reason)
+		}
+	}
+}
+
+// removeBypasses keeps a pause of evictions in force, whatever else may not change.
+func (p *planner) removeBypasses() {
+	for _, removal := range p.Others.Removals {
+		if p.next.EvictionsPaused() && removal.Live.GroupVersionKind().Group == rbacv1.GroupName {
+			p.backUp(backup.Routine, "a binding that would let evictions through", []*kube.Object{removal.Live})
+			p.removeLeftover(removal)
 		}
 	}
 }

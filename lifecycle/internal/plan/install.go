@@ -34,7 +34,9 @@ func (p *planner) install() {
 		p.add(report.Create, id.ObjectRef, "the add-on runs there", "", Create{id.Empty()})
 	}
 	p.stopEarlier()
-	p.removeLeftovers()
+	for _, removal := range p.Others.Removals {
+		p.removeLeftover(removal)
+	}
 	p.retireEarlier()
 	p.leaveUsedAccounts()
 	p.deleteOrphans(true)

@@ -46,15 +46,12 @@ func (p *planner) backUpLeftovers() {
 	p.backUp(backup.Routine, "what is adopted, changed or deleted", append(changed, p.Release.Secrets...))
 }
 
-func (p *planner) removeLeftovers() {
-	for _, removal := range p.Others.Removals {
-		ref := kube.Ref(removal.Live)
-		if removal.Rest == nil {
-			p.add(report.Delete, ref, removal.Reason, kube.Diff(removal.Live, nil), Delete{removal.Live})
-		} else {
-			p.add(report.Update, ref, removal.Reason, kube.Diff(removal.Live, removal.Rest), Update{Object: removal.Rest})
-		}
+func (p *planner) removeLeftover(removal adopt.Removal) {
+	action, op := report.Delete, Op(Delete{removal.Live})
+	if removal.Rest != nil {
+		action, op = report.Update, Update{Object: removal.Rest}
 	}
+	p.add(action, kube.Ref(removal.Live), removal.Reason, kube.Diff(removal.Live, removal.Rest), op)
 }
 
 // leaveUsedAccounts gives up each account of ours that would go, and that someone else's workload runs as.

@@ -10,8 +10,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
-// Op is what a step writes. The types in this file are all that there are.
-type Op interface{ isOp() }
+// Op is what a step writes. It is one of the types in this file, which act has a case for.
+type Op any
 
 type (
 	// Create makes an object.
@@ -80,25 +80,3 @@ type (
 
 // Write is one object of a revision. Live is nil for one that does not exist.
 type Write struct{ Want, Live *kube.Object }
-
-func (Create) isOp()         {}
-func (Update) isOp()         {}
-func (Replace) isOp()        {}
-func (Delete) isOp()         {}
-func (ScaleToZero) isOp()    {}
-func (Restart) isOp()        {}
-func (AwaitPods) isOp()      {}
-func (AwaitGone) isOp()      {}
-func (CloseCRDs) isOp()      {}
-func (Migrate) isOp()        {}
-func (WriteSpec) isOp()      {}
-func (SaveRecord) isOp()     {}
-func (SaveBackup) isOp()     {}
-func (DeleteBackup) isOp()   {}
-func (Restore) isOp()        {}
-func (Deploy) isOp()         {}
-func (Uninstall) isOp()      {}
-func (Forget) isOp()         {}
-func (HandBack) isOp()       {}
-func (MarkFailed) isOp()     {}
-func (RewriteRelease) isOp() {}

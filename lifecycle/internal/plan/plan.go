@@ -122,7 +122,8 @@ func (p *planner) hold() {
 	}
 	p.save("") // A record that was lost is written again, with its pause.
 	p.withdraw()
-	if p.want.Mode == desire.Paused {
+	p.removeBypasses()
+	if p.want.Mode != desire.Unmanaged && p.want.Set != nil && p.want.Installed == p.want.Set {
 		p.renewCertificate()
 	}
 }
