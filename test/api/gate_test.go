@@ -146,6 +146,7 @@ func TestAPauseOfAllRepairOpensNoWayForEvictions(t *testing.T) {
 	c := start(t)
 	engine := connect(t, c.Config, podless())
 	apply(t, engine, true, enableVPA)
+	assert.Contains(t, c.Addonctl(0, "enable", "vpa", "--no-wait").Stdout, "No manager is watching")
 	pause := func(evictionsOnly bool) {
 		result, err := engine.Pause(t.Context(), "vpa", evictionsOnly, lifecycle.RunOptions{})
 		require.NoError(t, err)

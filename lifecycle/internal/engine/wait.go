@@ -43,9 +43,7 @@ const (
 type ending struct {
 	judge.Status
 	end end
-	// unfinished says that the last pass had steps left.
-	unfinished bool
-	err        error
+	err error
 }
 
 func (e ending) succeeded() bool {
@@ -53,7 +51,7 @@ func (e ending) succeeded() bool {
 	bypassed := slices.ContainsFunc(e.Addon.Findings, func(f addon.Finding) bool {
 		return f.Code == addon.GateBypassed && f.Severity == addon.Error
 	})
-	return e.end == onlyWrote && !bypassed && !e.unfinished || e.end == finished && !e.Failed()
+	return e.end == onlyWrote && !bypassed || e.end == finished && !e.Failed()
 }
 
 // waiter repeats the pass for one task.
@@ -71,7 +69,7 @@ func (t *task) finish(ctx context.Context, deadline time.Time, othersFailed *ato
 	w := &waiter{Reconciler: t.reconciler, request: t.Request, deadline: deadline, last: t.first.unfinished(t.first.state, "", false)}
 	w.recent = &t.first
 	how, err := w.wait(ctx, othersFailed)
-	e := ending{Status: w.last.Status, end: how, unfinished: w.last.pass.plan.Runnable(), err: err}
+	e := ending{Status: w.last.Status, end: how, err: err}
 	enables := t.Request.Change != nil && ptr.Deref(t.Request.Change.Enabled, false)
 	switch {
 	case how == failed:
@@ -118,8 +116,7 @@ func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, erro
 		case err != nil && !w.undoTakeOver(ctx, addon.Finding{Message: err.Error()}):
 			return failed, err
 		case err != nil:
-		case w.last.pass.plan.Runnable() && !expired && w.policy.OnePass:
-		case w.policy.OnePass, w.last.pass.want.Mode == desire.Unmanaged && w.last.State != plan.Blocked:
+		case w.policy.OnePass && !w.last.pass.plan.Runnable(), w.last.pass.want.Mode == desire.Unmanaged && w.last.State != plan.Blocked:
 			return onlyWrote, nil
 		case w.last.Waiting == "":
 			return finished, nil

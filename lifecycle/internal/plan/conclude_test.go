@@ -2,11 +2,13 @@ package plan
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -67,5 +69,24 @@ func TestTheGateFollowsItsProof(t *testing.T) {
 		}
 		want := s.desired()
 		assert.Equal(t, c.steps, summary(Conclude(c.state, want, s.observed(want), Evidence{Health: c.health})), name)
+	}
+}
+
+func TestAMoveThatNobodyAskedForIsTriedAgainLaterEachTime(t *testing.T) {
+	for tries, delay := range map[int]time.Duration{0: 30 * time.Second, 1: time.Minute, 4: 8 * time.Minute, 40: time.Hour} {
+		s := proven(t)
+		want := s.desired()
+		fallback := *want.Target
+		fallback.Version = "1.5.1"
+		if tries > 0 {
+			s.seen.Record.Postponed = &record.Postponement{Rejection: record.Rejection{Target: *want.Target}, Tries: tries}
+		}
+		p := start(want, s.observed(want))
+		p.reject(addon.Finding{Code: addon.ImagePullFailed}, fallback)
+		assert.Nil(t, p.next.Rejected)
+		assert.Equal(t, delay, p.next.Postponed.RetryAt.Sub(epoch), "after %d tries", tries)
+
+		p.markProven()
+		assert.Nil(t, p.next.Postponed, "a try that works ends it")
 	}
 }

@@ -6,10 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/charts"
@@ -46,20 +43,8 @@ type Installer struct {
 
 // Validate needs no cluster.
 func (i *Installer) Validate() error {
-	if i.Namespace != "" && len(validation.IsDNS1123Label(i.Namespace)) > 0 {
-		return &report.InputError{Message: fmt.Sprintf(
-			"%q is not a namespace's name: use at most 63 lower-case letters, digits and dashes", i.Namespace)}
-	}
-	schema, err := values.LoadSchema(charts.Manager())
-	if err != nil {
-		return err
-	}
-	var problems []string
-	for _, problem := range schema.Validate(i.Values) {
-		problems = append(problems, problem.Error())
-	}
-	if len(problems) > 0 {
-		return &report.InputError{Message: "manager: " + strings.Join(problems, "; ")}
+	if err := desire.Validate(definition(), record.Spec{Namespace: i.Namespace, Values: i.Values}.Over(record.Spec{})); err != nil {
+		return &report.InputError{Message: "manager: " + err.Error()}
 	}
 	return nil
 }
@@ -153,12 +138,12 @@ func installed(ctx context.Context, c *kube.Cluster, head helm.Head) ([]*kube.Ob
 	if head.Revision == 0 {
 		return nil, nil
 	}
-	manifest, err := helm.Manifest(c, head.Release)
+	release, err := helm.Find(ctx, c, head.Release)
 	if err != nil {
 		return nil, err
 	}
 	var objects []*kube.Object
-	for _, stored := range slices.Backward(manifest) {
+	for _, stored := range slices.Backward(release.Manifest) {
 		live, err := kube.Get(ctx, c, kube.Identify(stored))
 		if err != nil {
 			return nil, err

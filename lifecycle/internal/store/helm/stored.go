@@ -130,27 +130,6 @@ func Served(o *kube.Object, unserved map[schema.GroupVersionKind]string) *kube.O
 	return o
 }
 
-// Manifest returns the objects that a release's newest and deployed revisions name.
-func Manifest(c *kube.Cluster, name Name) ([]*kube.Object, error) {
-	revisions, err := History(c, name)
-	if err != nil {
-		return nil, err
-	}
-	all := []*kube.Object{}
-	for i, revision := range revisions {
-		if i < len(revisions)-1 && revision.Status != release.StatusDeployed.String() {
-			continue
-		}
-		objects, err := revision.Objects()
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, objects...)
-	}
-	setNamespaces(all, name.Namespace)
-	return all, nil
-}
-
 // setNamespaces places a manifest's objects as Helm does. One of an unknown kind gets a namespace, needed or not.
 func setNamespaces(manifest []*kube.Object, namespace string) {
 	for _, o := range manifest {
