@@ -28,6 +28,8 @@ const (
 	longRest = 5 * time.Minute
 	// raceDelay is the wait after another writer has merely been first.
 	raceDelay = 20 * time.Millisecond
+	// maxRaces is how often in a row that may happen before it counts as a failure.
+	maxRaces = 50
 )
 
 // Trigger is what the manager knows of why a pass is due.
@@ -91,12 +93,12 @@ func (c *Controller) Use(e *Engine) {
 }
 
 // Reconcile is one pass: it makes the writes that are due, proves once, and does not wait.
-func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, error) {
+func (c *Controller) Reconcile(term context.Context, trigger Trigger) (Result, error) {
 	r, timeout := c.reconciler, passTimeout
 	if !r.def.BuiltIn() {
 		timeout += chart.FetchTimeout + chart.MaxRenderTime
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(term, timeout)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
 	r.steps, r.preflightHash = nil, ""
@@ -111,7 +113,7 @@ func (c *Controller) Reconcile(ctx context.Context, trigger Trigger) (Result, er
 		err = r.enableProviders(ctx, outcome.pass, deadline)
 	}
 	if err != nil {
-		return c.fail(ctx, err)
+		return c.fail(term, err) // A pass that has used up its time must still say so.
 	}
 	c.failures = 0
 	p, result := outcome.pass, Result{Steps: r.steps, Observed: true}
@@ -180,7 +182,8 @@ func (c *Controller) fail(ctx context.Context, err error) (Result, error) {
 	r := c.reconciler
 	r.afterFailure(err)
 	result := Result{Steps: r.steps}
-	if lostRace(err) {
+	c.failures++
+	if lostRace(err) && c.failures < maxRaces || errors.Is(err, errStaleDefinition) {
 		result.RequeueAfter, result.StaleDefinition = raceDelay, errors.Is(err, errStaleDefinition)
 		if result.StaleDefinition {
 			result.RequeueAfter = busyInterval
@@ -191,7 +194,6 @@ func (c *Controller) fail(ctx context.Context, err error) (Result, error) {
 		result.RequeueAfter = restInterval // Only a person can grant a right.
 	}
 	// One request that gets no answer does not change the status yet.
-	c.failures++
 	if !unavailable(err) || c.failures >= maxFailures {
 		r.reportFailure(ctx, err)
 		result.Addon = judge.Failure(r.def.Name).Addon

@@ -125,7 +125,7 @@ func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, erro
 		case err != nil && !w.undoTakeOver(ctx, addon.Finding{Message: err.Error()}):
 			return failed, err
 		case err != nil:
-		case w.policy.OnePass, w.last.pass.want.Mode == desire.Unmanaged && w.last.State != plan.Blocked:
+		case w.policy.OnePass && !w.last.pass.plan.Runnable(), w.last.pass.want.Mode == desire.Unmanaged && w.last.State != plan.Blocked:
 			return onlyWrote, nil
 		case w.last.Waiting == "":
 			return finished, nil

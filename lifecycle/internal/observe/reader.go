@@ -114,8 +114,11 @@ func (reader *Reader) Observe(ctx context.Context, own *Own, want *desire.Desire
 	if want.Set != nil {
 		r.home = want.Set.Namespace()
 	}
-	if err := r.readWanted(ctx); err != nil || len(r.Unread) > 0 || want.Mode != desire.Managed {
+	if err := r.readWanted(ctx); err != nil || len(r.Unread) > 0 || !r.othersMatter() {
 		return &r.Observed, err
+	}
+	if want.Mode != desire.Managed {
+		return &r.Observed, r.all(ctx, r.readOthers)
 	}
 	if !r.Def.BuiltIn() {
 		return &r.Observed, r.readDeclared(ctx)

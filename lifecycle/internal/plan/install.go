@@ -34,7 +34,9 @@ func (p *planner) install() {
 	p.withdraw()
 	p.createNamespace()
 	p.stopEarlier()
-	p.removeLeftovers()
+	for _, removal := range p.Others.Removals {
+		p.removeLeftover(removal)
+	}
 	p.retireEarlier()
 	p.leaveUsedAccounts()
 	p.deleteOrphans(true)

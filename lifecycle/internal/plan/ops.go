@@ -11,8 +11,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
-// Op is what a step writes. The types in this file are all that there are.
-type Op interface{ isOp() }
+// Op is what a step writes. It is one of the types in this file, which act has a case for.
+type Op any
 
 type (
 	// Create makes an object.
@@ -106,32 +106,3 @@ type Write struct {
 	// Changed says that the render differs from the one before, and may have dropped fields.
 	Changed bool
 }
-
-func (Create) isOp()         {}
-func (Update) isOp()         {}
-func (Replace) isOp()        {}
-func (Delete) isOp()         {}
-func (ScaleToZero) isOp()    {}
-func (Restart) isOp()        {}
-func (AwaitPods) isOp()      {}
-func (AwaitGone) isOp()      {}
-func (CloseCRDs) isOp()      {}
-func (Migrate) isOp()        {}
-func (WriteSpec) isOp()      {}
-func (SaveRecord) isOp()     {}
-func (SaveBackup) isOp()     {}
-func (DeleteBackup) isOp()   {}
-func (Restore) isOp()        {}
-func (Deploy) isOp()         {}
-func (Begin) isOp()          {}
-func (Finish) isOp()         {}
-func (Apply) isOp()          {}
-func (AwaitHook) isOp()      {}
-func (AwaitServed) isOp()    {}
-func (StoreChart) isOp()     {}
-func (Leave) isOp()          {}
-func (Uninstall) isOp()      {}
-func (Forget) isOp()         {}
-func (HandBack) isOp()       {}
-func (MarkFailed) isOp()     {}
-func (RewriteRelease) isOp() {}
