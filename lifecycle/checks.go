@@ -100,7 +100,9 @@ func (c *Client) UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, 
 	if err != nil {
 		return nil, err
 	}
-	input, err := upgradecheck.Read(ctx, c.cluster, upgradecheck.Request{Catalog: all.catalog, To: target, Fetch: c.engine.Fetch})
+	input, err := upgradecheck.Read(ctx, c.cluster, upgradecheck.Request{
+		Catalog: all.catalog, To: target, Fetch: c.engine.Fetch, Record: c.engine.Record,
+	})
 	if err != nil {
 		return nil, err
 	}

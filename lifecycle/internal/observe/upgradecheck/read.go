@@ -25,6 +25,8 @@ import (
 
 // Request says what to check.
 type Request struct {
+	// Record reads a record as a pass does: rebuilt, if it is lost or older than the cluster.
+	Record  func(context.Context, *addon.Definition) (record.Record, error)
 	Catalog addon.Catalog
 	To      *version.Version
 	// Fetch gets a chart that is not stored in the cluster. It may be nil.
@@ -96,7 +98,7 @@ func (r *reader) readBudgets(ctx context.Context) error {
 }
 
 func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
-	stored, err := record.Load(ctx, r.cluster, def.Name)
+	stored, err := r.Record(ctx, def)
 	if err != nil {
 		return err
 	}
@@ -112,7 +114,7 @@ func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
 	if !def.BuiltIn() && stored.Accepted.Enabled == nil {
 		stored.Accepted.Namespace = def.Namespace()
 	}
-	spec := specInForce(def, live, stored.Record)
+	spec := specInForce(def, live, stored)
 	if !spec.On() {
 		return nil
 	}
