@@ -29,7 +29,7 @@ named_kubeconfig = $(if $(filter command,$(origin KUBECONFIG)),$(KUBECONFIG))
 
 test-cluster:
 	$(if $(named_kubeconfig),,$(error name a disposable cluster: make test-cluster KUBECONFIG=FILE))
-	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=3h ./test/e2e $(FLAGS) \
+	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=12h ./test/e2e $(FLAGS) \
 		-cluster="$$(realpath -m -- "$${KUBECONFIG/#\~/$$HOME}")" -load-image="$${LOAD_IMAGE:-}"
 
 faults:

@@ -35,6 +35,16 @@ type trial struct {
 func DryRun(
 	ctx context.Context, c *kube.Cluster, want *desire.Desired, seen *observe.Observed, steps []plan.Step,
 ) ([]addon.Finding, error) {
+	for _, step := range steps {
+		if begin, begins := step.Op.(plan.Begin); begins {
+			if err := begin.CheckSize(); err != nil {
+				return []addon.Finding{{
+					Code: addon.ChangeRejected, Severity: addon.Error, Object: step.Object, Message: err.Error(),
+					Remedy: "change the values so that the chart renders less, or split it into two add-ons",
+				}}, nil
+			}
+		}
+	}
 	all := trials(want, seen, steps)
 	findings := make([][]addon.Finding, len(all))
 	defaultAccount := sync.OnceValue(func() bool {

@@ -133,7 +133,11 @@ func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
 	}
 	if !def.BuiltIn() {
 		// Without the record, the values that the Addon omits are not known.
-		if err = stored.Err; stored.State != record.Withheld {
+		var readable *record.Stored
+		readable, err = record.Load(ctx, r.cluster, def.Name)
+		if err == nil && readable.State == record.Withheld {
+			err = readable.Err
+		} else if err == nil {
 			enabled.Preview, err = r.preview(ctx, enabled, spec, stored.Installed())
 		}
 		r.input.Addons = append(r.input.Addons, enabled)

@@ -1,8 +1,11 @@
 package helm
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +17,7 @@ import (
 	"helm.sh/helm/v3/pkg/release"
 	"helm.sh/helm/v3/pkg/storage/driver"
 	helmtime "helm.sh/helm/v3/pkg/time"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -54,6 +58,27 @@ func Last(heads []Head) Head {
 // Newest is the newest of the revisions that hold the render with that digest, or the zero Head.
 func Newest(heads []Head, digest string) Head {
 	return Last(slices.DeleteFunc(slices.Clone(heads), func(h Head) bool { return digest == "" || h.Digest() != digest }))
+}
+
+// CheckSize refuses a revision that no Secret can hold.
+func (d Deployment) CheckSize() error {
+	revision, err := d.pending(time.Time{})
+	if err != nil {
+		return err
+	}
+	raw, err := json.Marshal(revision)
+	if err != nil || base64.StdEncoding.EncodedLen(len(raw)) < corev1.MaxSecretSize {
+		return err
+	}
+	var packed bytes.Buffer
+	compressor, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // Helm's level is valid.
+	if _, err := compressor.Write(raw); errors.Join(err, compressor.Close()) != nil {
+		return err
+	}
+	if size := base64.StdEncoding.EncodedLen(packed.Len()); size > corev1.MaxSecretSize {
+		return fmt.Errorf("its revision takes %d KiB when compressed, and a Secret holds %d KiB", size>>10, corev1.MaxSecretSize>>10)
+	}
+	return nil
 }
 
 // Begin stores a revision as pending. Any process can finish it.
