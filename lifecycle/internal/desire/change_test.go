@@ -63,7 +63,7 @@ func TestAChangeWritesOnlyWhatItIsAbout(t *testing.T) {
 		`{enabled: false}`:                  {Enabled: new(false)},
 		`{version: auto}`:                   {Version: "auto"},
 		`{values: {a: {b: 3, c: 2}}}`:       {Values: valuesOf(t, `{a: {b: 3}}`)},
-		`{values: {a: {b: 1, c: 2}}}`:       {Values: map[string]any{"a": nil}},
+		`{values: {a: null}}`:               {Values: map[string]any{"a": nil}},
 		`{values: {a: {c: 2}}}`:             {Unset: [][]string{{"a", "b"}}},
 		`{values: {}}`:                      {Unset: [][]string{{"a"}}},
 		`{values: {a: {d: 4}}}`:             {Unset: [][]string{{"a"}}, Values: valuesOf(t, `{a: {d: 4}}`)},
