@@ -68,6 +68,8 @@ type managedAddon struct {
 	// phase and version are those of the last pass.
 	phase   v1alpha1.Phase
 	version string
+	// readyWith holds its objects while it is Ready. The clusterController's mutex guards it.
+	readyWith []kube.ID
 }
 
 // control manages a cluster's add-ons until the context ends.
@@ -205,6 +207,7 @@ func (c *clusterController) pass(ctx context.Context, name string) (again time.D
 	c.Metrics.observe(c.name, name, result, err, time.Since(began))
 	logSteps(c.log.WithValues("addon", name), result.Steps)
 	c.notePhase(a, result.Addon)
+	c.noteObjects(a, result)
 	if !a.def.BuiltIn() && slices.ContainsFunc(result.Steps, changesRevisions) {
 		c.pruneSoon()
 	}
@@ -224,6 +227,15 @@ func changesRevisions(step report.Step) bool {
 func logSteps(log logr.Logger, steps []report.Step) {
 	for _, step := range steps {
 		log.Info(string(step.Action), "object", step.Object.String(), "reason", step.Reason)
+	}
+}
+
+func (c *clusterController) noteObjects(a *managedAddon, result engine.Result) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	a.readyWith = nil
+	if result.Addon.Phase == v1alpha1.PhaseReady {
+		a.readyWith = result.Objects
 	}
 }
 

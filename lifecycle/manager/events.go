@@ -133,11 +133,19 @@ func (c *clusterController) objectChanged(kind kube.Kind, change kube.Change) {
 			continue
 		}
 		owner := cmp.Or(o.Labels[record.Label], o.Labels[addon.AddonLabel])
-		c.wake(owner, engine.Trigger{Deleted: change.After == nil && kind == kube.MutatingWebhook})
+		deleted := change.After == nil && (kind == kube.MutatingWebhook || c.wasReadyWith(owner, kube.Named(kind, o.Namespace, o.Name)))
+		c.wake(owner, engine.Trigger{Deleted: deleted})
 		if kind == kube.MutatingWebhook && c.Catalog.Find(owner) == nil {
 			c.wakeAll(engine.Trigger{Foreign: true}, (*addon.Definition).BuiltIn)
 		}
 	}
+}
+
+// wasReadyWith tells an object that must come back from a hook, and from one onto which an operator has copied our label.
+func (c *clusterController) wasReadyWith(name string, id kube.ID) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.addons[name] != nil && slices.Contains(c.addons[name].readyWith, id)
 }
 
 // followVersion wakes the declared add-ons, which may rest for minutes, when Kubernetes is upgraded.

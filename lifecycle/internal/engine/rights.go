@@ -103,18 +103,21 @@ func (e *Engine) warnOfManager(ctx context.Context, result *report.Result, tasks
 	if manager.Account == nil {
 		return
 	}
+	lacks := make([][]addon.Finding, len(tasks))
 	var reviews errgroup.Group
 	reviews.SetLimit(4)
-	for _, t := range tasks {
-		if i := slices.IndexFunc(result.Addons, func(a report.Addon) bool { return a.Name == t.Def.Name }); i >= 0 {
-			reviews.Go(func() error {
-				lack, err := e.lackOfUpkeep(ctx, manager, t.first.want)
-				result.Addons[i].Findings = append(result.Addons[i].Findings, lack...)
-				return err
-			})
-		}
+	for i, t := range tasks {
+		reviews.Go(func() (err error) {
+			lacks[i], err = e.lackOfUpkeep(ctx, manager, t.first.want)
+			return err
+		})
 	}
 	_ = reviews.Wait() // The change is made, with or without the warning.
+	for i, t := range tasks {
+		if at := slices.IndexFunc(result.Addons, func(a report.Addon) bool { return a.Name == t.Def.Name }); at >= 0 {
+			result.Addons[at].Findings = append(result.Addons[at].Findings, lacks[i]...)
+		}
+	}
 }
 
 // managerAccount returns the ServiceAccount of the manager that is installed for this cluster, or nil.
