@@ -168,8 +168,9 @@ func StorageVersion(crd *apiextensionsv1.CustomResourceDefinition) string {
 }
 
 func bareSpec(crd *apiextensionsv1.CustomResourceDefinition) *apiextensionsv1.CustomResourceDefinitionSpec {
-	spec := crd.Spec.DeepCopy()
-	apiextensionsv1.SetDefaults_CustomResourceDefinitionSpec(spec)
+	defaulted := &apiextensionsv1.CustomResourceDefinition{Spec: *crd.Spec.DeepCopy()}
+	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(defaulted)
+	spec := &defaulted.Spec
 	for _, v := range spec.Versions {
 		if v.Schema != nil {
 			dropDescriptions(v.Schema.OpenAPIV3Schema)

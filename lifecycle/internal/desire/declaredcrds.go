@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
@@ -181,6 +182,9 @@ func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered, l
 	// Objects are rewritten only when the chart no longer knows the version that they are stored in.
 	mustMigrate := slices.ContainsFunc(unlisted(want, have), func(name string) bool { return slices.Contains(have.Status.StoredVersions, name) })
 	out = out.becoming(r.Def, forHelm(want, set), have)
+	if r.changesNothing(ctx, out.Write, have) {
+		out.Write = nil
+	}
 	if !mustMigrate {
 		out.Stale = nil
 	}
@@ -199,6 +203,17 @@ func forHelm(crd *apiextensionsv1.CustomResourceDefinition, set *Set) *apiextens
 	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, helm.ReleaseNameAnnotation, set.Chart.Release.Name)
 	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, helm.ReleaseNamespaceAnnotation, set.Chart.Release.Namespace)
 	return crd
+}
+
+// changesNothing reports whether the API server would drop all that a write adds, as it does with fields newer than itself.
+func (r *Renderer) changesNothing(ctx context.Context, write *kube.Object, have *apiextensionsv1.CustomResourceDefinition) bool {
+	if write == nil || !maps.Equal(write.GetLabels(), have.Labels) || !maps.Equal(write.GetAnnotations(), have.Annotations) {
+		return false
+	}
+	preview := write.DeepCopy()
+	// If this fails, the write itself says why.
+	err := r.Cluster.Update(ctx, preview, client.DryRunAll)
+	return err == nil && upgrade.SameCRD(kube.As[apiextensionsv1.CustomResourceDefinition](preview), have)
 }
 
 // unlisted names the versions of a live CRD that the wanted one lacks.
