@@ -57,6 +57,10 @@ func outstanding(want *desire.Desired, seen *observe.Observed, next plan.Plan) [
 	case seen.Namespace.Missing && seen.Record.Applied != nil:
 		namespace := kube.Named(kube.Namespace, "", want.Set.Namespace())
 		findings = append(findings, drifted(addon.Error, namespace.ObjectRef, "it was deleted, with all that ran in it"))
+	case seen.Record.Progress != nil && next.Waiting != "":
+		findings = append(findings, addon.Finding{
+			Code: addon.ChangePending, Severity: addon.Warning, Object: desire.AddonRef(seen.Def), Message: next.Waiting,
+		})
 	case change < 0:
 		findings = slices.Concat(missing(want, seen), changed(want, seen, next), closedGate(want, seen))
 	case next.Steps[change].Action == report.Install && seen.Record.Applied != nil && seen.Record.Pending == 0:
