@@ -37,6 +37,9 @@ func OfThisRun(live *kube.Object, progress record.Progress) bool {
 	return live != nil && live.GetAnnotations()[runAnnotation] == runOf(progress)
 }
 
+// MadeAsHook reports whether an object was created as a hook, at any point.
+func MadeAsHook(live *kube.Object) bool { return live.GetAnnotations()[runAnnotation] != "" }
+
 // HookState is how a hook's object stands.
 type HookState int
 

@@ -26,9 +26,14 @@ func (p *planner) deleteAs(action report.Action, live *kube.Object, reason strin
 
 // prune deletes an object of the release, unless it holds data.
 func (p *planner) prune(live *kube.Object, reason string) {
-	if !p.keeps(live) {
+	if !p.becameHook(live) && !p.keeps(live) {
 		p.delete(live, reason)
 	}
+}
+
+// becameHook reports whether a hook has taken the name of an object, in this plan or before it. Its delete policy then decides.
+func (p *planner) becameHook(live *kube.Object) bool {
+	return p.want.Set != nil && desire.MadeAsHook(cmp.Or(p.hooks[kube.Ref(live)], live))
 }
 
 // keeps names what stays of an object that would go, and reports whether that is the object itself.
