@@ -8,6 +8,8 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
 // Reviewer asks the API server about someone's rights, once for each.
@@ -28,6 +30,10 @@ func (v *Reviewer) allowed(ctx context.Context, r right) (bool, error) {
 	}
 	answer, _ := v.answers.LoadOrStore(r, sync.OnceValues(func() (bool, error) { return v.ask(ctx, r) }))
 	ok, err := answer.(func() (bool, error))()
+	if kube.WebhookFailed(err) {
+		// A dead webhook on every resource blocks the question too. The write finds out, and may be that webhook's cure.
+		return true, nil
+	}
 	if err != nil {
 		return false, fmt.Errorf("check the permissions: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,6 +24,11 @@ func Refused(err error) bool {
 	var status apierrors.APIStatus
 	unreadable := errors.As(err, &status) && status.Status().Code == http.StatusInternalServerError && status.Status().Reason == ""
 	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || unreadable
+}
+
+// WebhookFailed reports whether the API server could not call a fail-closed webhook. Only the message says so.
+func WebhookFailed(err error) bool {
+	return apierrors.IsInternalError(err) && strings.Contains(err.Error(), "failed calling webhook")
 }
 
 // WithoutData keeps the API server from quoting a Secret's data in its refusal of it.
