@@ -10,7 +10,6 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -55,23 +54,8 @@ func claimFields(ctx context.Context, c *kube.Cluster, live *kube.Object) error 
 
 // apply writes one object. dryRun is nil, or the option that makes it one.
 func apply(ctx context.Context, c *kube.Cluster, w plan.Write, dryRun []string) error {
-	err := kube.Apply(ctx, c, w.Want.DeepCopy(), helm.FieldManager, &client.ApplyOptions{DryRun: dryRun})
-	_, hasPods, _ := unstructured.NestedFieldNoCopy(w.Want.Object, "spec", "template")
-	if !apierrors.IsInvalid(err) || w.Live == nil || !hasPods && !kube.Is(w.Want, kube.Service) {
-		return kube.WithoutData(w.Want, err)
-	}
-	// An apply cannot drop a default that the new value forbids, such as rollingUpdate beside Recreate. An update can.
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		live, readErr := kube.Get(ctx, c, kube.Identify(w.Want))
-		if live == nil {
-			return cmp.Or(readErr, err)
-		}
-		whole := drift.Merge(w.Want, live)
-		if replicas, scaled, _ := unstructured.NestedInt64(live.Object, "spec", "replicas"); scaled && !drift.ReplicasDiffer(whole, live) {
-			_ = unstructured.SetNestedField(whole.Object, replicas, "spec", "replicas") // The path holds maps.
-		}
-		return c.Update(ctx, whole, drift.Owner(whole), &client.UpdateOptions{DryRun: dryRun})
-	})
+	_, err := drift.Apply(ctx, c, w.Want, dryRun)
+	return kube.WithoutData(w.Want, err)
 }
 
 // awaitServed waits until discovery, which lags behind a CRD, names its kind.
@@ -97,7 +81,7 @@ func awaitServed(ctx context.Context, c *kube.Cluster, crds []*kube.Object) erro
 // Relax lets requests pass one of the add-on's own webhooks, if the error says that the API server could not call it.
 // It returns that webhook's configuration, or nil. The next write of the render makes it fail closed again.
 func Relax(ctx context.Context, c *kube.Cluster, seen *observe.Observed, cause error) (*kube.Object, error) {
-	if !apierrors.IsInternalError(cause) {
+	if !kube.WebhookFailed(cause) {
 		return nil, nil
 	}
 	for _, id := range seen.Record.Objects {

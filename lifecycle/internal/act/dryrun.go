@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,17 +10,18 @@ import (
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
-	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
 
 // trial is a write to try. An object with a resourceVersion is updated, and any other created.
@@ -80,7 +82,7 @@ func (t trial) try(ctx context.Context, c *kube.Cluster, want *desire.Desired, s
 		sent.SetNamespace(kube.HomeNamespace)
 		sent.SetResourceVersion("")
 		if t.applied != nil {
-			err = kube.Apply(ctx, c, sent, helm.FieldManager, client.DryRunAll)
+			_, err = drift.Apply(ctx, c, sent, []string{metav1.DryRunAll})
 		} else {
 			err = c.Create(ctx, sent, client.DryRunAll)
 		}
@@ -119,10 +121,40 @@ func (t trial) refusal(err error) addon.Finding {
 		Message: "the API server would reject it: " + err.Error(),
 		Remedy:  "change the add-on's values, or the quota or the policy that the message names",
 	}
+	if fixed := t.fixedFields(); len(fixed) > 0 && apierrors.IsInvalid(err) {
+		finding.Message, finding.Detail = "Kubernetes does not let a StatefulSet change "+phrase.Some(fixed), err.Error()
+		finding.Remedy = "keep that as it is, through the values or a patch; or disable the add-on and enable it again, which keeps the claims"
+	}
 	if t.of != nil {
 		finding.Code, finding.Object, finding.Message = addon.PodRejected, kube.Ref(t.of), "the API server would reject its pods: "+err.Error()
 	}
 	return finding
+}
+
+// fixedFields names the immutable fields of a StatefulSet that the write changes. The API server names only the others.
+func (t trial) fixedFields() []string {
+	if t.applied == nil || t.applied.Live == nil || !kube.Is(t.object, kube.StatefulSet) {
+		return nil
+	}
+	want, have := kube.As[appsv1.StatefulSet](t.object).Spec, kube.As[appsv1.StatefulSet](t.applied.Live).Spec
+	// The live templates have defaults, which the render leaves out.
+	sameClaim := func(a, b corev1.PersistentVolumeClaim) bool {
+		return equality.Semantic.DeepDerivative(a.ObjectMeta, b.ObjectMeta) && equality.Semantic.DeepDerivative(a.Spec, b.Spec) &&
+			equality.Semantic.DeepEqual(a.Spec.Resources, b.Spec.Resources)
+	}
+	var fields []string
+	for field, same := range map[string]bool{
+		"spec.selector":             equality.Semantic.DeepEqual(want.Selector, have.Selector),
+		"spec.serviceName":          want.ServiceName == have.ServiceName,
+		"spec.podManagementPolicy":  cmp.Or(want.PodManagementPolicy, appsv1.OrderedReadyPodManagement) == have.PodManagementPolicy,
+		"spec.volumeClaimTemplates": slices.EqualFunc(want.VolumeClaimTemplates, have.VolumeClaimTemplates, sameClaim),
+	} {
+		if !same {
+			fields = append(fields, field)
+		}
+	}
+	slices.Sort(fields)
+	return fields
 }
 
 // runsAsAnAccount gives the pod an account that exists, since admission refuses any other.
@@ -159,7 +191,7 @@ func trials(want *desire.Desired, seen *observe.Observed, steps []plan.Step) []t
 	}
 	var changedCRDs []*kube.Object
 	for _, crd := range want.CRDs {
-		if crd.Write != nil {
+		if crd.ChangesSpec() {
 			changedCRDs = append(changedCRDs, crd.Write)
 		}
 	}

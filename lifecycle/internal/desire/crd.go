@@ -48,6 +48,12 @@ type CRD struct {
 	Refusal *addon.Finding
 }
 
+// ChangesSpec reports whether Write does more than set labels and annotations.
+func (c CRD) ChangesSpec() bool {
+	typed := kube.As[apiextensionsv1.CustomResourceDefinition]
+	return c.Write != nil && (c.Live == nil || !upgrade.SameCRD(typed(c.Write), typed(c.Live)))
+}
+
 // ChooseCRD compares a CRD with what a version needs. It never downgrades.
 func ChooseCRD(def *addon.Definition, version addon.Version, name string, live *kube.Object) CRD {
 	out := CRD{Name: name, Live: live}

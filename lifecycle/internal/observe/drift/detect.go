@@ -11,6 +11,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -166,8 +167,7 @@ func (d *Detector) DetectApplied(ctx context.Context, c client.Client, desired, 
 		return nil, nil
 	}
 	// Only the API server knows how lists merge, and what admission changes.
-	preview := desired.DeepCopy()
-	err := kube.Apply(ctx, c, preview, helm.FieldManager, client.DryRunAll)
+	preview, err := Apply(ctx, c, desired, []string{metav1.DryRunAll})
 	switch {
 	case err == nil && preview.GetResourceVersion() != live.GetResourceVersion():
 		// It has changed meanwhile, perhaps only in its status.
