@@ -28,7 +28,9 @@ var apiVersions = map[string]string{
 	"MutatingWebhookConfiguration": "admissionregistration.k8s.io/v1", "APIService": "apiregistration.k8s.io/v1",
 	"CustomResourceDefinition": "apiextensions.k8s.io/v1", "VerticalPodAutoscaler": "autoscaling.k8s.io/v1",
 	"VerticalPodAutoscalerCheckpoint": "autoscaling.k8s.io/v1", "Addon": v1alpha1.GroupVersion.String(),
-	"HorizontalPodAutoscaler": "autoscaling/v2",
+	"HorizontalPodAutoscaler": "autoscaling/v2", "AddonDefinition": v1alpha1.GroupVersion.String(),
+	"DaemonSet": "apps/v1", "StatefulSet": "apps/v1", "Job": "batch/v1", "CronJob": "batch/v1",
+	"ValidatingWebhookConfiguration": "admissionregistration.k8s.io/v1", "EndpointSlice": "discovery.k8s.io/v1",
 }
 
 // Names that many tests need, as steps print them.

@@ -1,0 +1,6 @@
+global:
+  team: platform
+extra:
+  enabled: false
+tag: latest
+replicas: 1
