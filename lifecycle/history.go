@@ -54,7 +54,7 @@ func (c *Client) past(ctx context.Context, name string) (p past, err error) {
 func (c *Client) History(ctx context.Context, name string) ([]report.Revision, error) {
 	p, err := c.past(ctx, name)
 	history := []report.Revision{}
-	var before map[string]any
+	var before helm.Stored
 	for i, r := range p.revisions {
 		entry := report.Revision{
 			Revision: r.Revision, Time: r.Time, By: cmp.Or(r.Note.By, "helm"), Reason: r.Note.Reason, Status: r.Status,
@@ -69,9 +69,9 @@ func (c *Client) History(ctx context.Context, name string) ([]report.Revision, e
 		}
 		// The oldest revision that is kept has nothing to be compared with.
 		if i > 0 || r.Revision == 1 {
-			entry.Changed = append(entry.Changed, values.Changed(before, r.Values)...)
+			entry.Changed = append(entry.Changed, p.changed(before, r)...)
 		}
-		history, before = append(history, entry), r.Values
+		history, before = append(history, entry), r
 	}
 	return history, err
 }
@@ -101,7 +101,7 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 	}
 	request := desire.Request{Reason: "roll back to revision " + strconv.Itoa(to.Revision), Retry: true, Revision: &target}
 	if to.Note.Declared != nil {
-		request.Definition = p.definitionWith(to.Note.Declared.Row)
+		request.Definition = p.definitionOf(to.Note.Declared)
 	}
 	if p.client, err = p.client.declare([]Change{{Name: name, Definition: request.Definition}}); err != nil {
 		return nil, err
@@ -118,6 +118,21 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 	}
 	request.Change = &desire.Change{Version: constraint, Values: target.Spec.Values, Whole: true, Options: p.options(target.Spec)}
 	return p.client.run(ctx, o, engine.Job{Def: def, Request: request})
+}
+
+// changed names no key of what valuesFrom has read.
+func (p past) changed(before, after helm.Stored) []string {
+	was, _ := p.target(before) // A revision that Helm made has no spec of its own.
+	is, _ := p.target(after)
+	if len(was.Spec.ValuesFrom)+len(is.Spec.ValuesFrom) == 0 && (after.Note.Format > 0 || len(p.record.Accepted.ValuesFrom) == 0) {
+		return slices.Concat(values.Changed(before.Values, after.Values),
+			record.Changed(record.Spec{Options: was.Spec.Rendered().Options}, record.Spec{Options: is.Spec.Rendered().Options}))
+	}
+	keys := record.Changed(was.Spec.Rendered(), is.Spec.Rendered())
+	if len(keys) == 0 && after.Note.Format > 0 && len(values.Changed(before.Values, after.Values)) > 0 {
+		return []string{"valuesFrom"}
+	}
+	return keys
 }
 
 func (p past) version(r helm.Stored) string {
@@ -156,16 +171,19 @@ func orCleared[T any](earlier, now []T) []T {
 	return earlier
 }
 
-// definitionWith returns the definition that lists an earlier chart, or nil if the present one does.
-func (p past) definitionWith(row v1alpha1.ChartVersion) *v1alpha1.AddonDefinitionSpec {
-	spec := p.def.Declared.DeepCopy()
-	if listed, found := p.def.Version(row.Version); found && charts.Key(*listed.Declared) == charts.Key(row) {
+// definitionOf returns the definition with an earlier revision's chart and values, or nil if the present one has them.
+func (p past) definitionOf(earlier *helm.Declared) *v1alpha1.AddonDefinitionSpec {
+	spec, row := p.def.Declared.DeepCopy(), earlier.Row
+	spec.Values = earlier.Values
+	if listed, found := p.def.Version(row.Version); !found || charts.Key(*listed.Declared) != charts.Key(row) {
+		spec.Versions = slices.DeleteFunc(spec.Versions, func(other v1alpha1.ChartVersion) bool {
+			return other.Version == row.Version || len(p.def.Declared.Versions) == 1
+		})
+		spec.Versions = append(spec.Versions, row)
+	}
+	if engine.SameDefinition(*spec, *p.def.Declared) {
 		return nil
 	}
-	spec.Versions = slices.DeleteFunc(spec.Versions, func(other v1alpha1.ChartVersion) bool {
-		return other.Version == row.Version || len(p.def.Declared.Versions) == 1
-	})
-	spec.Versions = append(spec.Versions, row)
 	return spec
 }
 
@@ -182,7 +200,8 @@ func (p past) choose(revision int) (helm.Stored, error) {
 	runs := func(r helm.Stored) bool {
 		was, _ := p.target(r) // What cannot be gone back to is refused once it is chosen.
 		is := p.record.Applied.Target
-		return was.Version == is.Version && was.Frozen.Chart == is.Frozen.Chart && len(record.Changed(was.Spec.Rendered(), is.Spec.Rendered())) == 0
+		return was.Version == is.Version && was.Frozen.Inputs == is.Frozen.Inputs &&
+			len(record.Changed(was.Spec.Rendered(), is.Spec.Rendered())) == 0
 	}
 	var numbers []string
 	for i, r := range slices.Backward(p.revisions) {

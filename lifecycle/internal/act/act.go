@@ -114,6 +114,8 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		return awaitServed(ctx, c, op.CRDs)
 	case plan.StoreChart:
 		return charts.Save(ctx, c, op.Archive, op.Keys...)
+	case plan.ReleaseClaims:
+		return kube.ReleaseClaims(ctx, c, op.Owners...)
 	case plan.Leave:
 		return nil
 	case plan.Uninstall:

@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,7 +33,15 @@ func applyAll(ctx context.Context, c *kube.Cluster, writes []plan.Write) error {
 				return err
 			}
 		}
-		return apply(ctx, c, w, nil)
+		if err := apply(ctx, c, w, nil); err != nil || len(w.DroppedKeys) == 0 {
+			return err
+		}
+		dropped := map[string]*string{}
+		for _, key := range w.DroppedKeys {
+			dropped[key] = nil
+		}
+		patch, _ := json.Marshal(map[string]map[string]*string{"data": dropped}) // Text and nulls are JSON.
+		return c.Patch(ctx, kube.Identify(w.Want).Empty(), client.RawPatch(types.MergePatchType, patch))
 	})
 }
 
@@ -86,18 +95,21 @@ func Relax(ctx context.Context, c *kube.Cluster, seen *observe.Observed, cause e
 	}
 	for _, id := range seen.Record.Objects {
 		ours := seen.Ours(id.ObjectRef)
-		if ours == nil || !kube.Routes(ours) {
-			continue
-		}
-		for i, webhook := range kube.Maps(ours.Object, "webhooks") {
-			// Only the message says which webhook it was.
-			if !strings.Contains(cause.Error(), fmt.Sprintf("failed calling webhook %q", webhook["name"])) {
-				continue
-			}
+		if i := failedWebhook(ours, cause); i >= 0 {
 			patch := fmt.Appendf(nil, `[{"op": "test", "path": "/webhooks/%[1]d/name", "value": %[2]q},
-				{"op": "add", "path": "/webhooks/%[1]d/failurePolicy", "value": "Ignore"}]`, i, webhook["name"])
+				{"op": "add", "path": "/webhooks/%[1]d/failurePolicy", "value": "Ignore"}]`, i, kube.Maps(ours.Object, "webhooks")[i]["name"])
 			return ours, c.Patch(ctx, ours.DeepCopy(), client.RawPatch(types.JSONPatchType, patch))
 		}
 	}
 	return nil, nil
+}
+
+// failedWebhook returns the position in a configuration of the webhook that an error is about, or -1. Only the message names it.
+func failedWebhook(configuration *kube.Object, cause error) int {
+	if configuration == nil || !kube.Routes(configuration) {
+		return -1
+	}
+	return slices.IndexFunc(kube.Maps(configuration.Object, "webhooks"), func(webhook map[string]any) bool {
+		return strings.Contains(cause.Error(), fmt.Sprintf("failed calling webhook %q", webhook["name"]))
+	})
 }

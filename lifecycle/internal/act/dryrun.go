@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
@@ -97,7 +98,9 @@ func (t trial) try(ctx context.Context, c *kube.Cluster, want *desire.Desired, s
 		err = c.Update(ctx, sent, client.DryRunAll, drift.Owner(sent))
 	}
 	// Any other failure is no verdict on the change: it may come from a dead webhook that the plan removes.
-	if kube.Refused(err) || lacksNamespace(err) {
+	othersWebhook := !want.Def.BuiltIn() && kube.WebhookFailed(err) && !slices.ContainsFunc(slices.Collect(maps.Values(seen.Live)),
+		func(live *kube.Object) bool { return failedWebhook(live, err) >= 0 })
+	if kube.Refused(err) || lacksNamespace(err) || othersWebhook {
 		return []addon.Finding{want.Secrets().Finding(t.refusal(kube.WithoutData(t.object, err)))}
 	}
 	return nil

@@ -52,7 +52,7 @@ func (r *Renderer) adoptedRender(head helm.Head, target record.Target) (*Set, er
 		}
 	}
 	row := v1alpha1.ChartVersion{Version: target.Version, Chart: r.Def.Name, Digest: target.Frozen.Chart}
-	if listed, found := r.Def.Version(target.Version); found && target.Frozen.Inputs != adopted {
+	if listed, found := r.Def.Version(target.Version); found {
 		row = *listed.Declared
 	}
 	source := revision.Chart

@@ -42,6 +42,8 @@ type CRD struct {
 
 	// Right identifies the state of a CRD that needs nothing. Live may then hold only its metadata.
 	Right string
+	// Holder is another add-on that brings the same CRD, and looks after it.
+	Holder string
 	// Moved says how Write changes the version that objects are stored in.
 	Moved string
 	// Refusal says what Write would cost users.

@@ -35,6 +35,8 @@ type recipe struct {
 	from   sources
 	// own are the definition's values under the Addon's, and values are all layers.
 	own, values map[string]any
+	// again says that the same inputs have been deployed before, so that nobody has asked for this render.
+	again bool
 }
 
 func (r *Renderer) recipe(ctx context.Context, target record.Target, row v1alpha1.ChartVersion, request Request) (recipe, error) {
@@ -94,6 +96,7 @@ func (r *Renderer) renderWanted(ctx context.Context, target record.Target, in In
 		if earlier == nil || earlier.Frozen.Inputs != inputs {
 			continue
 		}
+		c.again = true
 		set, err := r.reuse(ctx, *earlier, c, in)
 		if set != nil || err != nil {
 			target.Digest, target.Frozen = earlier.Digest, earlier.Frozen
@@ -173,6 +176,7 @@ func (r *Renderer) renderDeployed(ctx context.Context, target record.Target) (*S
 	if err != nil {
 		return nil, err
 	}
+	c.again = true
 	return r.renderFresh(ctx, c, Request{})
 }
 
@@ -188,10 +192,20 @@ func (r *Renderer) renderFresh(ctx context.Context, c recipe, request Request) (
 		if err != nil {
 			return nil, err
 		}
-		output, err := r.renderArchive(ctx, archive, c, revision, upgrade)
+		render := func() (*chart.Output, error) { return r.renderArchive(ctx, archive, c, revision, upgrade) }
+		output, err := render()
+		if err == nil && c.again {
+			err = r.keepRandomKeys(ctx, c.target.Spec.Namespace, output, render)
+		}
 		if err != nil {
 			return nil, c.from.hide(err)
 		}
+		// Even the keys of what valuesFrom reads may be secret.
+		output.UnknownKeys = slices.DeleteFunc(output.UnknownKeys, func(key string) bool {
+			path, _ := values.ParsePath(key) // What is no path is none of the user's own.
+			_, own := values.Get(c.own, path)
+			return !own || len(path) == 0
+		})
 		frozen := chart.Frozen{Chart: archive.Digest, Inputs: c.inputs(), Kubernetes: c.target.Kubernetes, APIs: output.Asked}
 		set, err := r.newSet(helm.Outline(archive, r.release(c.target), c.target.Kubernetes, c.values), c.row, frozen, output)
 		if err != nil {
@@ -251,7 +265,9 @@ func (r *Renderer) newSet(source helm.Chart, row v1alpha1.ChartVersion, frozen c
 	if err := cmp.Or(placer.released(output.Objects), placer.hooks(output.Hooks)); err != nil {
 		return nil, err
 	}
-	declared := &helm.Declared{Row: row, Frozen: frozen, CRDDigest: kube.Digest(output.CRDs), UnknownKeys: output.UnknownKeys}
+	declared := &helm.Declared{
+		Row: row, Values: r.Def.Declared.Values, Frozen: frozen, CRDDigest: kube.Digest(output.CRDs), UnknownKeys: output.UnknownKeys,
+	}
 	for _, crd := range output.CRDs {
 		declared.CRDs = append(declared.CRDs, crd.GetName())
 		if conversionClient(crd) != nil {

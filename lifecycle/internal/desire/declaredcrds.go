@@ -81,10 +81,9 @@ func (r *Renderer) declaredCRDs(ctx context.Context, want *Desired, stored recor
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	// The add-on that came first looks after a CRD that two of them bring.
-	crds = slices.DeleteFunc(crds, func(crd CRD) bool {
-		return crd.Live != nil && cmp.Or(crd.Live.GetLabels()[addon.AddonLabel], r.Def.Name) != r.Def.Name
-	})
+	if want.Set == nil {
+		crds = slices.DeleteFunc(crds, func(crd CRD) bool { return r.labelledForOther(crd.Live) != "" })
+	}
 	if want.Set == nil || !slices.ContainsFunc(crds, func(crd CRD) bool { return crd.Right == "" }) {
 		r.crds, r.crdsOf = nil, ""
 		return crds, nil
@@ -97,7 +96,7 @@ func (r *Renderer) declaredCRDs(ctx context.Context, want *Desired, stored recor
 		switch at := slices.IndexFunc(rendered, func(o *kube.Object) bool { return o.GetName() == crd.Name }); {
 		case crd.Right != "":
 		case at >= 0:
-			if crds[i], err = r.compareCRD(ctx, want, rendered[at], crd.Live); err != nil {
+			if crds[i], err = r.compareCRD(ctx, want, rendered[at], crd); err != nil {
 				return nil, err
 			}
 		case crd.Live == nil:
@@ -112,27 +111,63 @@ func (r *Renderer) declaredCRDs(ctx context.Context, want *Desired, stored recor
 }
 
 // rightState changes whenever a CRD, or what is wanted of it, does.
-func rightState(set *Set, live *kube.Object) string {
-	return kube.Digest(set.Declared.CRDDigest, set.Declared.Row.Version,
-		live.GetUID(), live.GetGeneration(), live.GetLabels(), live.GetAnnotations())
+func (c CRD) rightState(set *Set) string {
+	return kube.Digest(set.Declared.CRDDigest, set.Declared.Row.Version, c.Holder,
+		c.Live.GetUID(), c.Live.GetGeneration(), c.Live.GetLabels(), c.Live.GetAnnotations())
+}
+
+func (r *Renderer) labelledForOther(live *kube.Object) string {
+	if live == nil || live.GetLabels()[addon.AddonLabel] == r.Def.Name {
+		return ""
+	}
+	return live.GetLabels()[addon.AddonLabel]
 }
 
 func (r *Renderer) readCRD(ctx context.Context, set *Set, name, lastRight string) (crd CRD, err error) {
 	crd.Name = name
-	id := kube.Named(kube.CRD, "", name)
-	if set != nil && lastRight != "" && !slices.Contains(set.Declared.Converted, name) {
-		crd.Live, err = r.Cache.GetMetadata(ctx, r.Cluster, id)
-		if err != nil || crd.Live == nil {
+	id, read := kube.Named(kube.CRD, "", name), kube.Get
+	whole := set == nil || lastRight == "" || slices.Contains(set.Declared.Converted, name)
+	if !whole {
+		read = kube.GetMetadata
+	}
+	if crd.Live, err = read(ctx, r.Cluster, id); crd.Live == nil || set == nil {
+		return crd, err
+	}
+	// The add-on that came first looks after a CRD that two of them bring, for as long as it is enabled.
+	if other := r.labelledForOther(crd.Live); other != "" {
+		stored, err := record.Load(ctx, r.Cluster, other)
+		if err != nil {
 			return crd, err
 		}
+		if stored.Applied != nil {
+			crd.Holder = other
+		}
 	}
-	if crd.Live == nil || rightState(set, crd.Live) != lastRight {
+	if crd.rightState(set) == lastRight {
+		crd.Right = lastRight
+	} else if !whole {
 		crd.Live, err = kube.Get(ctx, r.Cluster, id)
 	}
-	if set != nil && crd.Live != nil && rightState(set, crd.Live) == lastRight {
-		crd.Right = lastRight
-	}
 	return crd, err
+}
+
+// widened gives another add-on's CRD the chart's spec if that only adds to it, so that the two never undo each other.
+func (c CRD) widened(set *Set, want, have *apiextensionsv1.CustomResourceDefinition) CRD {
+	adds := len(upgrade.Drops(have, want))+len(unlisted(have, want)) > 0
+	switch {
+	case !adds:
+		c.Right = c.rightState(set)
+	case len(upgrade.Drops(want, have))+len(unlisted(want, have)) == 0 && upgrade.StorageVersion(want) == upgrade.StorageVersion(have):
+		have.Spec.Versions = want.Spec.Versions
+		c.Write = kube.From(have, kube.CRD)
+	default:
+		c.Refusal = &addon.Finding{
+			Code: addon.NameTaken, Severity: addon.Error, Object: kube.Ref(c.Live),
+			Message: "the add-on " + c.Holder + " brings this CRD too, and neither of the two holds all of the other",
+			Remedy:  "update both add-ons to charts with the same CRD, or leave it out of one of them",
+		}
+	}
+	return c
 }
 
 func conversionClient(crd *kube.Object) map[string]any {
@@ -141,11 +176,11 @@ func conversionClient(crd *kube.Object) map[string]any {
 	return client
 }
 
-func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered, live *kube.Object) (CRD, error) {
-	set := desired.Set
+func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered *kube.Object, out CRD) (CRD, error) {
+	set, live := desired.Set, out.Live
 	// Without a change of the chart's CRDs, a field beyond them is one that someone has added.
 	changes := desired.Before != nil && desired.Before.Declared.CRDDigest != set.Declared.CRDDigest
-	out, number := CRD{Name: rendered.GetName(), Live: live}, set.Declared.Row.Version
+	number := set.Declared.Row.Version
 	rendered = rendered.DeepCopy()
 	if client := conversionClient(rendered); client != nil && placeholder(client["caBundle"]) {
 		delete(client, "caBundle")
@@ -159,6 +194,12 @@ func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered, l
 		return out.becoming(r.Def, forHelm(want, set), nil), nil
 	}
 	have := kube.As[apiextensionsv1.CustomResourceDefinition](kube.Opened(live))
+	if out.Holder != "" {
+		return out.widened(set, want, have), nil
+	}
+	if r.labelledForOther(live) != "" {
+		delete(have.Annotations, addon.VersionAnnotation) // Another chart's version says nothing of this one's.
+	}
 	written, dropped := have.Annotations[addon.VersionAnnotation], upgrade.Drops(want, have)
 	switch {
 	case upgrade.Below(number, written):
@@ -192,7 +233,7 @@ func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered, l
 		out.Write = cmp.Or(out.Write, kube.Opened(live)) // A purge was given up halfway.
 	}
 	if out.Write == nil && len(out.Stale) == 0 {
-		out.Right = rightState(set, live)
+		out.Right = out.rightState(set)
 	}
 	return out, nil
 }

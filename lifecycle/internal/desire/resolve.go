@@ -368,6 +368,9 @@ func (r *resolver) run(spec record.Spec) error {
 	switch refused, postponed := r.Refused, r.Record.Postponed; {
 	case err != nil:
 		return r.cannot(r.whyNotRendered(err))
+	case r.rollbackChangesNothing():
+		return &report.InputError{Message: r.Def.Name + ": what valuesFrom reads has changed since that revision, " +
+			"and a rollback never writes those objects; put their earlier content back instead"}
 	case refused != nil && refused.SameChange(r.out.Target) && r.Record.Applied != nil:
 		return r.stay(&refused.Cause)
 	case postponed == nil || !postponed.SameChange(r.out.Target) || r.Record.Proven == nil:
@@ -379,6 +382,18 @@ func (r *resolver) run(spec record.Spec) error {
 	}
 	r.out.Accepted, r.out.Notes = spec, append(r.out.Notes, notes...)
 	return nil
+}
+
+// rollbackChangesNothing reports whether a revision differs from what runs, or from what failed, only in what valuesFrom has read.
+func (r *resolver) rollbackChangesNothing() bool {
+	earlier, target := r.Request.Revision, r.out.Target
+	if earlier == nil || len(target.Spec.ValuesFrom) == 0 || earlier.Digest == target.Digest || earlier.Frozen.Inputs == adopted {
+		return false
+	}
+	if !r.Def.BuiltIn() && earlier.Frozen.Inputs == target.Frozen.Inputs {
+		return false
+	}
+	return r.Record.Installed().SameChange(target) || r.Record.Rejected != nil && r.Record.Rejected.SameChange(target)
 }
 
 func (r *resolver) whyNotRendered(err error) *addon.Finding {

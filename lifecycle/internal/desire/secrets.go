@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,8 +41,12 @@ type mask struct {
 func newMask(texts []string) mask {
 	whole := map[string]bool{}
 	for _, text := range texts {
-		quoted := strconv.Quote(text)
-		for _, form := range []string{text, strings.TrimSpace(text), quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(text))} {
+		inGo := strconv.Quote(text)
+		inJSON, _ := json.Marshal(text) // Any text is JSON.
+		for _, form := range []string{
+			text, strings.TrimSpace(text), inGo[1 : len(inGo)-1], string(inJSON[1 : len(inJSON)-1]), strings.ReplaceAll(text, "'", "''"),
+			url.QueryEscape(text), url.PathEscape(text), base64.StdEncoding.EncodeToString([]byte(text)),
+		} {
 			whole[form] = form != ""
 		}
 		for line := range strings.Lines(text) {
@@ -56,6 +62,22 @@ func newMask(texts []string) mask {
 		}
 	}
 	return mask{whole, strings.NewReplacer(pairs...)}
+}
+
+var base64Run = regexp.MustCompile(`[A-Za-z0-9+/]{8,}={0,2}`)
+
+// hide also hides base64 that holds a secret among other text, as a user name with its password does.
+func (m mask) hide(text string) string {
+	if len(m.whole) == 0 {
+		return text
+	}
+	return m.replacer.Replace(base64Run.ReplaceAllStringFunc(text, func(run string) string {
+		decoded, _ := base64.StdEncoding.DecodeString(run) // What is no base64 decodes to less, or to nothing.
+		if m.replacer.Replace(string(decoded)) != string(decoded) {
+			return hidden
+		}
+		return run
+	}))
 }
 
 func (s *Set) secretMask() mask {
@@ -133,7 +155,7 @@ func mapScalars(value any, edit func(string) string) any {
 func (s Secrets) Text(text string) string {
 	for _, set := range s {
 		if set != nil && text != "" {
-			text = set.secretMask().replacer.Replace(text)
+			text = set.secretMask().hide(text)
 		}
 	}
 	return text

@@ -42,6 +42,7 @@ func TestNoFormOfASecretIsShown(t *testing.T) {
 	assert.Equal(t, map[string]any{"password": hidden, "short": hidden, "replicas": 3.0, "debug": true, "image": "nginx"}, secrets.Values(own))
 	for _, secret := range []string{
 		"hunter2", "aHVudGVyMg==", `a "quoted" token`, `a \"quoted\" token`, "123456", "second line of it", "generated-key",
+		"a+%22quoted%22+token", "dXNlcjpodW50ZXIy",
 	} {
 		assert.Equal(t, "it says (hidden).", secrets.Text("it says "+secret+"."))
 	}

@@ -206,10 +206,15 @@ func Moves(before, after *Set, component string) bool {
 	return placement(before) != placement(after)
 }
 
-// HoldsData reports whether deleting an object could lose users' data or objects, or the chart asks to keep it.
-func HoldsData(o *kube.Object) bool {
+// IsStorage reports whether deleting an object could lose users' data or objects.
+func IsStorage(o *kube.Object) bool {
 	kinds := []string{kube.Namespace.Kind, kube.CRD.Kind, kube.Claim.Kind, "PersistentVolume", "VolumeSnapshot", "VolumeSnapshotContent"}
-	return slices.Contains(kinds, o.GetKind()) || strings.EqualFold(strings.TrimSpace(o.GetAnnotations()[keepAnnotation]), "keep")
+	return slices.Contains(kinds, o.GetKind())
+}
+
+// HoldsData is IsStorage, and also holds for an object that the chart asks to keep.
+func HoldsData(o *kube.Object) bool {
+	return IsStorage(o) || strings.EqualFold(strings.TrimSpace(o.GetAnnotations()[keepAnnotation]), "keep")
 }
 
 const keepAnnotation = "helm.sh/resource-policy"

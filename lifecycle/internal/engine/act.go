@@ -25,7 +25,7 @@ import (
 // transientCodes are the findings whose cause a plan removes, and that the user must still hear of.
 var transientCodes = []addon.Code{
 	addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec, addon.ChangeRolledBack, addon.RecordRebuilt,
-	addon.ObjectKept,
+	addon.ObjectKept, addon.RollbackUnsafe,
 }
 
 // act plans again under the Lease, since another writer may have had its turn, and carries that plan out.
@@ -65,7 +65,7 @@ func (r *Reconciler) followDefinition(ctx context.Context, request desire.Reques
 		return nil
 	}
 	var live v1alpha1.AddonDefinition
-	if err := r.engine.Cluster.Get(ctx, client.ObjectKey{Name: r.name}, &live); err != nil || sameDefinition(live.Spec, *r.def.Declared) {
+	if err := r.engine.Cluster.Get(ctx, client.ObjectKey{Name: r.name}, &live); err != nil || SameDefinition(live.Spec, *r.def.Declared) {
 		return ignoreForbidden(client.IgnoreNotFound(err))
 	}
 	if r.policy.Caller == Manager {
@@ -76,8 +76,8 @@ func (r *Reconciler) followDefinition(ctx context.Context, request desire.Reques
 	return nil
 }
 
-// sameDefinition compares the content, since the same values may be spelt in different JSON.
-func sameDefinition(a, b v1alpha1.AddonDefinitionSpec) bool {
+// SameDefinition compares the content, since the same values may be spelt in different JSON.
+func SameDefinition(a, b v1alpha1.AddonDefinitionSpec) bool {
 	content := func(spec v1alpha1.AddonDefinitionSpec) string {
 		return kube.Digest(kube.From(&v1alpha1.AddonDefinition{Spec: spec}, kube.AddonDefinition))
 	}

@@ -173,8 +173,15 @@ func finishAll(ctx context.Context, result *report.Result, tasks []*task, deadli
 			defer close(t.done)
 			for _, earlier := range t.after {
 				<-earlier.done
+				if !earlier.succeeded && t.removes() {
+					t.failure = &report.FindingError{Finding: addon.Finding{
+						Code: addon.StillNeeded, Severity: addon.Error, Object: desire.AddonRef(t.Def),
+						Message: earlier.Def.Name + " needs it, and has not been removed", Remedy: "cure that, and run the same command again",
+					}}
+				}
 			}
 			endings[i] = t.finish(ctx, deadline, &failed)
+			t.succeeded = endings[i].succeeded()
 			// Declared add-ons are independent, unless one needs the other.
 			if together && t.Def.BuiltIn() && endings[i].end != timedOut && !endings[i].succeeded() {
 				failed.Store(true)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,9 +33,12 @@ func (t *task) newCRDs() []*kube.Object {
 func (t *task) needsAPIOf(other *task) bool {
 	return slices.ContainsFunc(t.Def.Needs, func(n addon.Need) bool {
 		group, version, _ := strings.Cut(n.API, "/")
-		inGroup := func(crd *kube.Object) bool { return strings.HasSuffix(crd.GetName(), "."+group) }
+		inGroup := func(crd string) bool { return strings.HasSuffix(crd, "."+group) }
 		service := kube.Named(kube.APIService, "", version+"."+group).ObjectRef
-		return n.API != "" && (slices.ContainsFunc(other.newCRDs(), inGroup) || other.first.want.Wants(service))
+		recorded := other.first.seen.Record
+		return n.API != "" && (other.first.want.Wants(service) || recorded.Names(service) ||
+			slices.ContainsFunc(slices.Collect(maps.Keys(recorded.CRDs)), inGroup) ||
+			slices.ContainsFunc(other.newCRDs(), func(crd *kube.Object) bool { return inGroup(crd.GetName()) }))
 	})
 }
 
@@ -49,7 +53,7 @@ func order(tasks []*task) {
 	for _, t := range tasks {
 		for _, other := range tasks {
 			installs := !t.Def.BuiltIn() && !t.removes() && !other.removes() && (t.needsAddon(other) || t.needsAPIOf(other))
-			removes := !other.Def.BuiltIn() && t.removes() && other.removes() && other.needsAddon(t)
+			removes := !other.Def.BuiltIn() && t.removes() && other.removes() && (other.needsAddon(t) || other.needsAPIOf(t))
 			if (installs || removes) && !other.follows(t) {
 				t.after = append(t.after, other)
 			}

@@ -37,6 +37,7 @@ type task struct {
 	after []*task
 	// prepared and done are closed at those moments.
 	prepared, done chan struct{}
+	succeeded      bool
 }
 
 // prepareAll plans and checks every job, and those of the add-ons that they need, before any of them writes.

@@ -7,10 +7,13 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/internal/ordered"
 )
 
 // Delete removes exactly the object that was read, and not a newer one of the same name.
@@ -98,14 +101,24 @@ func keepClaims(ctx context.Context, c client.Client, live *Object) error {
 		}
 	}
 	// Its controller would do this too, but perhaps not before the StatefulSet is gone.
-	var claims corev1.PersistentVolumeClaimList
-	if err := c.List(ctx, &claims, client.InNamespace(live.GetNamespace())); err != nil {
-		return err
+	return ReleaseClaims(ctx, c, live)
+}
+
+// ReleaseClaims takes the references to some owners off the claims in their namespaces.
+func ReleaseClaims(ctx context.Context, c client.Client, owners ...*Object) error {
+	isOwner := func(ref metav1.OwnerReference) bool {
+		return slices.ContainsFunc(owners, func(owner *Object) bool { return owner.GetUID() == ref.UID })
 	}
-	for _, claim := range claims.Items {
-		owners := len(claim.OwnerReferences)
-		claim.OwnerReferences = slices.DeleteFunc(claim.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == live.GetUID() })
-		if len(claim.OwnerReferences) < owners {
+	for _, neighbours := range ordered.Groups(owners, (*Object).GetNamespace) {
+		var claims corev1.PersistentVolumeClaimList
+		if err := c.List(ctx, &claims, client.InNamespace(neighbours[0].GetNamespace())); err != nil && !apierrors.IsForbidden(err) {
+			return err
+		}
+		for _, claim := range claims.Items {
+			if !slices.ContainsFunc(claim.OwnerReferences, isOwner) {
+				continue
+			}
+			claim.OwnerReferences = slices.DeleteFunc(claim.OwnerReferences, isOwner)
 			if err := c.Update(ctx, &claim); err != nil {
 				return err
 			}

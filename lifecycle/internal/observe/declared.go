@@ -3,16 +3,19 @@ package observe
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
@@ -55,7 +58,10 @@ func (r *reading) readDeclared(ctx context.Context) error {
 		return err
 	}
 	if r.want.Set == nil {
-		return r.all(ctx, r.readInstances, r.readDependents, r.readHooks)
+		if err := r.all(ctx, r.readInstances, r.readDependents, r.readHooks); err != nil {
+			return err
+		}
+		return r.readCRDUsers(ctx)
 	}
 	return r.all(ctx, r.readInstances, r.readSameNames, r.readDrift, r.readFailing, r.readHooks, r.readStuckPods)
 }
@@ -92,7 +98,7 @@ func (r *reading) readSameNames(ctx context.Context) error {
 		}
 	}
 	for _, crd := range r.want.CRDs {
-		if crd.Live != nil && crd.Live.GetLabels()[addon.AddonLabel] != r.Def.Name {
+		if crd.Live != nil && crd.Holder == "" && crd.Live.GetLabels()[addon.AddonLabel] != r.Def.Name {
 			sameNames = append(sameNames, crd.Live)
 		}
 	}
@@ -119,6 +125,9 @@ func (r *reading) readHooks(ctx context.Context) error {
 	}
 	progress := *cmp.Or(r.Record.Progress, &record.Progress{})
 	var reads []read
+	if slices.ContainsFunc(set.Hooks, func(hook chart.Hook) bool { return desire.Runs(hook.Object) }) {
+		reads = append(reads, r.readDeadWebhooks)
+	}
 	for _, hook := range set.Hooks {
 		reads = append(reads, func(ctx context.Context) error {
 			live, err := kube.Get(ctx, r.Cluster, kube.Identify(desire.HookObject(hook, progress)))
@@ -136,6 +145,43 @@ func (r *reading) readHooks(ctx context.Context) error {
 		})
 	}
 	return r.all(ctx, reads...)
+}
+
+func (r *reading) readDeadWebhooks(ctx context.Context) error {
+	for _, id := range r.Record.Objects {
+		live := r.Ours(id.ObjectRef)
+		if live == nil || !kube.Routes(live) {
+			continue
+		}
+		relaxed := live.DeepCopy()
+		for _, webhook := range kube.Maps(relaxed.Object, "webhooks") {
+			service := kube.ServiceAt(webhook, "clientConfig")
+			if webhook["failurePolicy"] != "Fail" || len(service) == 0 || !judgesPods(webhook) {
+				continue
+			}
+			served, err := kube.HasEndpoint(ctx, r.Cluster, service[0])
+			if err != nil {
+				return err
+			}
+			if !served {
+				webhook["failurePolicy"] = "Ignore"
+			}
+		}
+		if !reflect.DeepEqual(relaxed, live) {
+			r.Relaxed = append(r.Relaxed, relaxed)
+		}
+	}
+	return nil
+}
+
+func judgesPods(webhook map[string]any) bool {
+	return slices.ContainsFunc(kube.Maps(webhook, "rules"), func(rule map[string]any) bool {
+		has := func(field string, wanted ...string) bool {
+			listed, _, _ := unstructured.NestedStringSlice(rule, field)
+			return slices.ContainsFunc(listed, func(item string) bool { return item == "*" || slices.Contains(wanted, item) })
+		}
+		return has("apiGroups", "") && has("resources", "pods", "*/*") && has("operations", "CREATE")
+	})
 }
 
 func (r *reading) readStuckPods(ctx context.Context) error {
@@ -167,6 +213,23 @@ func (r *reading) readStuckPods(ctx context.Context) error {
 	return nil
 }
 
+func (r *reading) rulesFor(live *kube.Object) drift.Rules {
+	rules := drift.Rules{Ignore: r.want.Accepted.Ignore, KeepData: slices.Contains(r.Record.KeptSecrets, live.GetUID())}
+	if r.want.Target.Frozen.TakenFrom > 0 && r.Release.Current {
+		rules.FoundTemplate = r.Record.FoundTemplates[live.GetUID()]
+	}
+	before := cmp.Or(r.want.Before, r.want.Installed)
+	goesBack := r.Record.Proven.Same(r.want.Target) || r.want.Request.Revision != nil ||
+		r.Record.Progress != nil && r.Record.Progress.Operation == record.Rollback
+	// A claim that has grown cannot shrink again.
+	if r.Release.Current || before == nil || goesBack && kube.Is(live, kube.Claim) {
+		return rules
+	}
+	rules.Before = before.Find(kube.Ref(live))
+	rules.Chosen = slices.DeleteFunc(slices.Clone(r.want.Set.Sensitive), func(text string) bool { return slices.Contains(before.Sensitive, text) })
+	return rules
+}
+
 // yield finds the fields in which each live object is left as it is.
 func (r *reading) yield(ctx context.Context) error {
 	r.Yielded = desire.Objects{}
@@ -177,10 +240,7 @@ func (r *reading) yield(ctx context.Context) error {
 		if live == nil {
 			continue
 		}
-		rules := drift.Rules{Ignore: r.want.Accepted.Ignore, KeepData: slices.Contains(r.Record.KeptSecrets, live.GetUID())}
-		if !r.Release.Current {
-			rules.Before = cmp.Or(r.want.Before, r.want.Installed).Find(ref)
-		}
+		rules := r.rulesFor(live)
 		if !r.Def.BuiltIn() && drift.ReplicasDiffer(want, live) {
 			if autoscalers[ref.Namespace] == nil {
 				autoscalers[ref.Namespace] = &autoscalingv2.HorizontalPodAutoscalerList{}

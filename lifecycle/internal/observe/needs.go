@@ -2,6 +2,8 @@ package observe
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
@@ -10,6 +12,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/upgrade"
 )
@@ -83,4 +86,37 @@ func (r *reading) providedByOthers(ctx context.Context, provider *addon.Definiti
 		}
 	}
 	return false, nil
+}
+
+// readCRDUsers keeps a purge from deleting a CRD that another add-on brings too, or objects of another release.
+func (r *reading) readCRDUsers(ctx context.Context) error {
+	if !r.want.Request.Purge {
+		return nil
+	}
+	block := func(crd, message string) {
+		r.Others.Blockers = append(r.Others.Blockers, addon.Finding{Object: kube.Named(kube.CRD, "", crd).ObjectRef, Message: message})
+	}
+	for _, other := range r.Catalog {
+		if other.BuiltIn() || other.Name == r.Def.Name {
+			continue
+		}
+		stored, err := record.Load(ctx, r.Cluster, other.Name)
+		if err != nil {
+			return err
+		}
+		for _, crd := range r.want.CRDs {
+			if slices.Contains(stored.SharedCRDs, crd.Name) {
+				block(crd.Name, "the add-on "+other.Name+" brings this CRD too")
+			}
+		}
+	}
+	for _, crd := range r.want.CRDs {
+		for _, o := range r.Instances[crd.Name] {
+			if owner, released := helm.Owner(o); released && owner.Name != r.Def.Release() && !r.want.Request.Force {
+				block(crd.Name, fmt.Sprintf("the %s belongs to the Helm release %s/%s; --force overrides this", kube.Ref(o), owner.Namespace, owner.Name))
+				break
+			}
+		}
+	}
+	return nil
 }

@@ -92,6 +92,8 @@ type Observed struct {
 	// Hooks are the live objects with the names of the hooks, and HookLogs the end of the log of each that has failed.
 	Hooks    desire.Objects
 	HookLogs map[addon.ObjectRef]string
+	// Relaxed are our webhook configurations as they must be for a hook's pod to be created, while their own pods are down.
+	Relaxed []*kube.Object
 	// StuckPods keep a StatefulSet from rolling on: they come from a template that has since been replaced, and never got ready.
 	StuckPods []*kube.Object
 	// UnmetNeeds forbid a change.

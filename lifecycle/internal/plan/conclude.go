@@ -5,8 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
@@ -101,6 +104,12 @@ func (p *planner) markProven() {
 	if postponed := p.next.Postponed; postponed != nil && postponed.SameChange(&target) {
 		p.next.Postponed = nil
 	}
+	p.next.Adopted = slices.DeleteFunc(p.next.Adopted, func(uid types.UID) bool {
+		return !slices.ContainsFunc(p.next.Objects, func(id kube.ID) bool {
+			live := p.Live[id.ObjectRef]
+			return live != nil && live.GetUID() == uid && kube.Is(live, kube.Secret)
+		})
+	})
 	p.next.Proven, p.next.Applied.AlreadyFailing = &target, nil
 }
 

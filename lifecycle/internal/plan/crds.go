@@ -17,7 +17,15 @@ import (
 
 // recordCRDs notices a CRD that someone deleted. The UID of one that a step creates is filled in by that step.
 func (p *planner) recordCRDs() {
+	p.next.SharedCRDs = nil
 	for _, crd := range p.want.CRDs {
+		if crd.Right != "" {
+			p.next.RightCRDs = labels.Merge(p.next.RightCRDs, map[string]string{crd.Name: crd.Right})
+		}
+		if crd.Holder != "" {
+			p.next.SharedCRDs = append(p.next.SharedCRDs, crd.Name)
+			continue
+		}
 		var uid types.UID
 		if crd.Live != nil {
 			uid = crd.Live.GetUID()
@@ -32,14 +40,14 @@ func (p *planner) recordCRDs() {
 			p.next.CRDs = map[string]types.UID{}
 		}
 		p.next.CRDs[crd.Name] = uid
-		if crd.Right != "" {
-			p.next.RightCRDs = labels.Merge(p.next.RightCRDs, map[string]string{crd.Name: crd.Right})
-		}
 	}
 }
 
 func (p *planner) foreignCRD(crd desire.CRD) bool {
-	return crd.Live != nil && (!desire.Ours(p.Def, crd.Live) || !p.Def.BuiltIn() && crd.Live.GetLabels()[addon.AddonLabel] == "")
+	if crd.Live == nil || crd.Holder != "" {
+		return false
+	}
+	return !desire.Ours(p.Def, crd.Live) || !p.Def.BuiltIn() && crd.Live.GetLabels()[addon.AddonLabel] != p.Def.Name
 }
 
 func (p *planner) writeCRDs() {
@@ -57,6 +65,8 @@ func (p *planner) writeCRDs() {
 			p.add(report.Repair, ref, "it was deleted", "", Create{crd.Write})
 		case crd.Live == nil:
 			p.add(report.Create, ref, reason, "", Create{crd.Write})
+		case crd.Holder != "":
+			p.add(report.Update, ref, "add the chart's fields to the CRD of the add-on "+crd.Holder, "", Update{Object: crd.Write})
 		case p.foreignCRD(crd):
 			adopted := crd.Write.DeepCopy()
 			if p.Def.BuiltIn() {

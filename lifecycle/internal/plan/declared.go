@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
@@ -105,12 +108,24 @@ func (p *planner) recordDeclared() {
 		p.next.Proven = p.want.Adopted
 	}
 	if p.next.Barrier.Bars(p.want.Target.Version, p.want.Target.Frozen.Chart) {
+		p.note(addon.RollbackUnsafe, addon.Warning, desire.AddonRef(p.Def),
+			fmt.Sprintf("%s may not understand the data, since %s", p.want.Target.Version, p.next.Barrier.Reason), "")
 		p.next.Barrier = nil // The user has chosen to go behind it.
 	}
 	for _, want := range p.want.Released {
 		live := p.Live[kube.Ref(want)]
-		if _, adopts := p.Others.Adopted[kube.Ref(want)]; adopts && kube.Is(want, kube.Secret) && differsInData(want, live) {
-			p.next.KeptSecrets = slices.Compact(append(p.next.KeptSecrets, live.GetUID()))
+		_, adopts := p.Others.Adopted[kube.Ref(want)]
+		if adopts {
+			p.next.Adopted = ordered.Distinct(append(p.next.Adopted, live.GetUID()))
+		}
+		if adopts && kube.Is(want, kube.Secret) && differsInData(want, live) {
+			p.next.KeptSecrets = ordered.Distinct(append(p.next.KeptSecrets, live.GetUID()))
+		}
+		if template := drift.TemplateDigest(live); template != "" && p.want.Adopted == p.want.Target {
+			if p.next.FoundTemplates == nil {
+				p.next.FoundTemplates = map[types.UID]string{}
+			}
+			p.next.FoundTemplates[live.GetUID()] = template
 		}
 	}
 	for _, crd := range p.want.CRDs {
@@ -245,6 +260,7 @@ func (p *planner) writeDeclared() {
 	p.deleteOrphans(true)
 	p.backUpSameNames()
 	var writes []Write
+	var replaced []*kube.Object
 	for _, want := range p.want.Released {
 		ref := kube.Ref(want)
 		live := p.Live[ref]
@@ -259,13 +275,28 @@ func (p *planner) writeDeclared() {
 			// Only the marks change, so that no pod restarts.
 			p.addQuiet(ref, Update{Object: marked(want, live)})
 		case changed && replaces(want, live, p.want.Before.Find(ref)) != "":
-			p.add(report.Replace, ref, "its "+replaces(want, live, p.want.Before.Find(ref))+" cannot be changed", "", Replace{live, want})
+			replaced = append(replaced, want)
 		default:
-			writes = append(writes, Write{Want: p.ToWrite(want), Live: live, Changed: changed})
+			write := Write{Want: p.ToWrite(want), Live: live, Changed: changed}
+			if !slices.Contains(p.Record.KeptSecrets, live.GetUID()) {
+				write.DroppedKeys = droppedKeys(want, p.want.Before.Find(ref))
+			}
+			writes = append(writes, write)
 		}
 	}
+	// A new pod must find the new ConfigMaps and Secrets.
+	startsPods := func(want *kube.Object) bool { return drift.TemplateDigest(want) != "" }
+	p.replaceAll(slices.DeleteFunc(slices.Clone(replaced), startsPods))
 	p.addRelease(Apply{Writes: writes})
+	p.replaceAll(slices.DeleteFunc(replaced, func(want *kube.Object) bool { return !startsPods(want) }))
 	p.deleteOrphans(false)
+}
+
+func (p *planner) replaceAll(wanted []*kube.Object) {
+	for _, want := range wanted {
+		ref := kube.Ref(want)
+		p.add(report.Replace, ref, "its "+replaces(want, p.Live[ref], p.want.Before.Find(ref))+" cannot be changed", "", Replace{p.Live[ref], want})
+	}
 }
 
 // replaces names a field that only a new object can have, if the object holds nothing that would be lost.
@@ -305,7 +336,7 @@ func (p *planner) adoptDeclared(want, live *kube.Object) {
 	reason, adopts := p.Others.Adopted[ref]
 	switch field := replaces(want, live, nil); {
 	case !adopts:
-	case desire.HoldsData(live), kube.Is(live, kube.Secret):
+	case desire.IsStorage(live), kube.Is(live, kube.Secret):
 		p.add(report.Adopt, ref, reason+"; its content stays", "", Update{Object: marked(want, live)})
 	case field != "":
 		p.add(report.Replace, ref, reason+"; its "+field+" cannot be changed", p.want.Secrets().Diff(live, want), Replace{live, want})
@@ -344,13 +375,54 @@ func (p *planner) repairDeclared() {
 			repair := Apply{Writes: []Write{{Want: found.Repaired, Live: live}}, Fields: found.Fields}
 			p.add(report.Repair, ref, whoChanged(found), p.want.Secrets().Diff(live, found.Preview), repair)
 		}
-		if live != nil && slices.Contains(p.next.KeptSecrets, live.GetUID()) {
-			p.note(addon.ObjectKept, addon.Info, ref, "it was adopted with other data than the chart's, which stays",
-				"to get the chart's data instead, delete it")
+		if live != nil {
+			p.noteKeptContent(want, live)
 		}
 	}
 	for _, pod := range p.StuckPods {
 		p.delete(pod, "it never got ready, and its StatefulSet waits for it though the template has changed again")
 	}
 	p.deleteOrphans(false)
+}
+
+func (p *planner) noteKeptContent(want, live *kube.Object) {
+	if slices.Contains(p.next.KeptSecrets, live.GetUID()) && differsInData(want, live) {
+		p.note(addon.ObjectKept, addon.Info, kube.Ref(live), "it was adopted with other data than the chart's, which stays",
+			"to get the chart's data instead, delete it")
+	}
+	found := p.Record.FoundTemplates[live.GetUID()]
+	if p.want.Target.Frozen.TakenFrom > 0 && found != "" && found == drift.TemplateDigest(live) && drift.TemplateDiffers(want, live) {
+		p.note(addon.ObjectKept, addon.Warning, kube.Ref(live),
+			"the take-over found another pod template than the release's, which stays until the next change",
+			"put what should stay into the values or a patch")
+	}
+}
+
+// repairStopped puts back what is deleted while a failed operation waits for a person. Its hook may need that.
+func (p *planner) repairStopped() {
+	progress := p.Record.Progress
+	if p.want.Set == nil || p.want.Mode != desire.Managed || stoppedBy(p.want, p.Observed) == nil || p.Namespace.Missing {
+		return
+	}
+	running := map[record.Stage]*desire.Set{record.PreHooks: p.want.Before, record.PostHooks: p.want.Set}[progress.Stage]
+	if running == nil || p.Namespace.Terminating != nil || len(p.Unread) > 0 {
+		return
+	}
+	for _, want := range running.Released {
+		if ref := kube.Ref(want); p.Live[ref] == nil && p.Record.Names(ref) && !desire.Expires(want) {
+			p.add(report.Repair, ref, "it was deleted", "", Apply{Writes: []Write{{Want: want}}})
+		}
+	}
+}
+
+// droppedKeys lists the keys of a Secret that the earlier render had. Helm 4 may have written them as stringData, which no apply drops.
+func droppedKeys(want, before *kube.Object) []string {
+	if before == nil || !kube.Is(want, kube.Secret) {
+		return nil
+	}
+	wanted := kube.As[corev1.Secret](want).Data
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(kube.As[corev1.Secret](before).Data)), func(key string) bool {
+		_, stays := wanted[key]
+		return stays
+	})
 }

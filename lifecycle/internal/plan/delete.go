@@ -27,7 +27,16 @@ func (p *planner) deleteAs(action report.Action, live *kube.Object, reason strin
 // prune deletes an object of the release, unless it holds data.
 func (p *planner) prune(live *kube.Object, reason string) {
 	if !p.becameHook(live) && !p.keeps(live) {
+		p.releaseClaims(live)
 		p.delete(live, reason)
+	}
+}
+
+// releaseClaims keeps the garbage collector from deleting claims with their owner, such as a database operator's object.
+func (p *planner) releaseClaims(owners ...*kube.Object) {
+	owners = slices.DeleteFunc(slices.Clone(owners), kube.Terminating)
+	if len(owners) > 0 && !p.Def.BuiltIn() {
+		p.addQuiet(desire.AddonRef(p.Def), ReleaseClaims{owners})
 	}
 }
 
@@ -42,10 +51,18 @@ func (p *planner) keeps(live *kube.Object) bool {
 		p.note(addon.ObjectKept, addon.Info, kube.Ref(live), "it goes, and its PersistentVolumeClaims stay",
 			"delete them yourself once their data is not needed")
 	}
-	if desire.HoldsData(live) {
+	adopted := slices.Contains(p.Record.Adopted, live.GetUID()) || slices.Contains(p.Record.KeptSecrets, live.GetUID())
+	switch {
+	case desire.HoldsData(live):
 		p.leave(kube.Ref(live), "it may hold data, or the chart asks to keep it")
+	case adopted && kube.Is(live, kube.Secret):
+		p.leave(kube.Ref(live), "it was there before the add-on")
+	case adopted && p.want.Set != nil && p.rollingBack():
+		p.leave(kube.Ref(live), "it was there before the change that failed; a backup has its earlier content")
+	default:
+		return false
 	}
-	return desire.HoldsData(live)
+	return true
 }
 
 func (p *planner) leave(ref addon.ObjectRef, reason string) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,6 +30,12 @@ func (p *planner) runHooks(set *desire.Set, stage, next record.Stage) bool {
 		p.hooks = maps.Clone(p.Hooks)
 	}
 	hooks := set.HooksAt(stage, progress.Operation)
+	if stage == record.PreHooks && slices.ContainsFunc(hooks[min(progress.HooksDone, len(hooks)):], p.mayStartPod) {
+		for _, relaxed := range p.Relaxed {
+			p.add(report.Update, kube.Ref(relaxed), "it is down and would refuse the hook's pod, so it lets pods pass until the change is written",
+				"", Update{Object: relaxed})
+		}
+	}
 	for i := progress.HooksDone; i < len(hooks); i++ {
 		want := desire.HookObject(hooks[i], *progress)
 		live := p.hooks[kube.Ref(want)]
@@ -36,6 +43,10 @@ func (p *planner) runHooks(set *desire.Set, stage, next record.Stage) bool {
 			p.startHook(want, live)
 		} else if cause := p.hookFailure(live); cause != nil {
 			p.failOperation(*cause)
+			if desire.StateOfHook(live) == desire.HookRunning {
+				p.add(report.Delete, kube.Ref(live), "it must not go on after the change has failed", "", Delete{live})
+				delete(p.hooks, kube.Ref(live))
+			}
 			p.deleteHooks(hooks[i:i+1], *progress, chart.OnFailure)
 			if p.next.Progress == nil {
 				p.deleteHooks(hooks[:i], *progress, chart.OnSuccess)
@@ -60,6 +71,11 @@ func (p *planner) runHooks(set *desire.Set, stage, next record.Stage) bool {
 	return true
 }
 
+func (p *planner) mayStartPod(hook chart.Hook) bool {
+	live := p.hooks[kube.Ref(desire.HookObject(hook, *p.next.Progress))]
+	return desire.Runs(hook.Object) && (!desire.OfThisRun(live, *p.next.Progress) || desire.StateOfHook(live) == desire.HookRunning)
+}
+
 // advance records the next stage only for an operation with hooks. Any other can simply start again.
 func (p *planner) advance(set *desire.Set, next record.Stage) {
 	progress := p.next.Progress
@@ -75,13 +91,14 @@ func (p *planner) event() string {
 
 func (p *planner) startHook(want, live *kube.Object) {
 	ref := kube.Ref(want)
-	if live != nil && desire.HoldsData(live) {
+	if live != nil && desire.IsStorage(live) {
 		return
 	}
-	if live != nil && live.GetAnnotations()["helm.sh/hook"] == "" && p.Ours(ref) == nil {
+	if live != nil && p.Ours(ref) == nil &&
+		(live.GetAnnotations()["helm.sh/hook"] == "" || cmp.Or(live.GetLabels()[addon.AddonLabel], p.Def.Name) != p.Def.Name) {
 		p.out.Refusals = append(p.out.Refusals, addon.Finding{
 			Code: addon.NameTaken, Severity: addon.Error, Object: ref,
-			Message: "a " + p.event() + " hook needs this name, and the object that has it is no hook", Remedy: "rename or remove that object",
+			Message: "a " + p.event() + " hook needs this name, and the object that has it is no hook of this add-on", Remedy: "rename or remove that object",
 		})
 	}
 	if live != nil {
@@ -125,7 +142,7 @@ func (p *planner) deleteHooks(hooks []chart.Hook, progress record.Progress, poli
 	for _, hook := range slices.Backward(hooks) {
 		ref := kube.Ref(desire.HookObject(hook, progress))
 		switch live := p.hooks[ref]; {
-		case live == nil, desire.HoldsData(live), live.GetLabels()[addon.AddonLabel] != p.Def.Name, kube.Terminating(live):
+		case live == nil, desire.IsStorage(live), live.GetLabels()[addon.AddonLabel] != p.Def.Name, kube.Terminating(live):
 		case slices.Contains(hook.DeletePolicies, policy):
 			p.add(report.Delete, ref, "its delete policy is "+string(policy), "", Delete{live})
 			delete(p.hooks, ref)
@@ -193,6 +210,7 @@ func (p *planner) deleteFinalized() {
 	for _, id := range p.Record.Objects {
 		live := p.Ours(id.ObjectRef)
 		if live != nil && len(live.GetFinalizers()) > 0 && !kube.Scheme().Recognizes(live.GroupVersionKind()) && !desire.HoldsData(live) {
+			p.releaseClaims(live)
 			p.delete(live, "the add-on is disabled")
 			waits = true
 		}

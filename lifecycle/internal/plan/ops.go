@@ -76,6 +76,8 @@ type (
 		Archive *chart.Archive
 		Keys    []string
 	}
+	// ReleaseClaims takes the references to these owners off every PersistentVolumeClaim.
+	ReleaseClaims struct{ Owners []*kube.Object }
 	// Leave writes nothing. Its step names an object that stays.
 	Leave struct{}
 	// Uninstall deletes objects, and then the release that holds them, if it names one.
@@ -105,4 +107,6 @@ type Write struct {
 	Want, Live *kube.Object
 	// Changed says that the render differs from the one before, and may have dropped fields.
 	Changed bool
+	// DroppedKeys must leave a Secret.
+	DroppedKeys []string
 }

@@ -117,6 +117,7 @@ func (p *planner) block() {
 	p.out.Blockers = blockers(p.want, p.Observed)
 	if len(p.want.Blockers) == 0 && p.want.Request.Change == nil {
 		p.hold()
+		p.repairStopped()
 	}
 }
 

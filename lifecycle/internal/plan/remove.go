@@ -66,6 +66,7 @@ func (p *planner) uninstall() bool {
 			op.Objects = append(op.Objects, live)
 		}
 	}
+	p.releaseClaims(slices.Concat(op.Objects, others)...)
 	if progress := p.next.Progress; progress != nil && len(p.want.Installed.HooksAt(record.PostHooks, progress.Operation)) > 0 {
 		return p.uninstallWithHooks(slices.Concat(op.Objects, others))
 	}

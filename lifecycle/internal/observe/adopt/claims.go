@@ -1,11 +1,12 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	discoveryv1 "k8s.io/api/discovery/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -71,15 +72,51 @@ func inUse(ctx context.Context, c client.Reader, o *kube.Object) (why, stop stri
 	if runs(o) {
 		return "it is a workload that runs", "", nil
 	}
-	if !kube.Is(o, kube.Service) {
-		return "", "", nil
+	if kube.Is(o, kube.ConfigMap) || kube.Is(o, kube.ServiceAccount) {
+		why, err = usedByPod(ctx, c, o)
+		return why, "", err
 	}
-	var all discoveryv1.EndpointSliceList
-	err = c.List(ctx, &all, client.InNamespace(o.GetNamespace()), client.MatchingLabels{discoveryv1.LabelServiceName: o.GetName()})
-	if slices.ContainsFunc(all.Items, func(slice discoveryv1.EndpointSlice) bool { return len(slice.Endpoints) > 0 }) {
-		return "it leads to pods that run", "", nil
+	for _, service := range kube.ServicesBehind(o) {
+		if served, err := kube.HasEndpoint(ctx, c, service); served || err != nil {
+			return "it leads to pods that run", "", err
+		}
 	}
-	return "", "", err
+	return "", "", nil
+}
+
+func usedByPod(ctx context.Context, c client.Reader, o *kube.Object) (string, error) {
+	var pods corev1.PodList
+	if err := c.List(ctx, &pods, client.InNamespace(o.GetNamespace())); err != nil {
+		return "", err
+	}
+	for _, pod := range pods.Items {
+		uses := pod.Spec.ServiceAccountName == o.GetName()
+		if kube.Is(o, kube.ConfigMap) {
+			uses = slices.Contains(configMapsOf(pod.Spec), o.GetName())
+		}
+		if uses && pod.DeletionTimestamp == nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
+			return "the pod " + pod.Name + " uses it", nil
+		}
+	}
+	return "", nil
+}
+
+func configMapsOf(pod corev1.PodSpec) (names []string) {
+	for _, volume := range pod.Volumes {
+		names = append(names, cmp.Or(volume.ConfigMap, &corev1.ConfigMapVolumeSource{}).Name)
+		for _, source := range cmp.Or(volume.Projected, &corev1.ProjectedVolumeSource{}).Sources {
+			names = append(names, cmp.Or(source.ConfigMap, &corev1.ConfigMapProjection{}).Name)
+		}
+	}
+	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
+		for _, source := range container.EnvFrom {
+			names = append(names, cmp.Or(source.ConfigMapRef, &corev1.ConfigMapEnvSource{}).Name)
+		}
+		for _, variable := range container.Env {
+			names = append(names, cmp.Or(cmp.Or(variable.ValueFrom, &corev1.EnvVarSource{}).ConfigMapKeyRef, &corev1.ConfigMapKeySelector{}).Name)
+		}
+	}
+	return names
 }
 
 func runs(o *kube.Object) bool {

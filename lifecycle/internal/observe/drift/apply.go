@@ -19,13 +19,13 @@ import (
 func Apply(ctx context.Context, c client.Client, want *kube.Object, dryRun []string) (*kube.Object, error) {
 	sent := want.DeepCopy()
 	refusal := kube.Apply(ctx, c, sent, helm.FieldManager, &client.ApplyOptions{DryRun: dryRun})
-	if !repeatsKey(refusal) && !keepsDefault(want, refusal) {
+	if !onlyApplyMinds(refusal) && !keepsDefault(want, refusal) {
 		return sent, refusal
 	}
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		live, err := kube.Get(ctx, c, kube.Identify(want))
 		switch {
-		case live == nil && err == nil && repeatsKey(refusal):
+		case live == nil && err == nil && onlyApplyMinds(refusal):
 			sent = want.DeepCopy()
 			return c.Create(ctx, sent, Owner(sent), &client.CreateOptions{DryRun: dryRun})
 		case live == nil:
@@ -40,9 +40,11 @@ func Apply(ctx context.Context, c client.Client, want *kube.Object, dryRun []str
 	return sent, err
 }
 
-// repeatsKey reports whether an apply has failed on a list that is valid, such as one port under two names. Only the message says so.
-func repeatsKey(err error) bool {
-	return kube.Refused(err) && strings.Contains(err.Error(), "duplicate entries for key")
+// onlyApplyMinds reports whether an apply has failed on what any other write takes: one port under two names, or a field that
+// the API server would drop. Only the message says so.
+func onlyApplyMinds(err error) bool {
+	return kube.Refused(err) &&
+		(strings.Contains(err.Error(), "duplicate entries for key") || strings.Contains(err.Error(), "field not declared in schema"))
 }
 
 // keepsDefault reports whether an apply may have failed on a default that the new value forbids, such as rollingUpdate beside Recreate.

@@ -1,6 +1,8 @@
 package drift
 
 import (
+	"encoding/base64"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -22,6 +24,10 @@ type Rules struct {
 	Autoscaled bool
 	// KeepData says that it is a Secret whose keys are never overwritten.
 	KeepData bool
+	// Chosen are the texts that the user's change has put into Secrets. A key that holds one is written all the same.
+	Chosen []string
+	// FoundTemplate is the TemplateDigest of a pod template that stays.
+	FoundTemplate string
 }
 
 // pointer is a parsed JSON pointer.
@@ -79,18 +85,38 @@ func ReplicasDiffer(want, live *kube.Object) bool {
 	return want != nil && replicas.in(want.Object) != nil && !reflect.DeepEqual(replicas.in(want.Object), replicas.in(live.Object))
 }
 
+var podTemplate = pointer{"spec", "template"}
+
+// TemplateDigest identifies the pod template of a live workload. It is empty for anything else.
+func TemplateDigest(live *kube.Object) string {
+	if live == nil || podTemplate.in(live.Object) == nil {
+		return ""
+	}
+	return kube.Digest(podTemplate.in(live.Object))
+}
+
+// TemplateDiffers reports whether a pod template lacks something of the wanted one.
+func TemplateDiffers(want, live *kube.Object) bool {
+	return len(differences("template", podTemplate.in(want.Object), podTemplate.in(live.Object), false)) > 0
+}
+
 // Yield returns want with the live values of the fields that are left to others. It is want itself if there are none.
 func Yield(want, live *kube.Object, rules Rules) *kube.Object {
 	paths := slices.DeleteFunc(ignored(want, rules.Ignore), func(p pointer) bool {
 		return rules.Before != nil && kube.Digest(p.in(rules.Before.Object)) != kube.Digest(p.in(want.Object))
 	})
+	if rules.FoundTemplate != "" && rules.FoundTemplate == TemplateDigest(live) && TemplateDiffers(want, live) {
+		paths = append(paths, podTemplate)
+	}
 	if rules.Autoscaled {
 		paths = append(paths, pointer{"spec", "replicas"})
 	}
 	if data, _ := want.Object["data"].(map[string]any); kube.Is(want, kube.Secret) {
 		for key, content := range data {
 			// A chart leaves a key empty for a controller to fill.
-			if path := (pointer{"data", key}); path.in(live.Object) != nil && (rules.KeepData || content == "") {
+			decoded, _ := base64.StdEncoding.DecodeString(fmt.Sprint(content)) // The render holds nothing else.
+			chosen := slices.ContainsFunc(rules.Chosen, func(text string) bool { return strings.Contains(string(decoded), text) })
+			if path := (pointer{"data", key}); path.in(live.Object) != nil && (rules.KeepData && !chosen || content == "") {
 				paths = append(paths, path)
 			}
 		}

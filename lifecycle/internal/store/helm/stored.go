@@ -10,6 +10,7 @@ import (
 	"helm.sh/helm/v3/pkg/release"
 	"helm.sh/helm/v3/pkg/releaseutil"
 	"helm.sh/helm/v3/pkg/storage/driver"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -51,6 +52,8 @@ type Note struct {
 type Declared struct {
 	Row    v1alpha1.ChartVersion `json:"row"`
 	Frozen chart.Frozen          `json:"frozen"`
+	// Values are the definition's.
+	Values *runtime.RawExtension `json:"values,omitempty"`
 	// CRDs are lifted out of the release. Only their names are here, since they would not fit.
 	CRDs      []string `json:"crds,omitempty"`
 	CRDDigest string   `json:"crdDigest,omitempty"`

@@ -51,6 +51,12 @@ type Record struct {
 	Consent []types.UID `json:"consent,omitempty"`
 	// KeptSecrets are adopted Secrets whose data differed from the chart's. Their keys are never overwritten.
 	KeptSecrets []types.UID `json:"keptSecrets,omitempty"`
+	// Adopted lists the objects that were there before a declared add-on took them: its Secrets, and all of an unproven change.
+	Adopted []types.UID `json:"adopted,omitempty"`
+	// FoundTemplates holds the digest of each pod template as a take-over found it, by the workload's UID. No repair restarts those pods.
+	FoundTemplates map[types.UID]string `json:"foundTemplates,omitempty"`
+	// SharedCRDs names the chart's CRDs that another add-on looks after.
+	SharedCRDs []string `json:"sharedCRDs,omitempty"`
 	// Sensitive are the texts among the accepted values that went into a Secret.
 	Sensitive []string `json:"sensitive,omitempty"`
 	// RightCRDs holds, by name, the state in which each CRD of a declared add-on last needed nothing.
