@@ -89,7 +89,8 @@ func control(ctx context.Context, cluster *kube.Cluster, name string, s settings
 	if c.installAPI(ctx) != nil {
 		return
 	}
-	c.queue = workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[job](100*time.Millisecond, maxRetryDelay))
+	retries := workqueue.NewTypedItemExponentialFailureRateLimiter[job](100*time.Millisecond, maxRetryDelay)
+	c.queue = workqueue.NewTypedRateLimitingQueue(retries)
 	context.AfterFunc(ctx, c.queue.ShutDown)
 	c.watches = &watches{
 		ctx: ctx, cluster: cluster, changed: c.changed, resumed: c.resumed,

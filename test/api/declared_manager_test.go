@@ -144,7 +144,8 @@ spec:
   group: platform.example.com
   scope: Namespaced
   names: {kind: Sprocket, plural: sprockets}
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]`
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}`
 	oneSprocket    = "apiVersion: platform.example.com/v1\nkind: Sprocket\nmetadata: {name: one}\nspec: {teeth: 12}"
 	definitionsCRD = "CustomResourceDefinition addondefinitions.addonctl.dev"
 )
@@ -361,7 +362,8 @@ func TestTheManagerGainsNoPowerByDefault(t *testing.T) {
 	p.AwaitPhase("away", v1alpha1.PhaseReady)
 	p.awaitRepair("ConfigMap away/word")
 
-	p.Shell(cure[strings.Index(cure, "addonctl "):] + " --no-wait")
+	_, command, _ := strings.Cut(cure, ": ")
+	p.Shell(command + " --no-wait")
 	p.AwaitPhase("custom", v1alpha1.PhaseReady)
 	p.awaitRepair("ClusterRole greedy")
 	assert.NotContains(t, enable("later", "later", wordMap), addon.ManagerLacksRights)
