@@ -25,6 +25,8 @@ const (
 	keptRenders = 6
 	// attemptLife is how long the result of a render that may have read the cluster, or of a fetch, is used again.
 	attemptLife = time.Minute
+	// slowFailureLife keeps a chart that renders for ever from taking up most of its add-on's time.
+	slowFailureLife = 30 * time.Minute
 )
 
 // Renderer renders one add-on, and keeps the last few results.
@@ -55,21 +57,26 @@ type Coming struct{ CRDs []*kube.Object }
 
 // attempt is one render, which may have failed.
 type attempt struct {
-	key string
-	at  time.Time
-	set *Set
-	err error
+	key   string
+	until time.Time
+	set   *Set
+	err   error
 }
 
 // once returns the result of an earlier attempt with the same key, or makes one. A failed request is not remembered.
 func (r *Renderer) once(key string, render func() (*Set, error)) (*Set, error) {
-	r.attempts = slices.DeleteFunc(r.attempts, func(a attempt) bool { return !r.Def.BuiltIn() && time.Since(a.at) > attemptLife })
+	r.attempts = slices.DeleteFunc(r.attempts, func(a attempt) bool { return !r.Def.BuiltIn() && time.Now().After(a.until) })
 	if i := slices.IndexFunc(r.attempts, func(a attempt) bool { return a.key == key }); i >= 0 {
 		return r.attempts[i].set, r.attempts[i].err
 	}
+	began := time.Now()
 	set, err := render()
+	life := attemptLife
+	if errors.As(err, new(*chart.Error)) && time.Since(began) > chart.MaxRenderTime/2 {
+		life = slowFailureLife
+	}
 	if err == nil || !failedRequest(err) {
-		r.attempts = append(r.attempts[max(0, len(r.attempts)+1-keptRenders):], attempt{key, time.Now(), set, err})
+		r.attempts = append(r.attempts[max(0, len(r.attempts)+1-keptRenders):], attempt{key, time.Now().Add(life), set, err})
 	}
 	return set, err
 }
