@@ -35,6 +35,8 @@ func TestChartDriftAndTakeOver(t *testing.T) {
 		{"helm4", func(s site) { aReleaseIsTakenOverWhereItIs(s, programs.Helm4) }},
 		{"helm-crds", aTakenReleasesTemplatedCRDIsLiftedOut},
 		{"helm-failed", aReleaseWhoseLastUpgradeFailedIsTakenOver},
+		{"helm4-back", helm4WorksAgainAfterATakeOverAndARepair},
+		{"helm-beside", anUpgradeByHelmBesideUsLosesNothing},
 		{"new-api", anObjectIsTheSameUnderANewAPIVersion},
 		{"subcharts", aTakenReleaseWithSubchartsNeedsItsChart},
 		// It comes last, since a dead API would slow every discovery down.
@@ -344,4 +346,31 @@ func anObjectIsTheSameUnderANewAPIVersion(s site) {
 	s.moveTo(0, s.chart("2.0.0", yamlOf("HorizontalPodAutoscaler", "web", target+"minReplicas: 2}")))
 	assert.Equal(s.T, "2", s.field(s.ref("HorizontalPodAutoscaler", "web"), ".spec.minReplicas"))
 	s.rests()
+}
+
+func helm4WorksAgainAfterATakeOverAndARepair(s site) {
+	chart := func(version, field string) string {
+		return s.chart(version, wordFromValues+crdOf(crdVersion("v1", true, "size", field)), "values.yaml", wordDefault)
+	}
+	s.helm(programs.Helm4, "install", chart("1.0.0", "a"))
+	s.do(0, "enable", "--take-over", "-n", s.name)
+	s.Edit(s.ref("ConfigMap", "settings"), `{"data": {"word": "edited"}}`)
+	s.moveTo(0, chart("2.0.0", "b"))
+	s.Remove("Addon " + s.name)
+	s.helm(programs.Helm4, "upgrade", chart("3.0.0", "c"), "--set", "word=three", "--server-side=true")
+	assert.Equal(s.T, "three", s.setting("word"))
+	s.Quiet(func() { s.Change(0, "reconcile", s.name) })
+}
+
+func anUpgradeByHelmBesideUsLosesNothing(s site) {
+	claim := s.ref("PersistentVolumeClaim", "data")
+	s.enable(0, s.chart("1.0.0", settingsOf("one")))
+	s.helm(programs.Helm3, "upgrade", s.chart("2.0.0", settingsOf("two")+configMapOf("added", "")+
+		yamlOf("PersistentVolumeClaim", "data", claimSpec)))
+	defer s.stays(claim)()
+	s.do(0, "reconcile")
+	assert.Equal(s.T, "one", s.setting("word"))
+	s.absent(s.ref("ConfigMap", "added"))
+	s.rests()
+	s.do(0, "disable")
 }

@@ -12,7 +12,9 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
+	"addonctl.dev/addonctl/test/internal/programs"
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )
 
@@ -31,6 +33,9 @@ func TestChartOptionsSecretsAndOrder(t *testing.T) {
 		{"hushed", whatComesFromValuesFromIsShownNowhere},
 		{"hushed-errors", errorsQuoteNothingFromValuesFrom},
 		{"own-secret", aValueThatGoesIntoASecretIsHidden},
+		{"old-values", noRecoveryOrRollbackShowsATakenReleasesValues},
+		{"own-refused", aRefusedChangeShowsNoValueThatGoesIntoASecret},
+		{"viewer", aViewerSeesTheStateAndNoSecret},
 		{"extras", extraObjectsAndNamespaceLabelsComeAndGo},
 		{"built-in", aBuiltInAddOnTakesTheOptions},
 	})
@@ -299,4 +304,47 @@ func aBuiltInAddOnTakesTheOptions(s site) {
 	assertHidden(s.T, shown+s.printed(0, "history", "vpa", "-o", "json")+s.notes(), note)
 	vpa.do(0, "disable")
 	s.absent(s.ref("ConfigMap", "settings"))
+}
+
+func noRecoveryOrRollbackShowsATakenReleasesValues(s site) {
+	const first, second = "herring-41", "herring-42"
+	chart := s.leakyChart()
+	s.helm(programs.Helm3, "install", chart, "--set", "password="+first)
+	s.helm(programs.Helm3, "upgrade", chart, "--set", "word=two,password="+second)
+	s.do(0, "enable", "--take-over", "-n", s.name)
+	s.loseRecord()
+	s.Remove("Addon " + s.name)
+	shown := s.printed(0, "enable", s.name, "-o", "json") + s.notes()
+	assert.Equal(s.T, second, s.secret("login", "password"))
+	shown += s.refused(2, "rollback", s.name, "1") // It would put Helm's values into the Addon.
+	shown += s.printed(0, "update", s.name, "--set", "word=three") + s.printed(0, "rollback", s.name, "-o", "json")
+	assert.Equal(s.T, []string{"two", second}, []string{s.setting("word"), s.secret("login", "password")})
+	s.rests()
+	assertHidden(s.T, shown+s.everythingShown(0)+s.notes(), first, second)
+}
+
+func aRefusedChangeShowsNoValueThatGoesIntoASecret(s site) {
+	const password = "Pilchard 42"
+	chart := s.chart("1.0.0", secretOf("login", `password: "{{ .Values.password }}"`)+
+		configMapOf(`settings, labels: {pin: "{{ .Values.password }}"}`, ""))
+	for _, format := range []string{"text", "json"} {
+		assertHidden(s.T, s.refused(1, "enable", s.name, "-n", s.name, "--chart", chart, "--set", "password="+password, "-o", format), password)
+	}
+	documents := s.definition("1.0.0", s.leakyChart(), "values: {password: sardine-42}") + s.addon(`enabled: true,
+  extraObjects: [{apiVersion: v1, kind: Secret, metadata: {name: extra}, stringData: {token: anchovy-42}}],
+  patches: [{target: {name: login}, patch: '[{op: add, path: /stringData/more, value: mackerel-42}]'}]`)
+	shown := s.printed(0, s.applying(documents, "--dry-run")...) + s.printed(0, s.applying(documents, "-o", "json")...)
+	assertHidden(s.T, shown+s.everythingShown(0), "sardine-42", "anchovy-42", "mackerel-42")
+}
+
+func aViewerSeesTheStateAndNoSecret(s site) {
+	const password = "halibut-42"
+	s.plant(secretOf("private", `values.yaml: "password: `+password+`"`))
+	s.declare(0, s.leakyChart(), "valuesFrom: [{secret: private}]")
+	viewer := as(s.Cluster, "viewer", `[{apiGroups: [addonctl.dev, apps], resources: ["*"], verbs: [get, list]},
+  {apiGroups: [""], resources: [configmaps, namespaces, pods], verbs: [get, list]}]`)
+	state := kit.JSON[report.Status](s.Cluster, 0, "status", s.name, viewer).Addons[0]
+	assert.Equal(s.T, []string{"Ready", "1.0.0"}, []string{string(state.Phase), state.Version})
+	assertHidden(s.T, asJSON(s.Cluster, state), password)
+	assert.Contains(s.T, s.refused(1, "disable", s.name, viewer), "PermissionDenied")
 }

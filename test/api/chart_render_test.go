@@ -28,6 +28,11 @@ func TestChartRendersAndCRDs(t *testing.T) {
 		{"crd-dropped", aDroppedCRDStays},
 		{"crd-loss", aCRDThatWouldLoseUsersFieldsIsRefused},
 		{"crd-deleted", aDeletedCRDComesBack},
+		{"finalized", objectsWithFinalizersGoBeforeTheirController},
+		{"crd-refusal", aChangeThatOnlyItsNewCRDRefusesGoesBackWhole},
+		{"empty", aChartMayRenderNothingOrOnlyACronJob},
+		{"no-namespace", anObjectInAMissingNamespaceIsRefused},
+		{"expiring", aJobThatDeletesItselfIsNotRunAgain},
 		{"keep-policy", theKeepPolicyIsHonoured},
 		{"outside", whatTheAddOnMakesOutsideItsReleaseStays},
 	})
@@ -259,4 +264,49 @@ func whatTheAddOnMakesOutsideItsReleaseStays(s site) {
 	s.rests()
 	s.moveTo(0, s.chart("2.0.0", settingsOf("two")))
 	s.do(0, "disable")
+}
+
+func objectsWithFinalizersGoBeforeTheirController(s site) {
+	s.enable(0, s.chart("1.0.0", widgetCRD+workloadOf("Deployment", "operator", "", "")+widgetOf("default", "size: small")))
+	widget := []string{"widgets." + s.name + ".test/default", "-n", s.name}
+	s.Kubectl(append([]string{"patch", "--type=merge", "-p", `{"metadata": {"finalizers": ["example.test/hold"]}}`}, widget...)...)
+	wait := s.background("disable", s.name)
+	s.Eventually("the widget is being deleted", func() bool {
+		return s.Kubectl(append([]string{"get", "-o", "jsonpath={.metadata.deletionTimestamp}"}, widget...)...) != ""
+	})
+	s.Object(s.ref("Deployment", "operator"))
+	s.Kubectl(append([]string{"patch", "--type=merge", "-p", `{"metadata": {"finalizers": null}}`}, widget...)...)
+	wait(0)
+	s.absent(s.ref("Deployment", "operator"))
+}
+
+func aChangeThatOnlyItsNewCRDRefusesGoesBackWhole(s site) {
+	s.enable(0, s.chart("1.0.0", settingsOf("one")))
+	next := s.chart("2.0.0", settingsOf("two")+configMapOf("new", "")+widgetCRD+widgetOf("default", "size: 7"))
+	assert.Contains(s.T, s.printed(1, "update", s.name, "--chart", next, "--no-wait", patient), "spec.size")
+	assert.Equal(s.T, "one", s.setting("word"))
+	s.absent(s.ref("ConfigMap", "new"))
+}
+
+func aChartMayRenderNothingOrOnlyACronJob(s site) {
+	s.enable(0, s.chart("1.0.0", "{{ if .Values.cluster }}"+yamlOf("CronJob", "nightly", `spec: {schedule: "0 3 * * *",
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: demo}]}}}}}`)+"{{ end }}"))
+	s.rests()
+	s.do(0, "update", "--set", "cluster=edge")
+	s.Object(s.ref("CronJob", "nightly"))
+	s.requireReady("1.0.0")
+	s.do(0, "rollback")
+	s.absent(s.ref("CronJob", "nightly"))
+}
+
+func anObjectInAMissingNamespaceIsRefused(s site) {
+	chart := s.chart("1.0.0", settingsOf("one")+configMapOf("far, namespace: nowhere", ""))
+	assert.Contains(s.T, s.refused(1, "enable", s.name, "-n", s.name, "--chart", chart), "nowhere")
+}
+
+func aJobThatDeletesItselfIsNotRunAgain(s site) {
+	s.enable(0, s.chart("1.0.0", strings.Replace(jobOf("once", "works"), "spec: {", "spec: {ttlSecondsAfterFinished: 0, ", 1)))
+	s.Remove(s.ref("Job", "once"))
+	s.rests()
+	s.requireReady("1.0.0")
 }

@@ -28,6 +28,7 @@ func TestChartSourcesAndVersions(t *testing.T) {
 	runChartCases(t, sandbox.Options{Kubernetes: "1.29", Workloads: sandbox.InstantRollouts}, []chartCase{
 		{"stored", aStoredChartGoesWhenNothingNamesIt},
 		{"archive", aChartNeedsItsFileOnlyOnce},
+		{"lost-chart", repairOutlivesTheStoredChart},
 		{"repository", func(s site) { aServerIsNeededOnlyOnce(s, s.serveRepository()) }},
 		{"registry", func(s site) { aServerIsNeededOnlyOnce(s, s.serveRegistry()) }},
 		{"helm-login", helmsOwnLoginsCount},
@@ -212,4 +213,16 @@ func aCRDMayHaveFieldsNewerThanTheCluster(s site) {
 	s.enable(0, s.chart("1.0.0", strings.Replace(widgetCRD, "served: true", "served: true, selectableFields: [{jsonPath: .spec.size}]", 1)))
 	require.NotContains(s.T, s.field(s.crd(), ".spec"), "selectableFields")
 	s.rests()
+}
+
+func repairOutlivesTheStoredChart(s site) {
+	chart := s.chart("1.0.0", wordFromValues+"# NAME", "values.yaml", wordDefault)
+	s.enable(0, chart)
+	s.Kubectl("delete", "secrets", "-n", "kube-system", "--field-selector", "type=addonctl.dev/chart")
+	s.Remove(s.ref("ConfigMap", "settings"))
+	s.do(0, "reconcile")
+	assert.Equal(s.T, "one", s.setting("word"))
+	assert.Contains(s.T, s.refused(1, "update", s.name, "--set", "word=two"), "ChartUnavailable")
+	s.moveTo(0, chart, "--set", "word=two")
+	assert.Equal(s.T, "two", s.setting("word"))
 }
