@@ -114,7 +114,8 @@ func aConversionWebhookKeepsItsCABundle(s site) {
 func replicasUnderAnHPAAreLeftAlone(s site) {
 	web := s.ref("Deployment", "web")
 	s.enable(0, s.chart("1.0.0", workloadOf("Deployment", "web", "", "replicas: 2")))
-	s.plant(yamlOf("HorizontalPodAutoscaler", "web", "spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}"))
+	s.plant(yamlOf("HorizontalPodAutoscaler", "web",
+		"spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}"))
 	s.Edit(web, `{"spec": {"replicas": 5}}`)
 	s.rests()
 	s.moveTo(0, s.chart("2.0.0", workloadOf("Deployment", "web", "image: next", "replicas: 2")))
@@ -139,7 +140,8 @@ func dataInAnEmptySecretIsLeftAlone(s site) {
 
 func ignoredFieldsAreLeftAlone(s site) {
 	settings := s.ref("ConfigMap", "settings")
-	s.declare(0, s.chart("1.0.0", configMapOf("settings", "word: one, tuned: low")), "ignore: [{target: {kind: ConfigMap}, paths: [/data/tuned]}]")
+	s.declare(0, s.chart("1.0.0", configMapOf("settings", "word: one, tuned: low")),
+		"ignore: [{target: {kind: ConfigMap}, paths: [/data/tuned]}]")
 	s.Edit(settings, `{"data": {"tuned": "high"}}`)
 	s.rests()
 	s.Edit(settings, `{"data": {"word": "edited"}}`)
@@ -160,7 +162,8 @@ func aBrokenDaemonSetIsNotReady(s site) {
 
 func anAPIServiceMustBeAvailable(s site) {
 	s.enable(0, s.chart("1.0.0", yamlOf("APIService", "v1.NAME.test",
-		"spec: {group: NAME.test, version: v1, groupPriorityMinimum: 100, versionPriority: 100, service: {namespace: NAME, name: api}}")), "--no-wait")
+		"spec: {group: NAME.test, version: v1, groupPriorityMinimum: 100, versionPriority: 100, service: {namespace: NAME, name: api}}")),
+		"--no-wait")
 	kit.Finding(s.T, addon.APIServiceUnavailable, s.State(1, s.name))
 	s.beside("other").enable(0, s.chart("1.0.0", settingsOf(`{{ len .Capabilities.APIVersions }}`)))
 	s.do(0, "disable")
@@ -245,7 +248,7 @@ func aReleaseIsNotOursByItsName(s site) {
 	s.helm(programs.Helm3, "install", chart)
 	defer s.stays(s.ref("ConfigMap", "settings"), s.ref("Secret", "sh.helm.release.v1."+s.name+".v1"))()
 	s.needsTakeOver(chart)
-	s.apply(0, s.definition("1.0.0", chart, "")+s.addon("enabled: false"))
+	s.apply(0, s.definition(chart, "")+s.addon("enabled: false"))
 	s.do(0, "enable", "--namespace", s.name+"-ours")
 	s.do(0, "disable")
 }
@@ -326,8 +329,8 @@ func aTakenReleaseWithSubchartsNeedsItsChart(s site) {
 }
 
 func aReleaseWhoseLastUpgradeFailedIsTakenOver(s site) {
-	chart := s.chart("1.0.0", wordFromValues+`{{ if eq .Values.word "bad" }}`+jobOf(hookOf("migrate", "pre-upgrade", 0, ""), "fails")+"{{ end }}",
-		"values.yaml", wordDefault)
+	chart := s.chart("1.0.0", wordFromValues+`{{ if eq .Values.word "bad" }}`+
+		jobOf(hookOf("migrate", "pre-upgrade", 0, ""), "fails")+"{{ end }}", "values.yaml", wordDefault)
 	s.helm(programs.Helm3, "install", chart, "--set", "word=good")
 	helm, err := programs.Helm(s.T.Context(), programs.Helm3)
 	require.NoError(s.T, err)

@@ -251,7 +251,7 @@ const provenByWord = `proofs: [{name: word, get: {path: /api/v1/namespaces/NAME/
 
 func aFailedProofTakesTheChangeBack(s site) {
 	chart := s.chart("1.0.0", wordFromValues, "values.yaml", wordDefault)
-	result := s.apply(0, s.definition("1.0.0", chart, provenByWord)+s.addon("enabled: true"))
+	result := s.apply(0, s.definition(chart, provenByWord)+s.addon("enabled: true"))
 	assert.NotContains(s.T, kit.Codes(result.Addons...), addon.NoProof)
 	assert.Equal(s.T, []report.Proof{{Name: "word", Verdict: addon.Passed}}, s.State(0, s.name).Proofs)
 	s.finding(addon.ChangeRolledBack, s.apply(1, s.addon("timeout: 1s, values: {word: bad}")))

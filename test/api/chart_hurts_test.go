@@ -141,7 +141,8 @@ func theClaimsOfADisabledStatefulSetSurvive(s site) {
 // Each shape has a field that no update can change, with a verb for its value.
 var immutableShapes = []struct{ kind, body, path, before, after string }{
 	{"Deployment", `spec: {selector: {matchLabels: {app: %[1]s}},
-  template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: main, image: demo}]}}}`, ".spec.selector.matchLabels.app", "a", "b"},
+  template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: main, image: demo}]}}}`,
+		".spec.selector.matchLabels.app", "a", "b"},
 	{"Job", `spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: %s}]}}}`,
 		".spec.template.spec.containers[0].image", "a", "b"},
 	{"RoleBinding", `roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: %s}`, ".roleRef.name", "a", "b"},

@@ -44,8 +44,8 @@ func TestChartOptionsSecretsAndOrder(t *testing.T) {
 // provider brings the CRD, and user an object of it.
 func (s site) providerAndUser(need string) (provider, user site, documents string) {
 	provider, user = s.beside("z-provider"), s.beside("a-user")
-	documents = user.definition("1.0.0", s.chart("1.0.0", settingsOf("one")+widgetOf("default", "size: small")), "needs: ["+need+"]") +
-		provider.definition("1.0.0", s.chart("1.0.0", settingsOf("one")+widgetCRD+workloadOf("Deployment", "operator", "", "")), "")
+	documents = user.definition(s.chart("1.0.0", settingsOf("one")+widgetOf("default", "size: small")), "needs: ["+need+"]") +
+		provider.definition(s.chart("1.0.0", settingsOf("one")+widgetCRD+workloadOf("Deployment", "operator", "", "")), "")
 	return provider, user, documents + user.addon("enabled: true") + provider.addon("enabled: true")
 }
 
@@ -88,7 +88,7 @@ func independentAddOnsGoSideBySide(s site) {
 	both := []site{s.beside("left"), s.beside("right")}
 	chart, documents := s.chart("1.0.0", settingsOf("one")+jobOf(hookOf("setup", "pre-install", 0, ""), "hangs")), ""
 	for _, each := range both {
-		documents += each.definition("1.0.0", chart, "") + each.addon("enabled: true")
+		documents += each.definition(chart, "") + each.addon("enabled: true")
 	}
 	wait := s.background(s.applying(documents)...)
 	for _, each := range both {
@@ -106,7 +106,7 @@ func anUnmetNeedBlocks(s site) {
 	for need, cause := range map[string]string{
 		"{api: absent.test/v1}": "absent.test/v1", "{addon: " + base.name + ", version: '>=2'}": ">=2",
 	} {
-		documents := s.definition("1.0.0", chart, "needs: ["+need+"]") + s.addon("enabled: true")
+		documents := s.definition(chart, "needs: ["+need+"]") + s.addon("enabled: true")
 		s.Quiet(func() { assert.Contains(s.T, s.finding(addon.NeedUnmet, s.apply(1, documents)).Message, cause) })
 	}
 	assert.Contains(s.T, s.refused(1, "enable", s.name, "--chart", s.chart("1.0.0", widgetOf("default", ""))), s.name+".test/v1")
@@ -114,7 +114,7 @@ func anUnmetNeedBlocks(s site) {
 
 func aCycleIsRefused(s site) {
 	other, chart := s.beside("back"), s.chart("1.0.0", settingsOf("one"))
-	forth, back := s.definition("1.0.0", chart, "needs: [{addon: "+other.name+"}]"), other.definition("1.0.0", chart, "needs: [{addon: NAME}]")
+	forth, back := s.definition(chart, "needs: [{addon: "+other.name+"}]"), other.definition(chart, "needs: [{addon: NAME}]")
 	assert.Contains(s.T, s.refused(2, s.applying(forth+back+s.addon("enabled: true"))...), other.name)
 	s.apply(0, forth)
 	assert.Contains(s.T, s.refused(2, s.applying(back)...), s.name)
@@ -136,11 +136,11 @@ func deletingADefinitionRemovesNothing(s site) {
 
 func aDefinitionMayNameTheRelease(s site) {
 	chart := s.chart("1.0.0", settingsOf("{{ .Release.Name }}"))
-	s.apply(0, s.definition("1.0.0", chart, "releaseName: upstream")+s.addon("enabled: true"))
+	s.apply(0, s.definition(chart, "releaseName: upstream")+s.addon("enabled: true"))
 	assert.Equal(s.T, "upstream", s.setting("word"))
 	s.rests()
-	assert.Contains(s.T, s.refused(1, s.applying(s.definition("1.0.0", chart, "releaseName: another"))...), "releaseName")
-	assert.Contains(s.T, s.refused(2, s.applying(site{name: "vpa"}.definition("1.0.0", chart, ""))...), "built-in")
+	assert.Contains(s.T, s.refused(1, s.applying(s.definition(chart, "releaseName: another"))...), "releaseName")
+	assert.Contains(s.T, s.refused(2, s.applying(site{name: "vpa"}.definition(chart, ""))...), "built-in")
 }
 
 func printedDocumentsCanBeApplied(s site) {
@@ -155,8 +155,9 @@ func printedDocumentsCanBeApplied(s site) {
 func valuesAreLayered(s site) {
 	chart := s.chart("1.0.0", configMapOf("settings", "all: {{ toJson .Values | quote }}"),
 		"values.yaml", "{a: chart, b: chart, c: chart, d: chart, e: chart, auth: {pin: ''}}")
-	s.plant(secretOf("first", `values.yaml: "{c: secret, d: secret, e: secret}", pin: "007"`) + configMapOf("second", `more: "{d: map, e: map}"`))
-	s.apply(0, s.definition("1.0.0", chart, "values: {b: definition, c: definition}")+s.addon(`enabled: true, values: {e: addon},
+	s.plant(secretOf("first", `values.yaml: "{c: secret, d: secret, e: secret}", pin: "007"`) +
+		configMapOf("second", `more: "{d: map, e: map}"`))
+	s.apply(0, s.definition(chart, "values: {b: definition, c: definition}")+s.addon(`enabled: true, values: {e: addon},
   valuesFrom: [{secret: first}, {configMap: second, key: more}, {secret: first, key: pin, targetPath: auth.pin}]`))
 	assert.JSONEq(s.T, `{"a": "chart", "b": "definition", "c": "secret", "d": "map", "e": "addon", "auth": {"pin": "007"}}`, s.setting("all"))
 	s.rests()
@@ -164,7 +165,8 @@ func valuesAreLayered(s site) {
 	s.do(0, "reconcile")
 	assert.Contains(s.T, s.setting("all"), `"008"`)
 	s.apply(0, s.addon("valuesFrom: []"))
-	assert.JSONEq(s.T, `{"a": "chart", "b": "definition", "c": "definition", "d": "chart", "e": "addon", "auth": {"pin": ""}}`, s.setting("all"))
+	assert.JSONEq(s.T, `{"a": "chart", "b": "definition", "c": "definition", "d": "chart", "e": "addon", "auth": {"pin": ""}}`,
+		s.setting("all"))
 }
 
 func aMissingSourceOfValuesBlocksTheChange(s site) {
@@ -219,7 +221,7 @@ func (s site) leakyChart() string {
 func whatComesFromValuesFromIsShownNowhere(s site) {
 	const first, second = "swordfish-41", "swordfish-42"
 	s.plant(secretOf("private", `values.yaml: "password: `+first+`"`))
-	documents := s.definition("1.0.0", s.leakyChart(), "") + s.addon("enabled: true, valuesFrom: [{secret: private}]")
+	documents := s.definition(s.leakyChart(), "") + s.addon("enabled: true, valuesFrom: [{secret: private}]")
 	shown := s.printed(0, s.applying(documents, "--dry-run")...) + s.printed(0, s.applying(documents, "--print-addon")...)
 	shown += s.printed(0, s.applying(documents)...)
 	require.Equal(s.T, first, s.secret("login", "password"))
@@ -252,9 +254,9 @@ func errorsQuoteNothingFromValuesFrom(s site) {
 		s.chart("1.0.0", settingsOf("one"), "values.schema.json", `{"properties": {"password": {"pattern": "^[a-z]+$"}}}`),
 		s.chart("1.0.0", "{{ .Values.password }}"),
 	} {
-		assertHidden(s.T, s.refused(2, s.applying(s.definition("1.0.0", chart, "")+from)...), password)
+		assertHidden(s.T, s.refused(2, s.applying(s.definition(chart, "")+from)...), password)
 	}
-	invalid := s.definition("1.0.0", s.chart("1.0.0", configMapOf(`settings, labels: {pin: "{{ .Values.password }}!"}`, "")), "")
+	invalid := s.definition(s.chart("1.0.0", configMapOf(`settings, labels: {pin: "{{ .Values.password }}!"}`, "")), "")
 	assertHidden(s.T, s.refused(1, s.applying(invalid+from)...), password)
 	for _, key := range []string{"broken", "scalar"} {
 		printed := s.refused(1, s.applying(invalid+s.addon("enabled: true, valuesFrom: [{secret: private, key: "+key+"}]"))...)
@@ -330,7 +332,7 @@ func aRefusedChangeShowsNoValueThatGoesIntoASecret(s site) {
 	for _, format := range []string{"text", "json"} {
 		assertHidden(s.T, s.refused(1, "enable", s.name, "-n", s.name, "--chart", chart, "--set", "password="+password, "-o", format), password)
 	}
-	documents := s.definition("1.0.0", s.leakyChart(), "values: {password: sardine-42}") + s.addon(`enabled: true,
+	documents := s.definition(s.leakyChart(), "values: {password: sardine-42}") + s.addon(`enabled: true,
   extraObjects: [{apiVersion: v1, kind: Secret, metadata: {name: extra}, stringData: {token: anchovy-42}}],
   patches: [{target: {name: login}, patch: '[{op: add, path: /stringData/more, value: mackerel-42}]'}]`)
 	shown := s.printed(0, s.applying(documents, "--dry-run")...) + s.printed(0, s.applying(documents, "-o", "json")...)

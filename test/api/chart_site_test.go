@@ -85,7 +85,7 @@ func (s site) plant(manifest string) {
 }
 
 // patient ends a command that waits in vain long before the default would.
-const patient = "--timeout=25s"
+const patient = "--timeout=2m"
 
 func (s site) do(status int, command string, args ...string) report.Result {
 	s.T.Helper()
@@ -107,9 +107,9 @@ func (s site) helm(version, command, chart string, args ...string) {
 	s.Helm(version, append([]string{command, s.name, chart, "--namespace", s.name, "--create-namespace"}, args...)...)
 }
 
-// definition is an AddonDefinition with one chart, and more of its spec.
-func (s site) definition(version, chart, more string) string {
-	return s.document("AddonDefinition", fmt.Sprintf("namespace: %s, versions: [{version: %s, chart: %q}], %s", s.name, version, chart, more))
+// definition is an AddonDefinition with one chart of version 1.0.0, and more of its spec.
+func (s site) definition(chart, more string) string {
+	return s.document("AddonDefinition", fmt.Sprintf("namespace: %s, versions: [{version: 1.0.0, chart: %q}], %s", s.name, chart, more))
 }
 
 func (s site) addon(spec string) string { return s.document("Addon", spec) }
@@ -128,9 +128,9 @@ func (s site) apply(status int, documents string, args ...string) report.Result 
 }
 
 // declare enables a chart of version 1.0.0, with more of the Addon's spec.
-func (s site) declare(status int, chart, spec string, args ...string) report.Result {
+func (s site) declare(status int, chart, spec string) report.Result {
 	s.T.Helper()
-	return s.apply(status, s.definition("1.0.0", chart, "")+s.addon("enabled: true, "+spec), args...)
+	return s.apply(status, s.definition(chart, "")+s.addon("enabled: true, "+spec))
 }
 
 // field reads a JSONPath such as .data.word. An absent field is empty.

@@ -67,7 +67,8 @@ func (s site) serveCharts(handler http.Handler) chartServer {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	s.T.Cleanup(server.Close)
-	server.caFile = s.folder("ca.crt", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))) + "/ca.crt"
+	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	server.caFile = s.folder("ca.crt", string(ca)) + "/ca.crt"
 	return server
 }
 
@@ -108,7 +109,8 @@ func aServerIsNeededOnlyOnce(s site, server chartServer) {
 	s.plant(secretOf("right", "username: "+chartUser+", password: "+chartPassword) + secretOf("wrong", "username: ada, password: abracadabra"))
 	applying := func(login, version, digest string) []string {
 		return s.applying(s.addon("enabled: true")+s.document("AddonDefinition", fmt.Sprintf(
-			"namespace: NAME, pullSecret: {namespace: NAME, name: %s}, versions: [{version: %s, %s, digest: %q}]", login, version, server.row, digest,
+			"namespace: NAME, pullSecret: {namespace: NAME, name: %s}, versions: [{version: %s, %s, digest: %q}]",
+			login, version, server.row, digest,
 		)), "--ca-file", server.caFile)
 	}
 	denied := s.refused(2, applying("wrong", "1.0.0", "")...)
@@ -145,7 +147,8 @@ func helmsOwnLoginsCount(s site) {
 		return result.Stderr
 	}
 	logIn := func(server chartServer, args ...string) {
-		s.Helm(programs.Helm3, append(append(args, "--ca-file", server.caFile, "--username", chartUser, "--password", chartPassword), config...)...)
+		args = append(args, "--ca-file", server.caFile, "--username", chartUser, "--password", chartPassword)
+		s.Helm(programs.Helm3, append(args, config...)...)
 	}
 	fromRepository := []string{"--chart", "demo", "--repo", repository.URL, "--ca-file", repository.caFile, "--version", "~1"}
 	fromRegistry := []string{"--chart", oci.oci() + "/demo", "--ca-file", oci.caFile}
