@@ -35,6 +35,8 @@ func TestChartDriftAndTakeOver(t *testing.T) {
 		{"helm4", func(s site) { aReleaseIsTakenOverWhereItIs(s, programs.Helm4) }},
 		{"helm-crds", aTakenReleasesTemplatedCRDIsLiftedOut},
 		{"helm-failed", aReleaseWhoseLastUpgradeFailedIsTakenOver},
+		{"helm4-back", helm4WorksAgainAfterATakeOverAndARepair},
+		{"helm-beside", anUpgradeByHelmBesideUsLosesNothing},
 		{"new-api", anObjectIsTheSameUnderANewAPIVersion},
 		{"subcharts", aTakenReleaseWithSubchartsNeedsItsChart},
 		// It comes last, since a dead API would slow every discovery down.
@@ -112,7 +114,8 @@ func aConversionWebhookKeepsItsCABundle(s site) {
 func replicasUnderAnHPAAreLeftAlone(s site) {
 	web := s.ref("Deployment", "web")
 	s.enable(0, s.chart("1.0.0", workloadOf("Deployment", "web", "", "replicas: 2")))
-	s.plant(yamlOf("HorizontalPodAutoscaler", "web", "spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}"))
+	s.plant(yamlOf("HorizontalPodAutoscaler", "web",
+		"spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}"))
 	s.Edit(web, `{"spec": {"replicas": 5}}`)
 	s.rests()
 	s.moveTo(0, s.chart("2.0.0", workloadOf("Deployment", "web", "image: next", "replicas: 2")))
@@ -137,7 +140,8 @@ func dataInAnEmptySecretIsLeftAlone(s site) {
 
 func ignoredFieldsAreLeftAlone(s site) {
 	settings := s.ref("ConfigMap", "settings")
-	s.declare(0, s.chart("1.0.0", configMapOf("settings", "word: one, tuned: low")), "ignore: [{target: {kind: ConfigMap}, paths: [/data/tuned]}]")
+	s.declare(0, s.chart("1.0.0", configMapOf("settings", "word: one, tuned: low")),
+		"ignore: [{target: {kind: ConfigMap}, paths: [/data/tuned]}]")
 	s.Edit(settings, `{"data": {"tuned": "high"}}`)
 	s.rests()
 	s.Edit(settings, `{"data": {"word": "edited"}}`)
@@ -158,7 +162,8 @@ func aBrokenDaemonSetIsNotReady(s site) {
 
 func anAPIServiceMustBeAvailable(s site) {
 	s.enable(0, s.chart("1.0.0", yamlOf("APIService", "v1.NAME.test",
-		"spec: {group: NAME.test, version: v1, groupPriorityMinimum: 100, versionPriority: 100, service: {namespace: NAME, name: api}}")), "--no-wait")
+		"spec: {group: NAME.test, version: v1, groupPriorityMinimum: 100, versionPriority: 100, service: {namespace: NAME, name: api}}")),
+		"--no-wait")
 	kit.Finding(s.T, addon.APIServiceUnavailable, s.State(1, s.name))
 	s.beside("other").enable(0, s.chart("1.0.0", settingsOf(`{{ len .Capabilities.APIVersions }}`)))
 	s.do(0, "disable")
@@ -243,7 +248,7 @@ func aReleaseIsNotOursByItsName(s site) {
 	s.helm(programs.Helm3, "install", chart)
 	defer s.stays(s.ref("ConfigMap", "settings"), s.ref("Secret", "sh.helm.release.v1."+s.name+".v1"))()
 	s.needsTakeOver(chart)
-	s.apply(0, s.definition("1.0.0", chart, "")+s.addon("enabled: false"))
+	s.apply(0, s.definition(chart, "")+s.addon("enabled: false"))
 	s.do(0, "enable", "--namespace", s.name+"-ours")
 	s.do(0, "disable")
 }
@@ -324,8 +329,8 @@ func aTakenReleaseWithSubchartsNeedsItsChart(s site) {
 }
 
 func aReleaseWhoseLastUpgradeFailedIsTakenOver(s site) {
-	chart := s.chart("1.0.0", wordFromValues+`{{ if eq .Values.word "bad" }}`+jobOf(hookOf("migrate", "pre-upgrade", 0, ""), "fails")+"{{ end }}",
-		"values.yaml", wordDefault)
+	chart := s.chart("1.0.0", wordFromValues+`{{ if eq .Values.word "bad" }}`+
+		jobOf(hookOf("migrate", "pre-upgrade", 0, ""), "fails")+"{{ end }}", "values.yaml", wordDefault)
 	s.helm(programs.Helm3, "install", chart, "--set", "word=good")
 	helm, err := programs.Helm(s.T.Context(), programs.Helm3)
 	require.NoError(s.T, err)
@@ -344,4 +349,31 @@ func anObjectIsTheSameUnderANewAPIVersion(s site) {
 	s.moveTo(0, s.chart("2.0.0", yamlOf("HorizontalPodAutoscaler", "web", target+"minReplicas: 2}")))
 	assert.Equal(s.T, "2", s.field(s.ref("HorizontalPodAutoscaler", "web"), ".spec.minReplicas"))
 	s.rests()
+}
+
+func helm4WorksAgainAfterATakeOverAndARepair(s site) {
+	chart := func(version, field string) string {
+		return s.chart(version, wordFromValues+crdOf(crdVersion("v1", true, "size", field)), "values.yaml", wordDefault)
+	}
+	s.helm(programs.Helm4, "install", chart("1.0.0", "a"))
+	s.do(0, "enable", "--take-over", "-n", s.name)
+	s.Edit(s.ref("ConfigMap", "settings"), `{"data": {"word": "edited"}}`)
+	s.moveTo(0, chart("2.0.0", "b"))
+	s.Remove("Addon " + s.name)
+	s.helm(programs.Helm4, "upgrade", chart("3.0.0", "c"), "--set", "word=three", "--server-side=true")
+	assert.Equal(s.T, "three", s.setting("word"))
+	s.Quiet(func() { s.Change(0, "reconcile", s.name) })
+}
+
+func anUpgradeByHelmBesideUsLosesNothing(s site) {
+	claim := s.ref("PersistentVolumeClaim", "data")
+	s.enable(0, s.chart("1.0.0", settingsOf("one")))
+	s.helm(programs.Helm3, "upgrade", s.chart("2.0.0", settingsOf("two")+configMapOf("added", "")+
+		yamlOf("PersistentVolumeClaim", "data", claimSpec)))
+	defer s.stays(claim)()
+	s.do(0, "reconcile")
+	assert.Equal(s.T, "one", s.setting("word"))
+	s.absent(s.ref("ConfigMap", "added"))
+	s.rests()
+	s.do(0, "disable")
 }

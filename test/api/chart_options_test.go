@@ -12,7 +12,9 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
+	"addonctl.dev/addonctl/test/internal/programs"
 	"addonctl.dev/addonctl/test/internal/sandbox"
 )
 
@@ -31,6 +33,9 @@ func TestChartOptionsSecretsAndOrder(t *testing.T) {
 		{"hushed", whatComesFromValuesFromIsShownNowhere},
 		{"hushed-errors", errorsQuoteNothingFromValuesFrom},
 		{"own-secret", aValueThatGoesIntoASecretIsHidden},
+		{"old-values", noRecoveryOrRollbackShowsATakenReleasesValues},
+		{"own-refused", aRefusedChangeShowsNoValueThatGoesIntoASecret},
+		{"viewer", aViewerSeesTheStateAndNoSecret},
 		{"extras", extraObjectsAndNamespaceLabelsComeAndGo},
 		{"built-in", aBuiltInAddOnTakesTheOptions},
 	})
@@ -39,8 +44,8 @@ func TestChartOptionsSecretsAndOrder(t *testing.T) {
 // provider brings the CRD, and user an object of it.
 func (s site) providerAndUser(need string) (provider, user site, documents string) {
 	provider, user = s.beside("z-provider"), s.beside("a-user")
-	documents = user.definition("1.0.0", s.chart("1.0.0", settingsOf("one")+widgetOf("default", "size: small")), "needs: ["+need+"]") +
-		provider.definition("1.0.0", s.chart("1.0.0", settingsOf("one")+widgetCRD+workloadOf("Deployment", "operator", "", "")), "")
+	documents = user.definition(s.chart("1.0.0", settingsOf("one")+widgetOf("default", "size: small")), "needs: ["+need+"]") +
+		provider.definition(s.chart("1.0.0", settingsOf("one")+widgetCRD+workloadOf("Deployment", "operator", "", "")), "")
 	return provider, user, documents + user.addon("enabled: true") + provider.addon("enabled: true")
 }
 
@@ -83,7 +88,7 @@ func independentAddOnsGoSideBySide(s site) {
 	both := []site{s.beside("left"), s.beside("right")}
 	chart, documents := s.chart("1.0.0", settingsOf("one")+jobOf(hookOf("setup", "pre-install", 0, ""), "hangs")), ""
 	for _, each := range both {
-		documents += each.definition("1.0.0", chart, "") + each.addon("enabled: true")
+		documents += each.definition(chart, "") + each.addon("enabled: true")
 	}
 	wait := s.background(s.applying(documents)...)
 	for _, each := range both {
@@ -101,7 +106,7 @@ func anUnmetNeedBlocks(s site) {
 	for need, cause := range map[string]string{
 		"{api: absent.test/v1}": "absent.test/v1", "{addon: " + base.name + ", version: '>=2'}": ">=2",
 	} {
-		documents := s.definition("1.0.0", chart, "needs: ["+need+"]") + s.addon("enabled: true")
+		documents := s.definition(chart, "needs: ["+need+"]") + s.addon("enabled: true")
 		s.Quiet(func() { assert.Contains(s.T, s.finding(addon.NeedUnmet, s.apply(1, documents)).Message, cause) })
 	}
 	assert.Contains(s.T, s.refused(1, "enable", s.name, "--chart", s.chart("1.0.0", widgetOf("default", ""))), s.name+".test/v1")
@@ -109,7 +114,7 @@ func anUnmetNeedBlocks(s site) {
 
 func aCycleIsRefused(s site) {
 	other, chart := s.beside("back"), s.chart("1.0.0", settingsOf("one"))
-	forth, back := s.definition("1.0.0", chart, "needs: [{addon: "+other.name+"}]"), other.definition("1.0.0", chart, "needs: [{addon: NAME}]")
+	forth, back := s.definition(chart, "needs: [{addon: "+other.name+"}]"), other.definition(chart, "needs: [{addon: NAME}]")
 	assert.Contains(s.T, s.refused(2, s.applying(forth+back+s.addon("enabled: true"))...), other.name)
 	s.apply(0, forth)
 	assert.Contains(s.T, s.refused(2, s.applying(back)...), s.name)
@@ -131,11 +136,11 @@ func deletingADefinitionRemovesNothing(s site) {
 
 func aDefinitionMayNameTheRelease(s site) {
 	chart := s.chart("1.0.0", settingsOf("{{ .Release.Name }}"))
-	s.apply(0, s.definition("1.0.0", chart, "releaseName: upstream")+s.addon("enabled: true"))
+	s.apply(0, s.definition(chart, "releaseName: upstream")+s.addon("enabled: true"))
 	assert.Equal(s.T, "upstream", s.setting("word"))
 	s.rests()
-	assert.Contains(s.T, s.refused(1, s.applying(s.definition("1.0.0", chart, "releaseName: another"))...), "releaseName")
-	assert.Contains(s.T, s.refused(2, s.applying(site{name: "vpa"}.definition("1.0.0", chart, ""))...), "built-in")
+	assert.Contains(s.T, s.refused(1, s.applying(s.definition(chart, "releaseName: another"))...), "releaseName")
+	assert.Contains(s.T, s.refused(2, s.applying(site{name: "vpa"}.definition(chart, ""))...), "built-in")
 }
 
 func printedDocumentsCanBeApplied(s site) {
@@ -150,8 +155,9 @@ func printedDocumentsCanBeApplied(s site) {
 func valuesAreLayered(s site) {
 	chart := s.chart("1.0.0", configMapOf("settings", "all: {{ toJson .Values | quote }}"),
 		"values.yaml", "{a: chart, b: chart, c: chart, d: chart, e: chart, auth: {pin: ''}}")
-	s.plant(secretOf("first", `values.yaml: "{c: secret, d: secret, e: secret}", pin: "007"`) + configMapOf("second", `more: "{d: map, e: map}"`))
-	s.apply(0, s.definition("1.0.0", chart, "values: {b: definition, c: definition}")+s.addon(`enabled: true, values: {e: addon},
+	s.plant(secretOf("first", `values.yaml: "{c: secret, d: secret, e: secret}", pin: "007"`) +
+		configMapOf("second", `more: "{d: map, e: map}"`))
+	s.apply(0, s.definition(chart, "values: {b: definition, c: definition}")+s.addon(`enabled: true, values: {e: addon},
   valuesFrom: [{secret: first}, {configMap: second, key: more}, {secret: first, key: pin, targetPath: auth.pin}]`))
 	assert.JSONEq(s.T, `{"a": "chart", "b": "definition", "c": "secret", "d": "map", "e": "addon", "auth": {"pin": "007"}}`, s.setting("all"))
 	s.rests()
@@ -159,7 +165,8 @@ func valuesAreLayered(s site) {
 	s.do(0, "reconcile")
 	assert.Contains(s.T, s.setting("all"), `"008"`)
 	s.apply(0, s.addon("valuesFrom: []"))
-	assert.JSONEq(s.T, `{"a": "chart", "b": "definition", "c": "definition", "d": "chart", "e": "addon", "auth": {"pin": ""}}`, s.setting("all"))
+	assert.JSONEq(s.T, `{"a": "chart", "b": "definition", "c": "definition", "d": "chart", "e": "addon", "auth": {"pin": ""}}`,
+		s.setting("all"))
 }
 
 func aMissingSourceOfValuesBlocksTheChange(s site) {
@@ -214,7 +221,7 @@ func (s site) leakyChart() string {
 func whatComesFromValuesFromIsShownNowhere(s site) {
 	const first, second = "swordfish-41", "swordfish-42"
 	s.plant(secretOf("private", `values.yaml: "password: `+first+`"`))
-	documents := s.definition("1.0.0", s.leakyChart(), "") + s.addon("enabled: true, valuesFrom: [{secret: private}]")
+	documents := s.definition(s.leakyChart(), "") + s.addon("enabled: true, valuesFrom: [{secret: private}]")
 	shown := s.printed(0, s.applying(documents, "--dry-run")...) + s.printed(0, s.applying(documents, "--print-addon")...)
 	shown += s.printed(0, s.applying(documents)...)
 	require.Equal(s.T, first, s.secret("login", "password"))
@@ -247,9 +254,9 @@ func errorsQuoteNothingFromValuesFrom(s site) {
 		s.chart("1.0.0", settingsOf("one"), "values.schema.json", `{"properties": {"password": {"pattern": "^[a-z]+$"}}}`),
 		s.chart("1.0.0", "{{ .Values.password }}"),
 	} {
-		assertHidden(s.T, s.refused(2, s.applying(s.definition("1.0.0", chart, "")+from)...), password)
+		assertHidden(s.T, s.refused(2, s.applying(s.definition(chart, "")+from)...), password)
 	}
-	invalid := s.definition("1.0.0", s.chart("1.0.0", configMapOf(`settings, labels: {pin: "{{ .Values.password }}!"}`, "")), "")
+	invalid := s.definition(s.chart("1.0.0", configMapOf(`settings, labels: {pin: "{{ .Values.password }}!"}`, "")), "")
 	assertHidden(s.T, s.refused(1, s.applying(invalid+from)...), password)
 	for _, key := range []string{"broken", "scalar"} {
 		printed := s.refused(1, s.applying(invalid+s.addon("enabled: true, valuesFrom: [{secret: private, key: "+key+"}]"))...)
@@ -299,4 +306,47 @@ func aBuiltInAddOnTakesTheOptions(s site) {
 	assertHidden(s.T, shown+s.printed(0, "history", "vpa", "-o", "json")+s.notes(), note)
 	vpa.do(0, "disable")
 	s.absent(s.ref("ConfigMap", "settings"))
+}
+
+func noRecoveryOrRollbackShowsATakenReleasesValues(s site) {
+	const first, second = "herring-41", "herring-42"
+	chart := s.leakyChart()
+	s.helm(programs.Helm3, "install", chart, "--set", "password="+first)
+	s.helm(programs.Helm3, "upgrade", chart, "--set", "word=two,password="+second)
+	s.do(0, "enable", "--take-over", "-n", s.name)
+	s.loseRecord()
+	s.Remove("Addon " + s.name)
+	shown := s.printed(0, "enable", s.name, "-o", "json") + s.notes()
+	assert.Equal(s.T, second, s.secret("login", "password"))
+	shown += s.refused(2, "rollback", s.name, "1") // It would put Helm's values into the Addon.
+	shown += s.printed(0, "update", s.name, "--set", "word=three") + s.printed(0, "rollback", s.name, "-o", "json")
+	assert.Equal(s.T, []string{"two", second}, []string{s.setting("word"), s.secret("login", "password")})
+	s.rests()
+	assertHidden(s.T, shown+s.everythingShown(0)+s.notes(), first, second)
+}
+
+func aRefusedChangeShowsNoValueThatGoesIntoASecret(s site) {
+	const password = "Pilchard 42"
+	chart := s.chart("1.0.0", secretOf("login", `password: "{{ .Values.password }}"`)+
+		configMapOf(`settings, labels: {pin: "{{ .Values.password }}"}`, ""))
+	for _, format := range []string{"text", "json"} {
+		assertHidden(s.T, s.refused(1, "enable", s.name, "-n", s.name, "--chart", chart, "--set", "password="+password, "-o", format), password)
+	}
+	documents := s.definition(s.leakyChart(), "values: {password: sardine-42}") + s.addon(`enabled: true,
+  extraObjects: [{apiVersion: v1, kind: Secret, metadata: {name: extra}, stringData: {token: anchovy-42}}],
+  patches: [{target: {name: login}, patch: '[{op: add, path: /stringData/more, value: mackerel-42}]'}]`)
+	shown := s.printed(0, s.applying(documents, "--dry-run")...) + s.printed(0, s.applying(documents, "-o", "json")...)
+	assertHidden(s.T, shown+s.everythingShown(0), "sardine-42", "anchovy-42", "mackerel-42")
+}
+
+func aViewerSeesTheStateAndNoSecret(s site) {
+	const password = "halibut-42"
+	s.plant(secretOf("private", `values.yaml: "password: `+password+`"`))
+	s.declare(0, s.leakyChart(), "valuesFrom: [{secret: private}]")
+	viewer := as(s.Cluster, "viewer", `[{apiGroups: [addonctl.dev, apps], resources: ["*"], verbs: [get, list]},
+  {apiGroups: [""], resources: [configmaps, namespaces, pods], verbs: [get, list]}]`)
+	state := kit.JSON[report.Status](s.Cluster, 0, "status", s.name, viewer).Addons[0]
+	assert.Equal(s.T, []string{"Ready", "1.0.0"}, []string{string(state.Phase), state.Version})
+	assertHidden(s.T, asJSON(s.Cluster, state), password)
+	assert.Contains(s.T, s.refused(1, "disable", s.name, viewer), "PermissionDenied")
 }

@@ -28,6 +28,7 @@ func TestChartSourcesAndVersions(t *testing.T) {
 	runChartCases(t, sandbox.Options{Kubernetes: "1.29", Workloads: sandbox.InstantRollouts}, []chartCase{
 		{"stored", aStoredChartGoesWhenNothingNamesIt},
 		{"archive", aChartNeedsItsFileOnlyOnce},
+		{"lost-chart", repairOutlivesTheStoredChart},
 		{"repository", func(s site) { aServerIsNeededOnlyOnce(s, s.serveRepository()) }},
 		{"registry", func(s site) { aServerIsNeededOnlyOnce(s, s.serveRegistry()) }},
 		{"helm-login", helmsOwnLoginsCount},
@@ -66,7 +67,8 @@ func (s site) serveCharts(handler http.Handler) chartServer {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	s.T.Cleanup(server.Close)
-	server.caFile = s.folder("ca.crt", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))) + "/ca.crt"
+	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	server.caFile = s.folder("ca.crt", string(ca)) + "/ca.crt"
 	return server
 }
 
@@ -107,7 +109,8 @@ func aServerIsNeededOnlyOnce(s site, server chartServer) {
 	s.plant(secretOf("right", "username: "+chartUser+", password: "+chartPassword) + secretOf("wrong", "username: ada, password: abracadabra"))
 	applying := func(login, version, digest string) []string {
 		return s.applying(s.addon("enabled: true")+s.document("AddonDefinition", fmt.Sprintf(
-			"namespace: NAME, pullSecret: {namespace: NAME, name: %s}, versions: [{version: %s, %s, digest: %q}]", login, version, server.row, digest,
+			"namespace: NAME, pullSecret: {namespace: NAME, name: %s}, versions: [{version: %s, %s, digest: %q}]",
+			login, version, server.row, digest,
 		)), "--ca-file", server.caFile)
 	}
 	denied := s.refused(2, applying("wrong", "1.0.0", "")...)
@@ -144,7 +147,8 @@ func helmsOwnLoginsCount(s site) {
 		return result.Stderr
 	}
 	logIn := func(server chartServer, args ...string) {
-		s.Helm(programs.Helm3, append(append(args, "--ca-file", server.caFile, "--username", chartUser, "--password", chartPassword), config...)...)
+		args = append(args, "--ca-file", server.caFile, "--username", chartUser, "--password", chartPassword)
+		s.Helm(programs.Helm3, append(args, config...)...)
 	}
 	fromRepository := []string{"--chart", "demo", "--repo", repository.URL, "--ca-file", repository.caFile, "--version", "~1"}
 	fromRegistry := []string{"--chart", oci.oci() + "/demo", "--ca-file", oci.caFile}
@@ -212,4 +216,16 @@ func aCRDMayHaveFieldsNewerThanTheCluster(s site) {
 	s.enable(0, s.chart("1.0.0", strings.Replace(widgetCRD, "served: true", "served: true, selectableFields: [{jsonPath: .spec.size}]", 1)))
 	require.NotContains(s.T, s.field(s.crd(), ".spec"), "selectableFields")
 	s.rests()
+}
+
+func repairOutlivesTheStoredChart(s site) {
+	chart := s.chart("1.0.0", wordFromValues+"# NAME", "values.yaml", wordDefault)
+	s.enable(0, chart)
+	s.Kubectl("delete", "secrets", "-n", "kube-system", "--field-selector", "type=addonctl.dev/chart")
+	s.Remove(s.ref("ConfigMap", "settings"))
+	s.do(0, "reconcile")
+	assert.Equal(s.T, "one", s.setting("word"))
+	assert.Contains(s.T, s.refused(1, "update", s.name, "--set", "word=two"), "ChartUnavailable")
+	s.moveTo(0, chart, "--set", "word=two")
+	assert.Equal(s.T, "two", s.setting("word"))
 }
