@@ -92,10 +92,11 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 		return nil, err
 	}
 	if barrier := p.record.Barrier; barrier.Bars(target.Version, target.Frozen.Chart) && !o.Force {
+		force := fmt.Sprintf("addonctl rollback %s %d --force", shell.Quote(name), to.Revision)
 		refusal := judge.Failure(name, addon.Finding{
 			Code: addon.RollbackUnsafe, Severity: addon.Error, Object: desire.AddonRef(p.def),
 			Message: fmt.Sprintf("going back to %s is unsafe, since %s", target.Version, barrier.Reason),
-			Remedy:  fmt.Sprintf("if that chart can work with the data as it is now: addonctl rollback %s %d --force", shell.Quote(name), to.Revision),
+			Remedy:  "if that chart can work with the data as it is now: " + force,
 		})
 		return &report.Result{Steps: []report.Step{}, Addons: []report.Addon{refusal.Addon}, DryRun: o.DryRun}, nil
 	}

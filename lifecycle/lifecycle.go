@@ -70,7 +70,8 @@ func find(c addon.Catalog, name string) (*addon.Definition, error) {
 	if nearest := suggest.Nearest(name, c.Names()); suggest.IsSlip(name, nearest) {
 		advice = fmt.Sprintf("did you mean %q?", nearest)
 	}
-	return nil, &report.InputError{Message: fmt.Sprintf("there is no add-on %q; %s The add-ons are: %s", name, advice, strings.Join(c.Names(), ", "))}
+	known := strings.Join(c.Names(), ", ")
+	return nil, &report.InputError{Message: fmt.Sprintf("there is no add-on %q; %s The add-ons are: %s", name, advice, known)}
 }
 
 // findAll takes no names for all add-ons, and keeps the catalogue's order.

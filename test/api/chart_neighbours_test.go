@@ -185,7 +185,8 @@ func aKeyThatHelm4WroteLeavesTheSecret(s site) {
 }
 
 func aFieldThatTheSchemaLacksIsDropped(s site) {
-	s.enable(0, s.chart("1.0.0", workloadOf("Deployment", "demo", "image: '{{ .Values.word }}', misplaced: true", ""), "values.yaml", wordDefault))
+	workload := workloadOf("Deployment", "demo", "image: '{{ .Values.word }}', misplaced: true", "")
+	s.enable(0, s.chart("1.0.0", workload, "values.yaml", wordDefault))
 	s.rests()
 	s.do(0, "update", "--set", "word=two")
 	assert.Equal(s.T, "two", s.field(s.ref("Deployment", "demo"), firstImage))

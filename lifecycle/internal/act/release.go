@@ -22,7 +22,8 @@ func deploy(ctx context.Context, c *kube.Cluster, op plan.Deploy) error {
 
 func uninstall(ctx context.Context, c *kube.Cluster, op plan.Uninstall) error {
 	itself := func(o *kube.Object) *kube.Object { return o }
-	if err := kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.Delete(ctx, c, o) }); err != nil || op.Release.Name == "" {
+	err := kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.Delete(ctx, c, o) })
+	if err != nil || op.Release.Name == "" {
 		return err
 	}
 	return helm.Forget(ctx, c, op.Release)

@@ -38,7 +38,9 @@ func (r *Renderer) CRDs(ctx context.Context, set *Set) ([]*kube.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	target := record.Target{Version: set.Declared.Row.Version, Kubernetes: set.Chart.Kubernetes, Digest: set.Digest, Frozen: set.Declared.Frozen}
+	target := record.Target{
+		Version: set.Declared.Row.Version, Kubernetes: set.Chart.Kubernetes, Digest: set.Digest, Frozen: set.Declared.Frozen,
+	}
 	if i := slices.IndexFunc(heads, func(h helm.Head) bool { return h.Revision == target.Frozen.TakenFrom }); i >= 0 {
 		_, err := r.adoptedRender(heads[i], target)
 		return r.crds, err
@@ -221,7 +223,8 @@ func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered *k
 		out.Moved = fmt.Sprintf("the objects of %s are now stored as %s, and no longer as %s", out.Name, to, from)
 	}
 	// Objects are rewritten only when the chart no longer knows the version that they are stored in.
-	mustMigrate := slices.ContainsFunc(unlisted(want, have), func(name string) bool { return slices.Contains(have.Status.StoredVersions, name) })
+	stored := func(version string) bool { return slices.Contains(have.Status.StoredVersions, version) }
+	mustMigrate := slices.ContainsFunc(unlisted(want, have), stored)
 	out = out.becoming(r.Def, forHelm(want, set), have)
 	if r.changesNothing(ctx, out.Write, have) {
 		out.Write = nil

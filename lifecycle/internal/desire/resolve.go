@@ -248,8 +248,9 @@ func (r *resolver) renamesRelease() bool {
 	if r.Record.Applied == nil || before == r.Def.Release() {
 		return false
 	}
-	r.block(addon.InvalidDefinition, fmt.Sprintf("its release is %s, and cannot be renamed to %s while it is enabled", before, r.Def.Release()),
-		"set the definition's releaseName back to "+before+", and disable the add-on before you rename it")
+	message := fmt.Sprintf("its release is %s, and cannot be renamed to %s while it is enabled", before, r.Def.Release())
+	remedy := "set the definition's releaseName back to " + before + ", and disable the add-on before you rename it"
+	r.block(addon.InvalidDefinition, message, remedy)
 	return true
 }
 

@@ -36,7 +36,8 @@ func TestNoFormOfASecretIsShown(t *testing.T) {
 	set := &Set{Released: []*kube.Object{placed(t, `{apiVersion: v1, kind: Secret, metadata: {name: s},
 		stringData: {url: "db://user:hunter2@host", short: pw, random: generated-key}}`)}}
 	own := map[string]any{"password": "hunter2", "short": "pw", "replicas": 3.0, "debug": true, "image": "nginx"}
-	set.noteSensitive(sources{map[string]any{"token": "a \"quoted\" token", "pin": 123456.0, "pem": "first line of a key\nsecond line of it"}}, own)
+	read := map[string]any{"token": "a \"quoted\" token", "pin": 123456.0, "pem": "first line of a key\nsecond line of it"}
+	set.noteSensitive(sources{read}, own)
 	secrets := Secrets{nil, set}
 
 	assert.Equal(t, map[string]any{"password": hidden, "short": hidden, "replicas": 3.0, "debug": true, "image": "nginx"}, secrets.Values(own))

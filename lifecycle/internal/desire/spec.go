@@ -138,7 +138,8 @@ func (r *resolver) rolledBack(rejected *record.Rejection) *addon.Finding {
 		what = fmt.Sprintf("the move from %s %s to %s", r.Def.Title, proven.Version, rejected.Version)
 	}
 	name := shell.Quote(r.Def.Name)
-	remedy := fmt.Sprintf("drop the change: addonctl rollback %s\nor cure the cause and try it again: addonctl reconcile %s --retry", name, name)
+	remedy := "drop the change: addonctl rollback " + name
+	remedy += "\nor cure the cause and try it again: addonctl reconcile " + name + " --retry"
 	if !rejected.RetryAt.IsZero() {
 		remedy += "\nthe first pass after " + rejected.RetryAt.UTC().Format(time.RFC3339) + " tries it again by itself"
 	}

@@ -92,7 +92,9 @@ func (e *Engine) tidyCharts(ctx context.Context, result *report.Result, run Run)
 	}
 	for _, job := range run.Jobs {
 		for _, archive := range job.Request.Charts {
-			if result.Succeeded && !slices.ContainsFunc(stored, func(s charts.Stored) bool { return s.Has(cmp.Or(archive.ManifestDigest, archive.Digest)) }) {
+			key := cmp.Or(archive.ManifestDigest, archive.Digest)
+			isStored := slices.ContainsFunc(stored, func(s charts.Stored) bool { return s.Has(key) })
+			if result.Succeeded && !isStored {
 				err = cmp.Or(err, charts.Save(ctx, e.Cluster, archive))
 			}
 		}

@@ -63,7 +63,8 @@ func (w *writer) execute(ctx context.Context, actor *act.Actor, steps []plan.Ste
 
 func (w *writer) did(step report.Step) {
 	// A wait is planned again in every pass until it is over.
-	if (step.Action == report.Wait || step.Action == report.Prove || step.Action == report.Update && step.Diff == "") && slices.Contains(w.steps, step) {
+	repeats := step.Action == report.Wait || step.Action == report.Prove || step.Action == report.Update && step.Diff == ""
+	if repeats && slices.Contains(w.steps, step) {
 		return
 	}
 	w.steps = append(w.steps, step)

@@ -226,7 +226,8 @@ func (r *reading) rulesFor(live *kube.Object) drift.Rules {
 		return rules
 	}
 	rules.Before = before.Find(kube.Ref(live))
-	rules.Chosen = slices.DeleteFunc(slices.Clone(r.want.Set.Sensitive), func(text string) bool { return slices.Contains(before.Sensitive, text) })
+	unchanged := func(text string) bool { return slices.Contains(before.Sensitive, text) }
+	rules.Chosen = slices.DeleteFunc(slices.Clone(r.want.Set.Sensitive), unchanged)
 	return rules
 }
 

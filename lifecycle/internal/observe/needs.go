@@ -113,7 +113,8 @@ func (r *reading) readCRDUsers(ctx context.Context) error {
 	for _, crd := range r.want.CRDs {
 		for _, o := range r.Instances[crd.Name] {
 			if owner, released := helm.Owner(o); released && owner.Name != r.Def.Release() && !r.want.Request.Force {
-				block(crd.Name, fmt.Sprintf("the %s belongs to the Helm release %s/%s; --force overrides this", kube.Ref(o), owner.Namespace, owner.Name))
+				message := fmt.Sprintf("the %s belongs to the Helm release %s/%s; --force overrides this", kube.Ref(o), owner.Namespace, owner.Name)
+				block(crd.Name, message)
 				break
 			}
 		}

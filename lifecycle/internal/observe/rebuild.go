@@ -231,7 +231,9 @@ func (r *reading) recoverTarget(running record.Target, old record.Record) (recor
 }
 
 // TargetOf is what one of our revisions was deployed for. The spec gives what the revision does not hold.
-func TargetOf(def *addon.Definition, spec record.Spec, note helm.Note, version string, all map[string]any, digest string) (record.Target, error) {
+func TargetOf(
+	def *addon.Definition, spec record.Spec, note helm.Note, version string, all map[string]any, digest string,
+) (record.Target, error) {
 	spec.Version, spec.Values = note.Constraint, values.Normalize(all)
 	spec.ValuesFrom, spec.Patches, spec.ExtraObjects = nil, nil, nil
 	target := record.Target{Spec: spec, Version: version, Kubernetes: note.Kubernetes, Digest: digest, Basis: note.Basis}

@@ -295,7 +295,8 @@ func (p *planner) writeDeclared() {
 func (p *planner) replaceAll(wanted []*kube.Object) {
 	for _, want := range wanted {
 		ref := kube.Ref(want)
-		p.add(report.Replace, ref, "its "+replaces(want, p.Live[ref], p.want.Before.Find(ref))+" cannot be changed", "", Replace{p.Live[ref], want})
+		field := replaces(want, p.Live[ref], p.want.Before.Find(ref))
+		p.add(report.Replace, ref, "its "+field+" cannot be changed", "", Replace{p.Live[ref], want})
 	}
 }
 

@@ -98,7 +98,8 @@ func (p *planner) startHook(want, live *kube.Object) {
 		(live.GetAnnotations()["helm.sh/hook"] == "" || cmp.Or(live.GetLabels()[addon.AddonLabel], p.Def.Name) != p.Def.Name) {
 		p.out.Refusals = append(p.out.Refusals, addon.Finding{
 			Code: addon.NameTaken, Severity: addon.Error, Object: ref,
-			Message: "a " + p.event() + " hook needs this name, and the object that has it is no hook of this add-on", Remedy: "rename or remove that object",
+			Message: "a " + p.event() + " hook needs this name, and the object that has it is no hook of this add-on",
+			Remedy:  "rename or remove that object",
 		})
 	}
 	if live != nil {

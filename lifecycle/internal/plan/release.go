@@ -60,7 +60,8 @@ func (p *planner) recordDesired() {
 	p.next.Accepted, p.next.Rejected, p.next.Postponed = want.Accepted, want.Rejected, want.Postponed
 	applied := record.Applied{Target: *want.Target}
 	if before != nil {
-		applied.Reason, applied.AlreadyFailing, applied.Since, applied.Failures = before.Reason, before.AlreadyFailing, before.Since, before.Failures
+		applied.Reason = before.Reason
+		applied.AlreadyFailing, applied.Since, applied.Failures = before.AlreadyFailing, before.Since, before.Failures
 	}
 	if !p.Record.Installed().Same(want.Target) {
 		applied.AlreadyFailing, applied.Since, applied.Failures = p.Failing, p.Now.UTC().Truncate(time.Second), want.Failures

@@ -92,7 +92,9 @@ func stoppedBy(want *desire.Desired, seen *observe.Observed) *addon.Finding {
 	if progress == nil || progress.Failure == nil || want.Request.Retry || want.Request.Change != nil || progress.Failure.Due(seen.Now) {
 		return nil
 	}
-	if progress.Operation == record.Delete && want.Set == nil || want.Set != nil && progress.Digest == want.Set.Digest && !seen.Release.Current {
+	sameRemoval := want.Set == nil && progress.Operation == record.Delete
+	sameChange := want.Set != nil && progress.Digest == want.Set.Digest && !seen.Release.Current
+	if sameRemoval || sameChange {
 		return &progress.Failure.Cause
 	}
 	return nil

@@ -37,7 +37,8 @@ func ChartsInUse(ctx context.Context, c client.Reader, namespace string) (func(d
 	list.SetGroupVersionKind(kube.Secret.GroupVersion().WithKind("SecretList"))
 	err := c.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels{"owner": "helm"}, client.HasLabels{chartLabel})
 	return func(digest string) bool {
-		return slices.ContainsFunc(list.Items, func(s metav1.PartialObjectMetadata) bool { return s.Labels[chartLabel] == chartLabelValue(digest) })
+		label := chartLabelValue(digest)
+		return slices.ContainsFunc(list.Items, func(s metav1.PartialObjectMetadata) bool { return s.Labels[chartLabel] == label })
 	}, err
 }
 

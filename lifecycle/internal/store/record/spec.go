@@ -27,7 +27,8 @@ type Spec struct {
 
 // SpecOf decodes a spec. In the values of a built-in add-on, a null counts as an absent key.
 func SpecOf(def *addon.Definition, spec v1alpha1.AddonSpec) (Spec, error) {
-	out := Spec{Enabled: spec.Enabled, Version: spec.Version, Namespace: spec.Namespace, Options: OptionsOver(spec.Options, v1alpha1.Options{})}
+	options := OptionsOver(spec.Options, v1alpha1.Options{})
+	out := Spec{Enabled: spec.Enabled, Version: spec.Version, Namespace: spec.Namespace, Options: options}
 	if spec.Values == nil || len(spec.Values.Raw) == 0 {
 		return out, nil
 	}
