@@ -143,16 +143,16 @@ func aStoppedChangeStillRepairs(s site) {
 func aProviderStaysWhileItsDependentDoes(s site) {
 	user := s.beside("user")
 	stubborn := user.chart("1.0.0", jobOf(hookOf("farewell", "pre-delete", 0, ""), "fails"))
-	s.apply(0, s.definition("1.0.0", s.chart("1.0.0", settingsOf("one")), "")+s.addon("enabled: true")+
-		user.definition("1.0.0", stubborn, "needs: [{addon: "+s.name+"}]")+user.addon("enabled: true"))
+	s.apply(0, s.definition(s.chart("1.0.0", settingsOf("one")), "")+s.addon("enabled: true")+
+		user.definition(stubborn, "needs: [{addon: "+s.name+"}]")+user.addon("enabled: true"))
 	s.finding(addon.StillNeeded, s.apply(1, s.addon("enabled: false")+user.addon("enabled: false")))
 	s.requireReady("1.0.0")
 }
 
 func aRollbackRestoresTheDefinitionsValues(s site) {
 	chart := s.chart("1.0.0", wordFromValues, "values.yaml", wordDefault)
-	s.apply(0, s.definition("1.0.0", chart, "values: {word: two}")+s.addon("enabled: true"))
-	s.apply(0, s.definition("1.0.0", chart, "values: {word: three}"))
+	s.apply(0, s.definition(chart, "values: {word: two}")+s.addon("enabled: true"))
+	s.apply(0, s.definition(chart, "values: {word: three}"))
 	assert.Equal(s.T, "three", s.setting("word"))
 	s.do(0, "rollback")
 	assert.Equal(s.T, "two", s.setting("word"))
