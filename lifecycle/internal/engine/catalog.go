@@ -3,12 +3,9 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -17,11 +14,9 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
 	"addonctl.dev/addonctl/addon/v1alpha1"
-	"addonctl.dev/addonctl/lifecycle/internal/chart"
-	"addonctl.dev/addonctl/lifecycle/internal/store/charts"
-	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
-	"addonctl.dev/addonctl/lifecycle/report"
 )
 
 // LoadCatalog returns the engine's catalogue with the cluster's declared add-ons, each after those that it needs.
@@ -91,76 +86,27 @@ func Order(defs addon.Catalog) addon.Catalog {
 	}
 }
 
-// PruneCharts deletes the stored charts that no definition and no revision names, and that are older than the grace.
-// A caller who may not read every release deletes none.
-func (e *Engine) PruneCharts(ctx context.Context, grace time.Duration) ([]report.Step, error) {
-	stored, err := charts.List(ctx, e.Cluster)
-	if len(stored) == 0 {
-		return nil, ignoreForbidden(err)
-	}
-	var definitions v1alpha1.AddonDefinitionList
-	if err := e.Cluster.List(ctx, &definitions); client.IgnoreNotFound(err) != nil {
-		return nil, ignoreForbidden(err)
-	}
-	for _, definition := range definitions.Items {
-		for _, row := range definition.Spec.Versions {
-			stored = slices.DeleteFunc(stored, func(s charts.Stored) bool { return s.Has(charts.Key(row)) })
-		}
-	}
-	stored = slices.DeleteFunc(stored, func(s charts.Stored) bool { return grace > 0 && e.Cluster.Now().Sub(s.Created) < grace })
-	if len(stored) == 0 {
-		return nil, nil
-	}
-	inUse, err := helm.ChartsInUse(ctx, e.Cluster, metav1.NamespaceAll)
-	if err != nil {
-		return nil, ignoreForbidden(err)
-	}
-	var steps []report.Step
-	for _, s := range stored {
-		if inUse(s.Digest) {
-			continue
-		}
-		if err := charts.Delete(ctx, e.Cluster, s.Digest); err != nil {
-			return steps, ignoreForbidden(err)
-		}
-		step := report.Step{Action: report.Delete, Object: charts.Ref(s.Digest), Reason: "no revision or definition names it any more"}
-		e.progress(report.Progress{Step: &step})
-		steps = append(steps, step)
-	}
-	return steps, nil
-}
-
-func ignoreForbidden(err error) error {
-	if apierrors.IsForbidden(err) {
+// followDefinition keeps a pass from undoing another writer's change of chart with the definition that it has read before.
+func (r *Reconciler) followDefinition(ctx context.Context, request desire.Request) error {
+	if r.def.BuiltIn() || request.Definition != nil {
 		return nil
 	}
-	return err
+	var live v1alpha1.AddonDefinition
+	if err := r.engine.Cluster.Get(ctx, client.ObjectKey{Name: r.name}, &live); err != nil || SameDefinition(live.Spec, *r.def.Declared) {
+		return ignoreForbidden(client.IgnoreNotFound(err))
+	}
+	if r.policy.Caller == Manager {
+		return errStaleDefinition // Its watches follow the definition too, so it starts anew.
+	}
+	r.def, r.recent, r.preflightHash = Declare(r.name, live.Spec), nil, ""
+	r.reader.Renderer = &desire.Renderer{Cluster: r.engine.Cluster, Def: r.def, Fetch: r.engine.Fetch}
+	return nil
 }
 
-// Login reads a pull Secret, which may be nil.
-func Login(ctx context.Context, c client.Reader, ref *v1alpha1.SecretReference) (*corev1.Secret, error) {
-	if ref == nil {
-		return nil, nil
+// SameDefinition compares the content, since the same values may be spelt in different JSON.
+func SameDefinition(a, b v1alpha1.AddonDefinitionSpec) bool {
+	content := func(spec v1alpha1.AddonDefinitionSpec) string {
+		return kube.Digest(kube.From(&v1alpha1.AddonDefinition{Spec: spec}, kube.AddonDefinition))
 	}
-	login := &corev1.Secret{}
-	if err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, login); err != nil {
-		return nil, fmt.Errorf("read the pull Secret %s/%s: %w", ref.Namespace, ref.Name, err)
-	}
-	return login, nil
-}
-
-// Fetcher returns an Engine's Fetch. base says what the caller may use beside a definition's pull Secret.
-func Fetcher(c client.Reader, base chart.Source) func(context.Context, *addon.Definition, v1alpha1.ChartVersion) (*chart.Archive, error) {
-	return func(ctx context.Context, def *addon.Definition, row v1alpha1.ChartVersion) (_ *chart.Archive, err error) {
-		source := base
-		source.Chart, source.Repo, source.Version, source.Digest = row.Chart, row.Repo, row.Version, row.Digest
-		// A path in the cluster's definition is one on the machine of whoever wrote it.
-		if row.Repo == "" && !strings.Contains(row.Chart, "://") {
-			return nil, errors.New("it is a path, which only the command that writes the definition can read")
-		}
-		if source.Login, err = Login(ctx, c, def.Declared.PullSecret); err != nil {
-			return nil, err
-		}
-		return chart.Fetch(ctx, source)
-	}
+	return content(a) == content(b)
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,12 +9,9 @@ import (
 	"time"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/lifecycle/internal/act"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/judge"
-	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
-	"addonctl.dev/addonctl/lifecycle/internal/store/charts"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -81,32 +77,6 @@ func (e *Engine) Run(ctx context.Context, run Run) (*report.Result, error) {
 	return result, e.Explain(err)
 }
 
-// tidyCharts prunes the stored charts. It stores the command's own again, which another's pruning may have met before their definition.
-func (e *Engine) tidyCharts(ctx context.Context, result *report.Result, run Run) error {
-	if run.Together && !slices.ContainsFunc(run.Jobs, func(job Job) bool { return !job.Def.BuiltIn() }) {
-		return nil
-	}
-	stored, err := charts.List(ctx, e.Cluster)
-	if err != nil {
-		return ignoreForbidden(err)
-	}
-	for _, job := range run.Jobs {
-		for _, archive := range job.Request.Charts {
-			key := cmp.Or(archive.ManifestDigest, archive.Digest)
-			isStored := slices.ContainsFunc(stored, func(s charts.Stored) bool { return s.Has(key) })
-			if result.Succeeded && !isStored {
-				err = cmp.Or(err, charts.Save(ctx, e.Cluster, archive))
-			}
-		}
-	}
-	if err != nil || len(stored) == 0 {
-		return err
-	}
-	steps, err := e.PruneCharts(ctx, 0)
-	addSteps(result, steps)
-	return err
-}
-
 // refuse adds the jobs that cannot do what they were asked to the result, and reports whether there are any.
 func refuse(result *report.Result, tasks []*task) bool {
 	for _, t := range tasks {
@@ -119,30 +89,6 @@ func refuse(result *report.Result, tasks []*task) bool {
 		}
 	}
 	return !result.Succeeded
-}
-
-// addAPI installs the CRD of the Addon resource, if the command writes an Addon.
-func (e *Engine) addAPI(ctx context.Context, result *report.Result, tasks []*task, deadline time.Time) error {
-	ids := []kube.ID{desire.AddonCRDID}
-	if slices.ContainsFunc(tasks, func(t *task) bool { return t.Request.Definition != nil }) {
-		ids = append(ids, desire.DefinitionCRDID)
-	} else if !slices.ContainsFunc(tasks, func(t *task) bool { return t.failure == nil && t.first.want.Write != nil }) {
-		return nil
-	}
-	if result.DryRun {
-		steps, err := e.PlanAPI(ctx, ids...)
-		addSteps(result, shown(steps))
-		return err
-	}
-	err := retry(ctx, deadline, func() error {
-		steps, err := e.EnsureAPI(ctx, ids...)
-		addSteps(result, steps)
-		return err
-	})
-	for _, t := range tasks {
-		t.reconciler.newAPI = len(result.Steps) > 0
-	}
-	return err
 }
 
 func (e *Engine) runDependents(ctx context.Context, result *report.Result, run Run, deadline time.Time) error {
@@ -218,37 +164,4 @@ func shown(steps []plan.Step) []report.Step {
 		}
 	}
 	return visible
-}
-
-// PlanAPI plans what EnsureAPI does.
-func (e *Engine) PlanAPI(ctx context.Context, ids ...kube.ID) ([]plan.Step, error) {
-	var steps []plan.Step
-	for _, id := range ids {
-		live, err := kube.Get(ctx, e.Cluster, id)
-		if kube.Terminating(live) {
-			live, err = nil, kube.AwaitGone(ctx, e.Cluster, live)
-		}
-		if err != nil {
-			return nil, err
-		}
-		steps = append(steps, plan.API(id, live)...)
-	}
-	return steps, nil
-}
-
-// EnsureAPI installs or upgrades CRDs of addonctl's own resources. All writers write the same, so it needs no Lease.
-func (e *Engine) EnsureAPI(ctx context.Context, ids ...kube.ID) ([]report.Step, error) {
-	steps, err := e.PlanAPI(ctx, ids...)
-	var done []report.Step
-	for _, step := range steps {
-		if err := (&act.Actor{Cluster: e.Cluster}).Do(ctx, step); err != nil {
-			return done, err
-		}
-		e.progress(report.Progress{Step: &step.Step})
-		done = append(done, step.Step)
-	}
-	for _, step := range done {
-		err = cmp.Or(err, kube.AwaitEstablished(ctx, e.Cluster, kube.Named(kube.CRD, "", step.Object.Name)))
-	}
-	return done, err
 }

@@ -117,3 +117,10 @@ func retry(ctx context.Context, deadline time.Time, try func() error) (err error
 	})
 	return cmp.Or(ended, err)
 }
+
+func ignoreForbidden(err error) error {
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	return err
+}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -101,4 +103,38 @@ func (p *planner) migrateCRDs() {
 			p.add(report.Migrate, kube.Ref(crd.Live), "rewrite the objects that are stored as "+strings.Join(crd.Stale, ", "), "", Migrate{crd})
 		}
 	}
+}
+
+func (p *planner) writeDeclaredCRDs() {
+	var saved, written []*kube.Object
+	// Rewriting objects may need the chart's conversion webhook, so it waits until the add-on is proven.
+	migrates := p.Release.Current && p.Record.Proven.Same(p.want.Target)
+	for _, crd := range p.want.CRDs {
+		if crd.Write != nil && !p.takenByOthers(kube.Ref(crd.Write)) {
+			written = append(written, crd.Write)
+			if p.foreignCRD(crd) {
+				saved = append(saved, crd.Live)
+			}
+		}
+		if migrates {
+			saved = append(saved, p.Instances[crd.Name]...)
+		}
+		if crd.Why != "" && crd.Write != nil {
+			p.note(addon.ObjectKept, addon.Warning, kube.Ref(crd.Write), "it is not the chart's, since "+crd.Why,
+				"if nothing needs what the chart's lacks, replace it with kubectl")
+		}
+	}
+	p.backUp(backup.Routine, "what is adopted or rewritten", saved)
+	p.writeCRDs()
+	if len(written) > 0 {
+		p.addQuiet(desire.AddonRef(p.Def), AwaitServed{written})
+	}
+	if migrates {
+		p.migrateCRDs()
+	}
+}
+
+func (p *planner) takenByOthers(ref addon.ObjectRef) bool {
+	about := func(f addon.Finding) bool { return f.Object == ref }
+	return !p.Def.BuiltIn() && (slices.ContainsFunc(p.Others.Blockers, about) || slices.ContainsFunc(p.Others.OtherInstalls, about))
 }

@@ -32,54 +32,6 @@ func (p *planner) prune(live *kube.Object, reason string) {
 	}
 }
 
-// releaseClaims keeps the garbage collector from deleting claims with their owner, such as a database operator's object.
-func (p *planner) releaseClaims(owners ...*kube.Object) {
-	owners = slices.DeleteFunc(slices.Clone(owners), kube.Terminating)
-	if len(owners) > 0 && !p.Def.BuiltIn() {
-		p.addQuiet(desire.AddonRef(p.Def), ReleaseClaims{owners})
-	}
-}
-
-// becameHook reports whether a hook has taken the name of an object, in this plan or before it. Its delete policy then decides.
-func (p *planner) becameHook(live *kube.Object) bool {
-	return p.want.Set != nil && desire.MadeAsHook(cmp.Or(p.hooks[kube.Ref(live)], live))
-}
-
-// keeps names what stays of an object that would go, and reports whether that is the object itself.
-func (p *planner) keeps(live *kube.Object) bool {
-	if kube.Is(live, kube.StatefulSet) && len(kube.Maps(live.Object, "spec", "volumeClaimTemplates")) > 0 && !desire.HoldsData(live) {
-		p.note(addon.ObjectKept, addon.Info, kube.Ref(live), "it goes, and its PersistentVolumeClaims stay",
-			"delete them yourself once their data is not needed")
-	}
-	adopted := slices.Contains(p.Record.Adopted, live.GetUID()) || slices.Contains(p.Record.KeptSecrets, live.GetUID())
-	switch {
-	case desire.HoldsData(live):
-		p.leave(kube.Ref(live), "it may hold data, or the chart asks to keep it")
-	case adopted && kube.Is(live, kube.Secret):
-		p.leave(kube.Ref(live), "it was there before the add-on")
-	case adopted && p.want.Set != nil && p.rollingBack():
-		p.leave(kube.Ref(live), "it was there before the change that failed; a backup has its earlier content")
-	default:
-		return false
-	}
-	return true
-}
-
-func (p *planner) leave(ref addon.ObjectRef, reason string) {
-	if !slices.Contains(p.left, ref) {
-		p.left = append(p.left, ref)
-		p.note(addon.ObjectKept, addon.Info, ref, "it stays, since "+reason, "delete it yourself once it is not needed")
-	}
-}
-
-// nameLeft adds a step for each object that stays. It comes after every wait.
-func (p *planner) nameLeft() {
-	for _, ref := range p.left {
-		p.add(report.Keep, ref, "it is no longer part of the add-on, and stays", "", Leave{})
-	}
-	p.left = nil
-}
-
 // mustDelete notes an object that is to go. It is false once only a finalizer holds the object, and that does no harm.
 func (p *planner) mustDelete(live *kube.Object) bool {
 	if live == nil || slices.Contains(p.deleted, live) {
@@ -152,26 +104,5 @@ func (p *planner) deleteOrphans(routes bool) {
 		for _, live := range p.Release.Unrecorded {
 			p.prune(live, "an earlier revision made it, and it is no longer needed")
 		}
-	}
-}
-
-// leaveNamespace lets the add-on's namespace go. An APIService whose pods are gone would keep every namespace from going.
-func (p *planner) leaveNamespace() {
-	if len(p.Unread) == 0 {
-		p.writeSpec()
-		p.storePause()
-		p.next.Accepted = p.want.Accepted
-	}
-	p.next.GateOpen = false
-	p.store("")
-	p.withdraw()
-	for _, id := range p.Record.Objects {
-		if live := p.Ours(id.ObjectRef); live != nil && kube.Routes(live) {
-			p.delete(live, "it routes to a namespace that is deleted")
-		}
-	}
-	if namespace := p.Namespace.Terminating; namespace != nil {
-		p.deleted = append(p.deleted, namespace)
-		p.awaitDeletions()
 	}
 }

@@ -10,11 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
-	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -74,15 +72,6 @@ func (p *planner) runHooks(set *desire.Set, stage, next record.Stage) bool {
 func (p *planner) mayStartPod(hook chart.Hook) bool {
 	live := p.hooks[kube.Ref(desire.HookObject(hook, *p.next.Progress))]
 	return desire.Runs(hook.Object) && (!desire.OfThisRun(live, *p.next.Progress) || desire.StateOfHook(live) == desire.HookRunning)
-}
-
-// advance records the next stage only for an operation with hooks. Any other can simply start again.
-func (p *planner) advance(set *desire.Set, next record.Stage) {
-	progress := p.next.Progress
-	progress.Stage, progress.HooksDone = next, 0
-	if len(set.HooksAt(record.PreHooks, progress.Operation))+len(set.HooksAt(record.PostHooks, progress.Operation)) > 0 {
-		p.save("")
-	}
 }
 
 func (p *planner) event() string {
@@ -154,90 +143,4 @@ func (p *planner) deleteHooks(hooks []chart.Hook, progress record.Progress, poli
 			p.addQuiet(ref, Update{Object: expiring})
 		}
 	}
-}
-
-// Fail plans the record that ends an operation whose write the API server has refused. It is empty when there is none.
-func Fail(want *desire.Desired, seen *observe.Observed, cause addon.Finding) Plan {
-	p := start(want, seen)
-	if progress := p.next.Progress; progress != nil && want.Set != nil && progress.Digest == want.Set.Digest {
-		p.failOperation(cause)
-	}
-	return p.plan()
-}
-
-// failOperation makes the next pass go back. Where there is nothing safe to go back to, the operation stops until it is tried again.
-func (p *planner) failOperation(cause addon.Finding) {
-	name := shell.Quote(p.Def.Name)
-	if p.want.Set == nil {
-		cause.Remedy = "cure that and disable it again, or skip the hooks: addonctl disable " + name + " --force"
-		p.next.Progress.Failure = &record.Rejection{Cause: p.want.Secrets().Finding(cause)}
-		p.save("the removal has failed")
-		return
-	}
-	if head := p.Release.Head; head.InFlight() {
-		p.addQuiet(head.Release.Ref(), MarkFailed{head})
-	}
-	p.next.Pending = 0
-	fallback := p.next.Proven
-	if fallback != nil && !fallback.Same(p.want.Target) && !p.next.Barrier.Bars(fallback.Version, fallback.Frozen.Chart) {
-		p.reject(cause, *fallback)
-		p.next.Progress = nil
-	} else {
-		cause.Remedy = "cure that, then: addonctl reconcile " + name + " --retry"
-		p.next.Progress.Failure = p.rejection(cause)
-		p.next.Progress.Failure.Target = record.Target{}
-	}
-	p.save("the change has failed")
-}
-
-// recordRemoval begins the removal of a declared add-on, whose hooks make it an operation like any other.
-func (p *planner) recordRemoval() {
-	if p.Def.BuiltIn() || p.want.Installed == nil || !p.Release.Head.Installed() {
-		p.next.Progress = nil
-		return
-	}
-	p.recordProgress(record.Delete, p.want.Installed)
-	if p.want.Request.Force {
-		p.next.Progress.Operation = record.ForcedDelete
-	}
-}
-
-// deleteFinalized first deletes the objects whose finalizers the add-on's own pods may serve.
-func (p *planner) deleteFinalized() {
-	if p.next.Progress == nil || p.next.Progress.Operation != record.Delete {
-		return
-	}
-	waits := false
-	for _, id := range p.Record.Objects {
-		live := p.Ours(id.ObjectRef)
-		if live != nil && len(live.GetFinalizers()) > 0 && !kube.Scheme().Recognizes(live.GroupVersionKind()) && !desire.HoldsData(live) {
-			p.releaseClaims(live)
-			p.delete(live, "the add-on is disabled")
-			waits = true
-		}
-	}
-	if waits {
-		p.awaitDeletions()
-	}
-}
-
-// uninstallWithHooks keeps the release, which holds the hooks, until those that follow the objects have run.
-func (p *planner) uninstallWithHooks(objects []*kube.Object) bool {
-	release := p.Release.Head.Release
-	objects = slices.DeleteFunc(objects, func(live *kube.Object) bool {
-		p.mustDelete(live)
-		return kube.Terminating(live) && !kube.Active(live)
-	})
-	if len(objects) > 0 {
-		p.add(report.Uninstall, release.Ref(), "the add-on is disabled", "", Uninstall{Objects: objects})
-	}
-	p.awaitDeletions()
-	if p.next.Progress.Stage == record.Writing {
-		p.advance(p.want.Installed, record.PostHooks)
-	}
-	if !p.runHooks(p.want.Installed, record.PostHooks, record.PostHooks) {
-		return false
-	}
-	p.addQuiet(release.Ref(), Forget{release})
-	return true
 }

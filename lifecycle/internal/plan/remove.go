@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
@@ -177,4 +178,44 @@ func (p *planner) retryDeletion(crd *kube.Object) {
 	touched.SetAnnotations(labels.Merge(crd.GetAnnotations(), labels.Set{deletionRetryAnnotation: p.Now.UTC().Format(time.RFC3339)}))
 	p.add(report.Update, kube.Ref(crd), "have the API server try its deletion again", "", Update{Object: touched})
 	p.out.Steps[len(p.out.Steps)-1].Quiet = true
+}
+
+// deleteFinalized first deletes the objects whose finalizers the add-on's own pods may serve.
+func (p *planner) deleteFinalized() {
+	if p.next.Progress == nil || p.next.Progress.Operation != record.Delete {
+		return
+	}
+	waits := false
+	for _, id := range p.Record.Objects {
+		live := p.Ours(id.ObjectRef)
+		if live != nil && len(live.GetFinalizers()) > 0 && !kube.Scheme().Recognizes(live.GroupVersionKind()) && !desire.HoldsData(live) {
+			p.releaseClaims(live)
+			p.delete(live, "the add-on is disabled")
+			waits = true
+		}
+	}
+	if waits {
+		p.awaitDeletions()
+	}
+}
+
+// uninstallWithHooks keeps the release, which holds the hooks, until those that follow the objects have run.
+func (p *planner) uninstallWithHooks(objects []*kube.Object) bool {
+	release := p.Release.Head.Release
+	objects = slices.DeleteFunc(objects, func(live *kube.Object) bool {
+		p.mustDelete(live)
+		return kube.Terminating(live) && !kube.Active(live)
+	})
+	if len(objects) > 0 {
+		p.add(report.Uninstall, release.Ref(), "the add-on is disabled", "", Uninstall{Objects: objects})
+	}
+	p.awaitDeletions()
+	if p.next.Progress.Stage == record.Writing {
+		p.advance(p.want.Installed, record.PostHooks)
+	}
+	if !p.runHooks(p.want.Installed, record.PostHooks, record.PostHooks) {
+		return false
+	}
+	p.addQuiet(release.Ref(), Forget{release})
+	return true
 }
