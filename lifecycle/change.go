@@ -153,12 +153,14 @@ func (c *Client) jobs(ctx context.Context, changes []Change, o RunOptions) (all 
 			}
 		}
 		if change.TakeOver && !builtIn {
-			if adoptions[i], err = all.adoption(ctx, &changes[i]); err != nil {
+			adoptions[i], err = all.adoption(ctx, &changes[i])
+			if err != nil {
 				return nil, nil, c.engine.Explain(err)
 			}
 		}
 	}
-	if all, err = all.declare(changes); err != nil {
+	all, err = all.declare(changes)
+	if err != nil {
 		return nil, nil, err
 	}
 	for i, change := range changes {

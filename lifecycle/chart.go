@@ -38,7 +38,8 @@ func FetchChart(ctx context.Context, source ChartSource) (*Chart, error) {
 
 // FetchChart is the function of that name, with the login that a Secret of the cluster holds. pullSecret may be nil.
 func (c *Client) FetchChart(ctx context.Context, source ChartSource, pullSecret *v1alpha1.SecretReference) (_ *Chart, err error) {
-	if source.Login, err = engine.Login(ctx, c.cluster, pullSecret); err != nil {
+	source.Login, err = engine.Login(ctx, c.cluster, pullSecret)
+	if err != nil {
 		return nil, c.engine.Explain(err)
 	}
 	return FetchChart(ctx, source)
@@ -88,7 +89,7 @@ func (c *Client) withDeclared(ctx context.Context, names ...string) (*Client, er
 	return c.with(all), c.engine.Explain(err)
 }
 
-// knowing is withDeclared, unless every name is built in. No names means all add-ons.
+// knowing returns a client that knows the named add-ons, or all if none is named. Built-in names need no request to the cluster.
 func (c *Client) knowing(ctx context.Context, names ...string) (*Client, error) {
 	if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return c.catalog.Find(name) == nil }) {
 		return c, nil

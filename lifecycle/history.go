@@ -25,7 +25,8 @@ type past struct {
 }
 
 func (c *Client) past(ctx context.Context, name string) (p past, err error) {
-	if p.client, err = c.knowing(ctx, name); err != nil {
+	p.client, err = c.knowing(ctx, name)
+	if err != nil {
 		return p, err
 	}
 	p.def, err = find(p.client.catalog, name)
@@ -69,7 +70,7 @@ func (c *Client) History(ctx context.Context, name string) ([]report.Revision, e
 	return history, err
 }
 
-// changed names no key of what valuesFrom has read.
+// changed lists the settings that differ between two revisions. It leaves out the keys that valuesFrom has read, which may be secret.
 func (p past) changed(before, after helm.Stored) []string {
 	was, _ := p.target(before) // A revision that Helm made has no spec of its own.
 	is, _ := p.target(after)
@@ -91,7 +92,7 @@ func (p past) version(r helm.Stored) string {
 	return r.AppVersion
 }
 
-// target refuses a revision whose values may hold what must not reach the Addon.
+// target returns what a revision was deployed for. It refuses one that Helm made if its values may hold secrets.
 func (p past) target(r helm.Stored) (record.Target, error) {
 	if r.Note.Format == 0 && (!p.def.BuiltIn() || len(p.record.Accepted.ValuesFrom) > 0) {
 		return record.Target{}, &report.InputError{Message: fmt.Sprintf(

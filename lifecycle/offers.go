@@ -36,7 +36,8 @@ func Offers(catalog addon.Catalog) ([]report.Offer, error) {
 
 // List is the catalogue as this cluster would get it, and the cluster's version.
 func (c *Client) List(ctx context.Context) (offers []report.Offer, kubernetesVersion string, err error) {
-	if c, err = c.withDeclared(ctx); err != nil {
+	c, err = c.withDeclared(ctx)
+	if err != nil {
 		return nil, "", err
 	}
 	kubernetes, err := c.engine.ServerVersion(ctx)

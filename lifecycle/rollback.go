@@ -50,7 +50,8 @@ func (c *Client) Rollback(ctx context.Context, name string, revision int, o RunO
 	if to.Note.Declared != nil {
 		request.Definition = p.definitionOf(to.Note.Declared)
 	}
-	if p.client, err = p.client.declare([]Change{{Name: name, Definition: request.Definition}}); err != nil {
+	p.client, err = p.client.declare([]Change{{Name: name, Definition: request.Definition}})
+	if err != nil {
 		return nil, err
 	}
 	kubernetes, err := observe.ServerVersion(ctx, c.cluster)
@@ -73,7 +74,7 @@ func (p past) choose(revision int) (helm.Stored, error) {
 		return helm.Stored{}, refuse("%s is not installed, so it has no revisions; run: addonctl enable %s", p.def.Name, p.def.Name)
 	}
 	runs := func(r helm.Stored) bool {
-		was, _ := p.target(r) // What cannot be gone back to is refused once it is chosen.
+		was, _ := p.target(r) // Rollback reports this error if the revision is chosen.
 		is := p.record.Applied.Target
 		return was.Version == is.Version && was.Frozen.Inputs == is.Frozen.Inputs &&
 			len(record.Changed(was.Spec.Rendered(), is.Spec.Rendered())) == 0
@@ -91,7 +92,7 @@ func (p past) choose(revision int) (helm.Stored, error) {
 	return helm.Stored{}, refuse("%s has no revision %d; it has %s", p.def.Name, revision, strings.Join(numbers, ", "))
 }
 
-// options are those that shape the render, as an earlier spec had them. One that it lacked is cleared.
+// options returns the valuesFrom, patches and extra objects of an earlier spec. Any that it lacked is cleared.
 func (p past) options(earlier record.Spec) (options v1alpha1.Options) {
 	now := p.record.Accepted
 	if p.record.Rejected != nil {

@@ -49,7 +49,8 @@ func chooseDeclared(def *addon.Definition, constraint string, kubernetes *versio
 	met := def.Versions
 	if !isAuto(constraint) {
 		var err error
-		if met, err = meeting(def, constraint); err != nil {
+		met, err = meeting(def, constraint)
+		if err != nil {
 			return Choice{}, err
 		}
 	}

@@ -79,7 +79,8 @@ var routes = []route{
 	},
 	func(c kit.Cluster, _ *lifecycle.Client, p partial, _ *rand.Rand, _ *model) bool {
 		a := c.Addon("toy")
-		if a.Spec = (v1alpha1.AddonSpec{Enabled: p.enabled}); p.values != nil {
+		a.Spec = v1alpha1.AddonSpec{Enabled: p.enabled}
+		if p.values != nil {
 			raw, _ := json.Marshal(p.values)
 			a.Spec.Values = &runtime.RawExtension{Raw: raw}
 		}

@@ -86,7 +86,8 @@ func BenchmarkDoctor(b *testing.B) {
 				"get", kinds, "-A", "-o", "json", "--cache-dir", c.Dir)
 			kubectl.time(func() { require.NoError(b, get.Run()) })
 		}
-		if medians[count] = doctor.median(); count > 1000 {
+		medians[count] = doctor.median()
+		if count > 1000 {
 			figure("doctor -A on 10,000 VPAs / kubectl get -o json", doctor.median()/kubectl.median(), 1.5,
 				"%.1f s / %.1f s", doctor.median(), kubectl.median())
 			figure("doctor -A on 10,000 VPAs / on 1,000", medians[count]/medians[1000], 12, "%.1f s / %.2f s", medians[count], medians[1000])

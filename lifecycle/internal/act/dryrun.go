@@ -106,7 +106,7 @@ func (t trial) try(ctx context.Context, c *kube.Cluster, want *desire.Desired, s
 	return nil
 }
 
-// existsAt reports whether the stand-in for a trial has met an object of its name, which makes the answer worthless.
+// existsAt reports whether an object may have the name of the stand-in. A dry run under that name would prove nothing.
 func existsAt(ctx context.Context, c *kube.Cluster, standIn *kube.Object) bool {
 	live, err := kube.Get(ctx, c, kube.Identify(standIn))
 	return live != nil || err != nil

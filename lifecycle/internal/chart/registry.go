@@ -34,7 +34,8 @@ func (f *fetcher) fromRegistry(ctx context.Context, address string) (download, e
 	repository.Client, repository.PlainHTTP = &authorizer, f.PlainHTTP
 	reference := repository.Reference
 	if reference.Reference == "" {
-		if reference.Reference, err = f.chooseTag(ctx, repository); err != nil {
+		reference.Reference, err = f.chooseTag(ctx, repository)
+		if err != nil {
 			return download{}, registryError(reference.Registry, err)
 		}
 	}

@@ -51,7 +51,8 @@ func newFetcher(ctx context.Context, s Source) (*fetcher, error) {
 	}
 	var known repo.Entry
 	if !s.RemoteOnly && !registry.IsOCI(address) {
-		if known, err = helmRepository(address); err != nil {
+		known, err = helmRepository(address)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,8 @@ func startRenderer() (*renderer, error) {
 	r.process.Stderr = &r.stderr
 	input, inputErr := r.process.StdinPipe()
 	output, outputErr := r.process.StdoutPipe()
-	if err = errors.Join(inputErr, outputErr); err == nil {
+	err = errors.Join(inputErr, outputErr)
+	if err == nil {
 		err = r.process.Start()
 	}
 	if err != nil {

@@ -51,10 +51,12 @@ func compileSelector(target v1alpha1.Selector) (*compiledSelector, error) {
 		return nil, fmt.Errorf("group, version, kind, namespace and name are regular expressions: %w", err)
 	}
 	compiled := &compiledSelector{target: target, patterns: patterns}
-	if compiled.labels, err = labels.Parse(target.LabelSelector); err != nil {
+	compiled.labels, err = labels.Parse(target.LabelSelector)
+	if err != nil {
 		return nil, fmt.Errorf("labelSelector: %w", err)
 	}
-	if compiled.annotations, err = labels.Parse(target.AnnotationSelector); err != nil {
+	compiled.annotations, err = labels.Parse(target.AnnotationSelector)
+	if err != nil {
 		return nil, fmt.Errorf("annotationSelector: %w", err)
 	}
 	compiledSelectors.Add(target, compiled)

@@ -22,7 +22,7 @@ import (
 
 func (r *Renderer) compareCRD(ctx context.Context, desired *Desired, rendered *kube.Object, out CRD) (CRD, error) {
 	set, live := desired.Set, out.Live
-	// Without a change of the chart's CRDs, a field beyond them is one that someone has added.
+	// If the chart's CRDs have not changed, a field that only the live CRD has was added by someone else.
 	changes := desired.Before != nil && desired.Before.Declared.CRDDigest != set.Declared.CRDDigest
 	number := set.Declared.Row.Version
 	rendered = rendered.DeepCopy()
@@ -108,7 +108,7 @@ func conversionClient(crd *kube.Object) map[string]any {
 	return client
 }
 
-// forHelm marks a CRD as the release's, though no manifest lists it. A later helm upgrade would refuse it without.
+// forHelm marks a CRD as the release's, though no manifest lists it. A later helm upgrade would refuse an unmarked one.
 func forHelm(crd *apiextensionsv1.CustomResourceDefinition, set *Set) *apiextensionsv1.CustomResourceDefinition {
 	metav1.SetMetaDataLabel(&crd.ObjectMeta, helm.ManagedByLabel, "Helm")
 	metav1.SetMetaDataAnnotation(&crd.ObjectMeta, helm.ReleaseNameAnnotation, set.Chart.Release.Name)

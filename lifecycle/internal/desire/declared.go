@@ -106,7 +106,7 @@ func stillServed(objects []*kube.Object, kubernetes *version.Version) []*kube.Ob
 	})
 }
 
-// renderDeployed renders again only what the release has lost, from the chart that it was made from.
+// renderDeployed returns the stored render of a target. If no revision holds it any more, it renders the same chart again.
 func (r *Renderer) renderDeployed(ctx context.Context, target record.Target) (*Set, error) {
 	if set, err := r.frozenRender(ctx, target); set != nil || err != nil {
 		return set, err
@@ -146,7 +146,8 @@ func (r *Renderer) findBefore(ctx context.Context, want *Desired, in Input) (err
 	case in.Request.Adoption != nil:
 		before := *want.Target
 		before.Spec.Values, before.Spec.Patches, before.Spec.ExtraObjects = map[string]any{}, nil, nil
-		if want.Adopted, err = r.adoptedTarget(ctx, recipe{target: before}, in.Request); err != nil {
+		want.Adopted, err = r.adoptedTarget(ctx, recipe{target: before}, in.Request)
+		if err != nil {
 			return err
 		}
 		crds, crdsOf := r.crds, r.crdsOf

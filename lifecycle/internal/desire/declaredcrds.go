@@ -89,7 +89,8 @@ func (r *Renderer) declaredCRDs(ctx context.Context, want *Desired, stored recor
 		switch at := slices.IndexFunc(rendered, func(o *kube.Object) bool { return o.GetName() == crd.Name }); {
 		case crd.Right != "":
 		case at >= 0:
-			if crds[i], err = r.compareCRD(ctx, want, rendered[at], crd); err != nil {
+			crds[i], err = r.compareCRD(ctx, want, rendered[at], crd)
+			if err != nil {
 				return nil, err
 			}
 		case crd.Live == nil:
@@ -103,7 +104,7 @@ func (r *Renderer) declaredCRDs(ctx context.Context, want *Desired, stored recor
 	return crds, nil
 }
 
-// rightState changes whenever a CRD, or what is wanted of it, does.
+// rightState is a digest of the live CRD and the wanted one. While it stays the same, they need not be compared again.
 func (c CRD) rightState(set *Set) string {
 	return kube.Digest(set.Declared.CRDDigest, set.Declared.Row.Version, c.Holder,
 		c.Live.GetUID(), c.Live.GetGeneration(), c.Live.GetLabels(), c.Live.GetAnnotations())
@@ -123,7 +124,8 @@ func (r *Renderer) readCRD(ctx context.Context, set *Set, name, lastRight string
 	if !whole {
 		read = kube.GetMetadata
 	}
-	if crd.Live, err = read(ctx, r.Cluster, id); crd.Live == nil || set == nil {
+	crd.Live, err = read(ctx, r.Cluster, id)
+	if crd.Live == nil || set == nil {
 		return crd, err
 	}
 	// The add-on that came first looks after a CRD that two of them bring, for as long as it is enabled.

@@ -68,7 +68,7 @@ func (r *Renderer) Desire(ctx context.Context, in Input) (*Desired, error) {
 	return want, err
 }
 
-// resolve keeps a request that fails from passing for a spec that cannot be rendered.
+// resolve runs the resolver. A failed request to the API server is returned as an error, so that it is not blamed on the spec.
 func (r *Renderer) resolve(ctx context.Context, in Input) (*Desired, error) {
 	var failure error
 	type rendered struct {

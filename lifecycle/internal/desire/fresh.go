@@ -38,7 +38,7 @@ func (r *Renderer) renderFresh(ctx context.Context, c recipe, request Request) (
 		}
 		// Even the keys of what valuesFrom reads may be secret.
 		output.UnknownKeys = slices.DeleteFunc(output.UnknownKeys, func(key string) bool {
-			path, _ := values.ParsePath(key) // What is no path is none of the user's own.
+			path, _ := values.ParsePath(key) // A key that does not parse is dropped below.
 			_, own := values.Get(c.own, path)
 			return !own || len(path) == 0
 		})

@@ -194,7 +194,8 @@ func foldStringData(secret *kube.Object) error {
 			content := []byte(text)
 			if field == "data" {
 				var err error
-				if content, err = base64.StdEncoding.DecodeString(text); err != nil {
+				content, err = base64.StdEncoding.DecodeString(text)
+				if err != nil {
 					return flaw(field, key, "is not base64")
 				}
 			}

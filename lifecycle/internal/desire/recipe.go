@@ -44,14 +44,14 @@ func (r *Renderer) defaults() (defaults map[string]any) {
 	return defaults
 }
 
-// inputs includes the spec's own layer, so that a revision never lags behind the Addon.
+// inputs is the digest of the recipe. The spec's own values count separately, so that every change of them makes a revision.
 func (c recipe) inputs() string {
 	spec := c.target.Spec
 	return kube.Digest(charts.Key(c.row), c.values, spec.Namespace, values.Copy(spec.Values),
 		slices.Concat(spec.ValuesFrom), slices.Concat(spec.Patches), slices.Concat(spec.ExtraObjects))
 }
 
-// basis sums up what the user controls beside the spec.
+// basis is the digest of the user's input outside the spec: what valuesFrom reads, and a definition's versions and values.
 func (r *Renderer) basis(from sources) string {
 	if r.Def.BuiltIn() {
 		return from.digest()

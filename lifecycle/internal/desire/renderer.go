@@ -81,7 +81,7 @@ func (r *Renderer) once(key string, render func() (*Set, error)) (*Set, error) {
 	return set, err
 }
 
-// failedRequest tells an error that says nothing of the spec from a chart that cannot be rendered or found.
+// failedRequest reports whether an error comes from a request, and not from a chart that cannot be rendered or found.
 func failedRequest(err error) bool {
 	return err != nil && !errors.As(err, new(*chart.Error)) && !errors.As(err, new(*report.FindingError))
 }

@@ -83,7 +83,7 @@ func (r *resolver) takeWorkloads() error {
 	return nil
 }
 
-// renamesRelease blocks a definition under which the add-on's objects would seem to be someone else's.
+// renamesRelease blocks a new releaseName while the add-on is installed, since its objects would then seem to be someone else's.
 func (r *resolver) renamesRelease() bool {
 	before := (&addon.Definition{Name: r.Def.Name, Declared: cmp.Or(r.Record.Definition, r.Def.Declared)}).Release()
 	if r.Record.Applied == nil || before == r.Def.Release() {

@@ -31,7 +31,7 @@ func (s sources) digest() string {
 	return kube.Digest(s.values)
 }
 
-// hide keeps what was read out of the message of a failed render.
+// hide removes the values that were read from the message of a failed render.
 func (s sources) hide(err error) error { return Secrets{&Set{Sensitive: scalars(s.values)}}.Error(err) }
 
 // readSources reads a spec's valuesFrom. An object among planned counts as written already.

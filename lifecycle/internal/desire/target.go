@@ -92,7 +92,7 @@ func (r *resolver) whyNotRendered(err error) *addon.Finding {
 	return r.finding(addon.InvalidSpec, addon.Error, "the chart cannot be rendered: "+err.Error(), "correct the values")
 }
 
-// cannot refuses a command's change. Any other pass still looks after what runs.
+// cannot blocks a command's change or a first install. In any other pass, the installed add-on stays and is still repaired.
 func (r *resolver) cannot(why *addon.Finding) error {
 	if r.Record.Applied != nil && r.out.Write == nil && r.Request.Definition == nil {
 		return r.stay(why)

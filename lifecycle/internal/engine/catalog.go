@@ -20,7 +20,7 @@ import (
 )
 
 // LoadCatalog returns the engine's catalogue with the cluster's declared add-ons, each after those that it needs.
-// An add-on whose AddonDefinition is deleted has the one in its record, if it has an Addon or is among the names.
+// If an AddonDefinition is deleted, the copy in the record is used, provided that the add-on has an Addon or is among the names.
 func (e *Engine) LoadCatalog(ctx context.Context, names ...string) (addon.Catalog, error) {
 	var definitions v1alpha1.AddonDefinitionList
 	addons := &metav1.PartialObjectMetadataList{}
@@ -86,7 +86,7 @@ func Order(defs addon.Catalog) addon.Catalog {
 	}
 }
 
-// followDefinition keeps a pass from undoing another writer's change of chart with the definition that it has read before.
+// followDefinition reads the AddonDefinition again under the Lease. With a stale one, the pass would undo another writer's change of chart.
 func (r *Reconciler) followDefinition(ctx context.Context, request desire.Request) error {
 	if r.def.BuiltIn() || request.Definition != nil {
 		return nil

@@ -30,7 +30,8 @@ func Fetcher(c client.Reader, base chart.Source) func(context.Context, *addon.De
 		if row.Repo == "" && !strings.Contains(row.Chart, "://") {
 			return nil, errors.New("it is a path, which only the command that writes the definition can read")
 		}
-		if source.Login, err = Login(ctx, c, def.Declared.PullSecret); err != nil {
+		source.Login, err = Login(ctx, c, def.Declared.PullSecret)
+		if err != nil {
 			return nil, err
 		}
 		return chart.Fetch(ctx, source)
@@ -88,7 +89,8 @@ func (e *Engine) PruneCharts(ctx context.Context, grace time.Duration) ([]report
 	return steps, nil
 }
 
-// tidyCharts prunes the stored charts. It stores the command's own again, which another's pruning may have met before their definition.
+// tidyCharts prunes the stored charts. It first stores any of the command's own charts that is missing:
+// another command may have pruned it before its definition was written.
 func (e *Engine) tidyCharts(ctx context.Context, result *report.Result, run Run) error {
 	if run.Together && !slices.ContainsFunc(run.Jobs, func(job Job) bool { return !job.Def.BuiltIn() }) {
 		return nil

@@ -14,7 +14,8 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// afterFailedWrite does what a failed write calls for. It returns errOutdated if the next pass can go on from there.
+// afterFailedWrite guards the gate, relaxes a webhook that is down, or records that the change has failed.
+// It returns errOutdated if the next pass can go on from there.
 func (r *Reconciler) afterFailedWrite(ctx context.Context, p pass, cause error, deadline time.Time) error {
 	if r.def.BuiltIn() {
 		r.guardGate(ctx, cause, deadline)
@@ -24,7 +25,7 @@ func (r *Reconciler) afterFailedWrite(ctx context.Context, p pass, cause error, 
 	if finding.Code != addon.ChangeRejected && (!kube.Refused(cause) || apierrors.IsForbidden(cause)) || lostRace(cause) {
 		return r.relax(ctx, p, cause)
 	}
-	// No dry run could tell, so a part of the change may be made. It fails as a whole.
+	// The dry runs did not foresee this refusal, so a part of the change may be written. The whole change counts as failed.
 	finding.Code = addon.ChangeRejected
 	now, err := r.observe(ctx, desire.Request{}, nil)
 	if err != nil {

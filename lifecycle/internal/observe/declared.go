@@ -18,16 +18,17 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
 
-// readDefinition reads what a request would write beside the Addon.
+// readDefinition reads the AddonDefinition, the charts and the Secret of values that the request would write.
 func (r *reading) readDefinition(ctx context.Context) (err error) {
 	request := r.want.Request
 	if request.Definition != nil {
-		if r.Definition, err = kube.Get(ctx, r.Cluster, kube.Named(kube.AddonDefinition, "", r.Def.Name)); err != nil {
+		r.Definition, err = kube.Get(ctx, r.Cluster, kube.Named(kube.AddonDefinition, "", r.Def.Name))
+		if err != nil {
 			return err
 		}
 	}
 	for _, archive := range request.Charts {
-		// Reading it finds a damaged one too, which the command can replace.
+		// Loading the whole chart also shows whether it is damaged. The command then stores it again.
 		stored, err := charts.Load(ctx, r.Cluster, archive.Digest)
 		if err != nil {
 			return err
@@ -58,7 +59,8 @@ func (r *reading) readDeclared(ctx context.Context) error {
 	return r.all(ctx, r.readInstances, r.readSameNames, r.readDrift, r.readFailing, r.readHooks, r.readStuckPods)
 }
 
-// claimRelease reports whether the release with our name is ours or absent. Nothing of another's counts as ours.
+// claimRelease reports whether the release with our name is ours or absent.
+// If it is someone else's, its revisions and objects are dropped from what was read.
 func (r *reading) claimRelease() bool {
 	head, madeFor := helm.Last(r.Revisions), helm.MadeFor(r.Revisions)
 	if r.Release.Head.Release.Name == "" {

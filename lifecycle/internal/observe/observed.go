@@ -170,7 +170,7 @@ func (o *Own) Ours(ref addon.ObjectRef) *kube.Object {
 	return live
 }
 
-// ToWrite is a wanted object with the fields that are left to others.
+// ToWrite returns a wanted object with the live values of the fields that are left to others.
 func (o *Observed) ToWrite(want *kube.Object) *kube.Object {
 	return cmp.Or(o.Yielded[kube.Ref(want)], want)
 }

@@ -79,7 +79,7 @@ func (r *reading) all(ctx context.Context, reads ...read) error {
 	return group.Wait()
 }
 
-// expireCache keeps a watch that lags from hiding a change. Whoever makes one, here or elsewhere, writes the record too.
+// expireCache stops a lagging watch from hiding a change. It goes by the record, which every writer updates along with its change.
 func (r *reading) expireCache() {
 	if r.Cache == nil {
 		return

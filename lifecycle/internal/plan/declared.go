@@ -73,7 +73,7 @@ func (p *planner) noteDeclared() {
 	}
 }
 
-// recordDeclared notes the operation that a new revision needs, and all that must outlast this pass.
+// recordDeclared puts into the record what later passes need: the definition, what is adopted, and the operation under way.
 func (p *planner) recordDeclared() {
 	p.next.Consent = p.Consent
 	if p.Def.Flaw == "" {
@@ -86,7 +86,7 @@ func (p *planner) recordDeclared() {
 	if p.next.Barrier.Bars(p.want.Target.Version, p.want.Target.Frozen.Chart) {
 		p.note(addon.RollbackUnsafe, addon.Warning, desire.AddonRef(p.Def),
 			fmt.Sprintf("%s may not understand the data, since %s", p.want.Target.Version, p.next.Barrier.Reason), "")
-		p.next.Barrier = nil // The user has chosen to go behind it.
+		p.next.Barrier = nil // The user has forced the rollback.
 	}
 	for _, want := range p.want.Released {
 		live := p.Live[kube.Ref(want)]
@@ -114,7 +114,7 @@ func (p *planner) recordDeclared() {
 	}
 }
 
-// change plans the rest of a new revision, and reports whether it goes on.
+// change plans the remaining stages of a new revision. It returns false when a hook has failed.
 func (p *planner) change() bool {
 	set, deployment := p.want.Set, p.deployment()
 	if !p.resumes() {

@@ -58,7 +58,8 @@ func (p *planner) replaceAll(wanted []*kube.Object) {
 	}
 }
 
-// replaces names a field that only a new object can have, if the object holds nothing that would be lost.
+// replaces names the immutable field for which an object must be deleted and created again.
+// It is empty if there is none, or if deleting the object could lose data.
 func replaces(want, live, before *kube.Object) string {
 	switch {
 	case desire.HoldsData(live), kube.Is(want, kube.Secret), kube.Is(want, kube.StatefulSet):
@@ -71,7 +72,8 @@ func replaces(want, live, before *kube.Object) string {
 	return drift.Immutable(want, live)
 }
 
-// droppedKeys lists the keys of a Secret that the earlier render had. Helm 4 may have written them as stringData, which no apply drops.
+// droppedKeys lists the keys of a Secret that only the earlier render had.
+// Helm 4 may have written them as stringData, and an apply would then leave them in place.
 func droppedKeys(want, before *kube.Object) []string {
 	if before == nil || !kube.Is(want, kube.Secret) {
 		return nil

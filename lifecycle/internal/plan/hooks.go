@@ -127,7 +127,7 @@ func (p *planner) hookFailure(live *kube.Object) *addon.Finding {
 	return finding
 }
 
-// deleteHooks deletes the objects of the hooks that have a policy. A Job that stays gets its time to live back.
+// deleteHooks deletes the objects of the hooks that have this policy. A Job that stays gets its time to live back.
 func (p *planner) deleteHooks(hooks []chart.Hook, progress record.Progress, policy chart.DeletePolicy) {
 	for _, hook := range slices.Backward(hooks) {
 		ref := kube.Ref(desire.HookObject(hook, progress))

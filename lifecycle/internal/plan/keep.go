@@ -10,7 +10,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
-// keeps names what stays of an object that would go, and reports whether that is the object itself.
+// keeps reports whether an object that is no longer wanted must stay. It tells the user of all that stays, a StatefulSet's claims too.
 func (p *planner) keeps(live *kube.Object) bool {
 	if kube.Is(live, kube.StatefulSet) && len(kube.Maps(live.Object, "spec", "volumeClaimTemplates")) > 0 && !desire.HoldsData(live) {
 		p.note(addon.ObjectKept, addon.Info, kube.Ref(live), "it goes, and its PersistentVolumeClaims stay",

@@ -17,7 +17,7 @@ func (p *planner) createNamespace() {
 	}
 }
 
-// labelNamespace comes before the record forgets which labels were ours.
+// labelNamespace applies spec.namespaceLabels. It must come before the record is saved, since the old record says which labels were ours.
 func (p *planner) labelNamespace() {
 	live := p.Namespace.Live
 	if live == nil {

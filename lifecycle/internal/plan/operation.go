@@ -44,14 +44,14 @@ func (p *planner) recordProgress(operation record.Operation, set *desire.Set) {
 	p.next.Progress = progress
 }
 
-// bar keeps rollbacks from going back to the proven chart.
+// bar forbids a rollback to the proven chart, which may no longer understand the data.
 func (p *planner) bar(reason string) {
 	if proven := p.next.Proven; proven != nil && proven.Frozen.Chart != p.want.Target.Frozen.Chart {
 		p.next.Barrier = &record.Barrier{Version: p.want.Target.Version, Before: proven.Frozen.Chart, Reason: reason}
 	}
 }
 
-// advance records the next stage only for an operation with hooks. Any other can simply start again.
+// advance moves to the next stage. It saves the record only if the operation has hooks, since any other can simply start again.
 func (p *planner) advance(set *desire.Set, next record.Stage) {
 	progress := p.next.Progress
 	progress.Stage, progress.HooksDone = next, 0
@@ -69,7 +69,7 @@ func Fail(want *desire.Desired, seen *observe.Observed, cause addon.Finding) Pla
 	return p.plan()
 }
 
-// failOperation makes the next pass go back. Where there is nothing safe to go back to, the operation stops until it is tried again.
+// failOperation makes the next pass roll back. If no rollback is safe, the operation stops until it is tried again.
 func (p *planner) failOperation(cause addon.Finding) {
 	name := shell.Quote(p.Def.Name)
 	if p.want.Set == nil {

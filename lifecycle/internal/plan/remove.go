@@ -180,7 +180,7 @@ func (p *planner) retryDeletion(crd *kube.Object) {
 	p.out.Steps[len(p.out.Steps)-1].Quiet = true
 }
 
-// deleteFinalized first deletes the objects whose finalizers the add-on's own pods may serve.
+// deleteFinalized deletes custom resources with finalizers first, while the add-on's pods still run and can remove the finalizers.
 func (p *planner) deleteFinalized() {
 	if p.next.Progress == nil || p.next.Progress.Operation != record.Delete {
 		return
@@ -199,7 +199,8 @@ func (p *planner) deleteFinalized() {
 	}
 }
 
-// uninstallWithHooks keeps the release, which holds the hooks, until those that follow the objects have run.
+// uninstallWithHooks deletes the objects, runs the post-delete hooks, and only then deletes the release, which stores the hooks.
+// It returns false when a hook has failed.
 func (p *planner) uninstallWithHooks(objects []*kube.Object) bool {
 	release := p.Release.Head.Release
 	objects = slices.DeleteFunc(objects, func(live *kube.Object) bool {

@@ -52,7 +52,7 @@ func (p *planner) repairDeclared() {
 	p.deleteOrphans(false)
 }
 
-// repairStopped puts back what is deleted while a failed operation waits for a person. Its hook may need that.
+// repairStopped restores deleted objects while a failed operation waits for a retry, since the failed hook may need them.
 func (p *planner) repairStopped() {
 	progress := p.Record.Progress
 	if p.want.Set == nil || p.want.Mode != desire.Managed || stoppedBy(p.want, p.Observed) == nil || p.Namespace.Missing {

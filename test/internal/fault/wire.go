@@ -35,7 +35,8 @@ func classify(request *http.Request) (*http.Request, bool, error) {
 	var options metav1.DeleteOptions
 	if message, isProtobuf := bytes.CutPrefix(body, []byte("k8s\x00")); isProtobuf {
 		var envelope runtime.Unknown
-		if err = envelope.Unmarshal(message); err == nil {
+		err = envelope.Unmarshal(message)
+		if err == nil {
 			err = options.Unmarshal(envelope.Raw)
 		}
 	} else if len(body) > 0 {

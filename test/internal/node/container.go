@@ -46,7 +46,8 @@ func (c *container) advance(ctx context.Context) {
 	case c.status.State.Running == nil:
 		c.start(ctx)
 	default:
-		if c.status.Ready = c.probe(ctx); c.status.Ready {
+		c.status.Ready = c.probe(ctx)
+		if c.status.Ready {
 			c.next = time.Now().Add(2 * time.Second)
 		}
 	}

@@ -35,7 +35,8 @@ func (d download) into(ctx context.Context, dir string) error {
 		return fmt.Errorf("%s has the checksum %s, which is not the one in %s", d.url, sum, d.checksums)
 	}
 	if strings.HasSuffix(d.url, ".tar.gz") {
-		if content, err = member(content, d.name); err != nil {
+		content, err = member(content, d.name)
+		if err != nil {
 			return fmt.Errorf("find %s in %s: %w", d.name, d.url, err)
 		}
 	}

@@ -20,10 +20,12 @@ func Attach(ctx context.Context, kubeconfig string) (*Cluster, error) {
 		return nil, fmt.Errorf("the kubeconfig %s names no cluster: %w", kubeconfig, err)
 	}
 	c := &Cluster{cancel: func() {}}
-	if c.Bin, err = programs.Kubernetes(ctx, programs.DefaultKubernetes); err != nil {
+	c.Bin, err = programs.Kubernetes(ctx, programs.DefaultKubernetes)
+	if err != nil {
 		return nil, err
 	}
-	if c.Dir, err = os.MkdirTemp("", "attached"); err != nil {
+	c.Dir, err = os.MkdirTemp("", "attached")
+	if err != nil {
 		return nil, err
 	}
 	// With a copy, a switch of context in that file cannot send a running test elsewhere.

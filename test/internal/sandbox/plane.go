@@ -59,7 +59,8 @@ func (c *Cluster) startEtcd(ctx context.Context) error {
 
 // StartPlane starts the control plane at a version such as "1.33". After StopPlane, that is a restart or an upgrade.
 func (c *Cluster) StartPlane(ctx context.Context, kubernetes string) (err error) {
-	if c.Bin, err = programs.Kubernetes(ctx, kubernetes); err != nil {
+	c.Bin, err = programs.Kubernetes(ctx, kubernetes)
+	if err != nil {
 		return err
 	}
 	start := func(program string, args ...string) error {

@@ -92,13 +92,15 @@ func Start(ctx context.Context, o Options) (*Cluster, error) {
 }
 
 func (c *Cluster) start(ctx, life context.Context) (err error) {
-	if c.Kubeconfig, err = c.KubeconfigOf("admin", "system:masters"); err != nil {
+	c.Kubeconfig, err = c.KubeconfigOf("admin", "system:masters")
+	if err != nil {
 		return err
 	}
 	if err := errors.Join(c.writeFiles(), c.connect(), c.startEtcd(ctx)); err != nil {
 		return err
 	}
-	if c.tunnel, err = startTunnel(c.path("egress")); err != nil {
+	c.tunnel, err = startTunnel(c.path("egress"))
+	if err != nil {
 		return err
 	}
 	if err := c.StartPlane(ctx, cmp.Or(c.options.Kubernetes, programs.DefaultKubernetes)); err != nil {
@@ -119,7 +121,8 @@ func (c *Cluster) start(ctx, life context.Context) (err error) {
 }
 
 func (c *Cluster) connect() (err error) {
-	if c.Config, err = clientcmd.BuildConfigFromFlags("", c.Kubeconfig); err != nil {
+	c.Config, err = clientcmd.BuildConfigFromFlags("", c.Kubeconfig)
+	if err != nil {
 		return err
 	}
 	c.Config.QPS, c.Config.UserAgent, c.Config.WarningHandler = -1, "sandbox", rest.NoWarnings{}
@@ -127,7 +130,8 @@ func (c *Cluster) connect() (err error) {
 	if err := errors.Join(clientscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return err
 	}
-	if c.Clientset, err = kubernetes.NewForConfig(c.Config); err != nil {
+	c.Clientset, err = kubernetes.NewForConfig(c.Config)
+	if err != nil {
 		return err
 	}
 	c.WithWatch, err = client.NewWithWatch(c.Config, client.Options{Scheme: scheme})
@@ -176,7 +180,8 @@ func (c *Cluster) startNode(life context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.Node, err = node.Start(life, c.Config, c.path("pods"), certificate); err != nil {
+	c.Node, err = node.Start(life, c.Config, c.path("pods"), certificate)
+	if err != nil {
 		return err
 	}
 	c.tunnel.mutex.Lock()

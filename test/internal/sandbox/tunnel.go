@@ -64,7 +64,8 @@ func (t *tunnel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (t *tunnel) track(connection net.Conn, port string) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.open[connection] = port; port == "" {
+	t.open[connection] = port
+	if port == "" {
 		delete(t.open, connection)
 	}
 }

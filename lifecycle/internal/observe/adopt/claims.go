@@ -54,7 +54,8 @@ func ReadClaims(ctx context.Context, c client.Reader, def *addon.Definition, our
 			claim.Holder = "the add-on " + other
 		}
 		var err error
-		if claim.InUse, claim.Stop, err = inUse(ctx, c, o); err != nil {
+		claim.InUse, claim.Stop, err = inUse(ctx, c, o)
+		if err != nil {
 			return nil, err
 		}
 		claims = append(claims, claim)
@@ -131,7 +132,7 @@ func runs(o *kube.Object) bool {
 	return replicas > 0 || kube.Is(o, kube.DaemonSet)
 }
 
-// ClassifyClaims is pure.
+// ClassifyClaims decides from the claims which objects are adopted, and which block the add-on. It does no I/O.
 func ClassifyClaims(def *addon.Definition, claims []Claim, consent []types.UID) Classification {
 	out := Classification{Adopted: map[addon.ObjectRef]string{}}
 	for _, claim := range claims {

@@ -56,7 +56,7 @@ type Barrier struct {
 	Reason  string `json:"reason"`
 }
 
-// Bars reports whether going to that chart would go behind the change.
+// Bars reports whether that chart is from before the change of data.
 func (b *Barrier) Bars(version, chart string) bool {
 	return b != nil && (chart == b.Before || upgrade.Below(version, b.Version))
 }
