@@ -19,7 +19,8 @@ import (
 func Apply(ctx context.Context, c client.Client, want *kube.Object, dryRun []string) (*kube.Object, error) {
 	sent := want.DeepCopy()
 	refusal := kube.Apply(ctx, c, sent, helm.FieldManager, &client.ApplyOptions{DryRun: dryRun})
-	if !onlyApplyMinds(refusal) && !keepsDefault(want, refusal) {
+	// A Secret with a misspelt field would be left without its data.
+	if kube.Is(want, kube.Secret) || !onlyApplyMinds(refusal) && !keepsDefault(want, refusal) {
 		return sent, refusal
 	}
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
