@@ -63,7 +63,6 @@ func TestAChangeWritesOnlyWhatItIsAbout(t *testing.T) {
 		`{enabled: false}`:                  {Enabled: new(false)},
 		`{version: auto}`:                   {Version: "auto"},
 		`{values: {a: {b: 3, c: 2}}}`:       {Values: valuesOf(t, `{a: {b: 3}}`)},
-		`{values: {a: null}}`:               {Values: map[string]any{"a": nil}},
 		`{values: {a: {c: 2}}}`:             {Unset: [][]string{{"a", "b"}}},
 		`{values: {}}`:                      {Unset: [][]string{{"a"}}},
 		`{values: {a: {d: 4}}}`:             {Unset: [][]string{{"a"}}, Values: valuesOf(t, `{a: {d: 4}}`)},
@@ -72,6 +71,8 @@ func TestAChangeWritesOnlyWhatItIsAbout(t *testing.T) {
 	} {
 		assert.Equal(t, specOf(t, want), change.Apply(record.Spec{}, specOf(t, inForce)), want)
 	}
+	dropsDefault := Change{Values: map[string]any{"a": nil}}
+	assert.Equal(t, dropsDefault.Values, dropsDefault.Apply(record.Spec{}, specOf(t, inForce)).Values, "a null is stored")
 }
 
 func anyValues(t *rapid.T) map[string]any {
