@@ -76,7 +76,7 @@ func TestEveryWriteOfAChartMayFail(t *testing.T) {
 	faults := fault.Each(writes, fault.Kinds...)
 	if !everyFault {
 		kills := slices.DeleteFunc(fault.Each(writes, fault.Killed), func(f fault.Fault) bool { return !f.After })
-		faults = append(kills, sample(random, 6, faults)...)
+		faults = slices.Concat(kills, sample(random, 6, faults))
 	}
 	for i, f := range faults {
 		t.Run(f.String(), func(t *testing.T) {

@@ -178,7 +178,8 @@ func trials(want *desire.Desired, seen *observe.Observed, steps []plan.Step) []t
 		switch op := step.Op.(type) {
 		case plan.Create:
 			// Our own CRDs are valid, and checking one costs as much as all the rest. A hook's pod needs the hooks before it.
-			if !(kube.Is(op.Object, kube.CRD) && want.Def.BuiltIn()) && !kube.Is(op.Object, kube.Pod) {
+			ownCRD := kube.Is(op.Object, kube.CRD) && want.Def.BuiltIn()
+			if !ownCRD && !kube.Is(op.Object, kube.Pod) {
 				all = append(all, trial{object: op.Object.DeepCopy()})
 			}
 		case plan.Update:

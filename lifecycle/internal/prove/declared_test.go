@@ -182,9 +182,9 @@ func TestOnlyARejectionAfterTheNewestPodCounts(t *testing.T) {
 }
 
 func TestTail(t *testing.T) {
+	assert.Empty(t, tail(" \n"))
 	long := strings.Repeat("x", 3000)
 	for log, want := range map[string]string{
-		" \n":                               "",
 		strings.Repeat("a\n", 30) + "end\n": strings.Repeat("a\n", 19) + "end",
 		"\x1b[31mred\r\n":                   "[31mred",
 		long + "\n" + long + "\nend":        long + "\nend",
