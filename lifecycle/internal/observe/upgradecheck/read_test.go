@@ -1,6 +1,7 @@
 package upgradecheck
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -16,6 +17,8 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/catalog"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
+	"addonctl.dev/addonctl/upgrade"
 )
 
 // failing is a cluster that gives every request the same error.
@@ -35,9 +38,20 @@ func failing(t *testing.T, failure *apierrors.StatusError) *kube.Cluster {
 	return c
 }
 
+func readBuiltIn(ctx context.Context, c *kube.Cluster) (upgrade.Input, error) {
+	load := func(ctx context.Context, def *addon.Definition) (record.Record, error) {
+		stored, err := record.Load(ctx, c, def.Name)
+		if err != nil {
+			return record.Record{}, err
+		}
+		return stored.Record, nil
+	}
+	return Read(ctx, c, Request{Record: load, Catalog: catalog.Default()})
+}
+
 func TestACallerWhoMayReadNothingIsToldWhatWasSkipped(t *testing.T) {
 	refusal := apierrors.NewForbidden(schema.GroupResource{}, "", errors.New("not you"))
-	input, err := Read(t.Context(), failing(t, refusal), Request{Catalog: catalog.Default()})
+	input, err := readBuiltIn(t.Context(), failing(t, refusal))
 	require.NoError(t, err)
 	var codes []addon.Code
 	for _, skipped := range input.Skipped {
@@ -50,6 +64,6 @@ func TestACallerWhoMayReadNothingIsToldWhatWasSkipped(t *testing.T) {
 }
 
 func TestAServerThatFailsIsAnErrorAndNoPass(t *testing.T) {
-	_, err := Read(t.Context(), failing(t, apierrors.NewServiceUnavailable("restarting")), Request{Catalog: catalog.Default()})
+	_, err := readBuiltIn(t.Context(), failing(t, apierrors.NewServiceUnavailable("restarting")))
 	assert.ErrorContains(t, err, "restarting")
 }
