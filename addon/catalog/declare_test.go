@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -167,4 +168,16 @@ func TestOrder(t *testing.T) {
 		assert.Equal(t, []string{"a", "b", "c"}, cycle.Names)
 		assert.EqualError(t, err, want)
 	}
+}
+
+func TestTheExampleIsAValidDefinition(t *testing.T) {
+	text, err := os.ReadFile("../../examples/cert-manager.yaml")
+	require.NoError(t, err)
+	first, second, _ := strings.Cut(string(text), "\n---\n")
+	var definition v1alpha1.AddonDefinition
+	require.NoError(t, yaml.UnmarshalStrict([]byte(first), &definition))
+	require.NoError(t, yaml.UnmarshalStrict([]byte(second), &v1alpha1.Addon{}))
+	def, err := catalog.Declare(definition.Name, definition.Spec)
+	require.NoError(t, err)
+	assert.Len(t, def.Proofs, 2)
 }
