@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
@@ -97,7 +98,11 @@ func TemplateDigest(live *kube.Object) string {
 
 // TemplateDiffers reports whether a pod template lacks something of the wanted one.
 func TemplateDiffers(want, live *kube.Object) bool {
-	return len(differences("template", podTemplate.in(want.Object), podTemplate.in(live.Object), false)) > 0
+	// The API server stores no zero that it takes for absent, and neither does the type.
+	stored := func(o *kube.Object) any {
+		return podTemplate.in(kube.From(kube.As[appsv1.Deployment](o), kube.Deployment).Object)
+	}
+	return len(differences("template", stored(want), stored(live), false)) > 0
 }
 
 // Yield returns want with the live values of the fields that are left to others. It is want itself if there are none.
@@ -105,7 +110,7 @@ func Yield(want, live *kube.Object, rules Rules) *kube.Object {
 	paths := slices.DeleteFunc(ignored(want, rules.Ignore), func(p pointer) bool {
 		return rules.Before != nil && kube.Digest(p.in(rules.Before.Object)) != kube.Digest(p.in(want.Object))
 	})
-	if rules.FoundTemplate != "" && rules.FoundTemplate == TemplateDigest(live) && TemplateDiffers(want, live) {
+	if rules.FoundTemplate != "" && rules.FoundTemplate == TemplateDigest(live) {
 		paths = append(paths, podTemplate)
 	}
 	if rules.Autoscaled {

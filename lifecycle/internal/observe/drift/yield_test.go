@@ -49,3 +49,14 @@ func TestYieldLeavesOthersTheirFields(t *testing.T) {
 		assert.Equal(t, object("{"+c.want+"}"), want, "%s: the render must not change", name)
 	}
 }
+
+func TestAZeroThatIsNotStoredIsNoOtherTemplate(t *testing.T) {
+	workload := func(container string) *kube.Object {
+		o := &kube.Object{}
+		require.NoError(t, utilyaml.Unmarshal([]byte("{spec: {template: {spec: {containers: [{"+container+"}]}}}}"), &o.Object))
+		return o
+	}
+	want := workload("image: a, livenessProbe: {initialDelaySeconds: 0}")
+	assert.False(t, TemplateDiffers(want, workload("image: a, livenessProbe: {periodSeconds: 10}")))
+	assert.True(t, TemplateDiffers(want, workload("image: b, livenessProbe: {periodSeconds: 10}")))
+}
