@@ -19,7 +19,7 @@ import (
 
 // protection keeps a CRD, and users' objects with it, from the pruning of the tool that installed it.
 var protection = map[string]string{
-	"helm.sh/resource-policy":           "keep",
+	helm.KeepAnnotation:                 "keep",
 	"argocd.argoproj.io/sync-options":   "Prune=false,Delete=false",
 	"kustomize.toolkit.fluxcd.io/prune": "disabled",
 }

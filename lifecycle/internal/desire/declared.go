@@ -65,7 +65,7 @@ func (r *Renderer) reuse(ctx context.Context, earlier record.Target, c recipe, i
 		fits = maps.Equal(served, asked)
 	}
 	// A change that is under way brings APIs itself, and is finished as it was begun.
-	underWay := in.Record.Progress != nil && in.Record.Progress.Failure == nil && in.Record.Progress.Digest == earlier.Digest
+	underWay := in.Record.Progress.UnderWay(earlier.Digest)
 	if !fits && !underWay && earlier.Frozen.TakenFrom > 0 {
 		archive, err := r.archive(ctx, c.row, in.Request)
 		fits = err != nil || archive.Incomplete

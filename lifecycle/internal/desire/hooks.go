@@ -2,7 +2,6 @@ package desire
 
 import (
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -56,15 +55,10 @@ func Runs(o *kube.Object) bool { return kube.Is(o, kube.Job) || kube.Is(o, kube.
 // StateOfHook judges a hook's live object as Helm does.
 func StateOfHook(live *kube.Object) HookState {
 	phase, _, _ := unstructured.NestedString(live.Object, "status", "phase")
-	holds := func(condition string) bool {
-		return slices.ContainsFunc(kube.Maps(live.Object, "status", "conditions"), func(c map[string]any) bool {
-			return c["type"] == condition && c["status"] == "True"
-		})
-	}
 	switch {
-	case !Runs(live), phase == string(corev1.PodSucceeded), holds("Complete"):
+	case !Runs(live), phase == string(corev1.PodSucceeded), kube.ConditionTrue(live, "Complete"):
 		return HookSucceeded
-	case phase == string(corev1.PodFailed), holds("Failed"):
+	case phase == string(corev1.PodFailed), kube.ConditionTrue(live, "Failed"):
 		return HookFailed
 	}
 	return HookRunning

@@ -32,11 +32,9 @@ func IsStorage(o *kube.Object) bool {
 	return slices.Contains(kinds, o.GetKind())
 }
 
-const keepAnnotation = "helm.sh/resource-policy"
-
 // HoldsData is IsStorage, and also holds for an object that the chart asks to keep.
 func HoldsData(o *kube.Object) bool {
-	return IsStorage(o) || strings.EqualFold(strings.TrimSpace(o.GetAnnotations()[keepAnnotation]), "keep")
+	return IsStorage(o) || strings.EqualFold(strings.TrimSpace(o.GetAnnotations()[helm.KeepAnnotation]), "keep")
 }
 
 // Expires reports whether an object deletes itself when its work is done, so that its absence is no drift.

@@ -104,8 +104,7 @@ func (r *Reconciler) preflight(ctx context.Context, p pass) (pass, error) {
 // worthChecking is false where a refusal changes nothing: for the manager's repairs, and on the way back from a failure.
 func (r *Reconciler) worthChecking(p pass) bool {
 	// An operation that is under way was checked when it began.
-	progress := p.seen.Record.Progress
-	underWay := progress != nil && progress.Failure == nil && p.want.Set != nil && progress.Digest == p.want.Set.Digest
+	underWay := p.want.Set != nil && p.seen.Record.Progress.UnderWay(p.want.Set.Digest)
 	if !p.plan.Runnable() || p.state == plan.Blocked || p.state == plan.RollingBack || underWay {
 		return false
 	}

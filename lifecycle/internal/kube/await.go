@@ -37,9 +37,12 @@ func AwaitEstablished(ctx context.Context, c client.Reader, crd ID) error {
 }
 
 // Established reports whether a CRD is served.
-func Established(crd *Object) bool {
-	return slices.ContainsFunc(Maps(crd.Object, "status", "conditions"), func(condition map[string]any) bool {
-		return condition["type"] == "Established" && condition["status"] == "True"
+func Established(crd *Object) bool { return ConditionTrue(crd, "Established") }
+
+// ConditionTrue reports whether an object's status has a condition of that type, and it is true.
+func ConditionTrue(o *Object, conditionType string) bool {
+	return slices.ContainsFunc(Maps(o.Object, "status", "conditions"), func(condition map[string]any) bool {
+		return condition["type"] == conditionType && condition["status"] == "True"
 	})
 }
 

@@ -8,11 +8,8 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -112,13 +109,10 @@ func (e *examination) hasEndpoint(ctx context.Context, service addon.ObjectRef) 
 	if live := e.Live[service]; live != nil && kube.As[corev1.Service](live).Spec.Type == corev1.ServiceTypeExternalName {
 		return true, nil
 	}
-	var list discoveryv1.EndpointSliceList
-	err := e.cluster.List(ctx, &list, client.InNamespace(service.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: service.Name})
+	ready, err := kube.HasEndpoint(ctx, e.cluster, service)
 	if err != nil {
 		return false, err
 	}
-	e.endpoints[service] = slices.ContainsFunc(list.Items, func(slice discoveryv1.EndpointSlice) bool {
-		return slices.ContainsFunc(slice.Endpoints, func(p discoveryv1.Endpoint) bool { return ptr.Deref(p.Conditions.Ready, true) })
-	})
-	return e.endpoints[service], nil
+	e.endpoints[service] = ready
+	return ready, nil
 }

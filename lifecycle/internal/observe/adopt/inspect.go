@@ -78,7 +78,7 @@ func (inv *Inventory) readReleases(ctx context.Context, c client.Reader, owned [
 		// An uninstall leaves only a CRD that it is told to keep. Any other still has its release, where we may not look.
 		name, _ := helm.Owner(crd)
 		found := inv.Releases[name]
-		if found.Refusal != nil && !inv.installed(crd) && crd.GetAnnotations()[keepAnnotation] != "keep" {
+		if found.Refusal != nil && !inv.installed(crd) && crd.GetAnnotations()[helm.KeepAnnotation] != "keep" {
 			return found.Refusal
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"addonctl.dev/addonctl/doctor/recognise"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 )
 
 // usage follows references, since an install from a script has no list of its objects.
@@ -157,9 +158,6 @@ func (u *usage) addBindings(ctx context.Context, c client.Reader, accounts []kub
 	return roles, nil
 }
 
-// keepAnnotation, with the value keep, makes Helm leave an object that its release no longer lists.
-const keepAnnotation = "helm.sh/resource-policy"
-
 // AccountUsers maps each ServiceAccount of a namespace to a workload that runs as it, and is not the add-on's.
 func AccountUsers(ctx context.Context, c client.Reader, def *addon.Definition, namespace string) (map[string]addon.ObjectRef, error) {
 	workloads, err := otherWorkloads(ctx, c, namespace)
@@ -211,6 +209,6 @@ func Disown(o *kube.Object) *kube.Object {
 	out := o.DeepCopy()
 	Untrack(out)
 	unstructured.RemoveNestedField(out.Object, "metadata", "labels", addon.AddonLabel)
-	kube.Annotate(out, keepAnnotation, "keep")
+	kube.Annotate(out, helm.KeepAnnotation, "keep")
 	return out
 }

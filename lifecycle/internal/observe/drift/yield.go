@@ -118,9 +118,9 @@ func Yield(want, live *kube.Object, rules Rules) *kube.Object {
 	}
 	if data, _ := want.Object["data"].(map[string]any); kube.Is(want, kube.Secret) {
 		for key, content := range data {
-			// A chart leaves a key empty for a controller to fill.
 			decoded, _ := base64.StdEncoding.DecodeString(fmt.Sprint(content)) // The render holds nothing else.
 			chosen := slices.ContainsFunc(rules.Chosen, func(text string) bool { return strings.Contains(string(decoded), text) })
+			// A chart leaves a key empty for a controller to fill.
 			if path := (pointer{"data", key}); path.in(live.Object) != nil && (rules.KeepData && !chosen || content == "") {
 				paths = append(paths, path)
 			}

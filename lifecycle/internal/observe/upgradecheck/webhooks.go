@@ -6,13 +6,13 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/upgrade"
 )
 
@@ -75,17 +75,8 @@ func (r *reader) backend(ctx context.Context, ref addon.ObjectRef) (upgrade.Back
 	case err != nil, service.Spec.Type == corev1.ServiceTypeExternalName:
 		return upgrade.Serving, err
 	}
-	var list discoveryv1.EndpointSliceList
-	ofService := client.MatchingLabels{discoveryv1.LabelServiceName: ref.Name}
-	if err := r.cluster.List(ctx, &list, client.InNamespace(ref.Namespace), ofService); err != nil {
+	if ready, err := kube.HasEndpoint(ctx, r.cluster, ref); ready || err != nil {
 		return upgrade.Serving, err
-	}
-	for _, slice := range list.Items {
-		for _, endpoint := range slice.Endpoints {
-			if ptr.Deref(endpoint.Conditions.Ready, true) {
-				return upgrade.Serving, nil
-			}
-		}
 	}
 	return upgrade.NoReadyPod, nil
 }

@@ -32,6 +32,8 @@ const (
 	ManagedByLabel             = "app.kubernetes.io/managed-by"
 	ReleaseNameAnnotation      = "meta.helm.sh/release-name"
 	ReleaseNamespaceAnnotation = "meta.helm.sh/release-namespace"
+	// KeepAnnotation, with the value keep, makes Helm leave an object that its release no longer lists.
+	KeepAnnotation = "helm.sh/resource-policy"
 	// FieldManager is Helm's own, so that Helm 4 can take the fields over.
 	FieldManager = "helm"
 )

@@ -48,6 +48,11 @@ type Progress struct {
 	Failure *Rejection `json:"failure,omitempty"`
 }
 
+// UnderWay reports whether an operation on the render with that digest has begun, and has not failed.
+func (p *Progress) UnderWay(digest string) bool {
+	return p != nil && p.Failure == nil && p.Digest == digest
+}
+
 // Barrier is a change of data that an older chart may not understand.
 type Barrier struct {
 	// Version is the chart's that made the change, and Before the digest of the chart that ran until then.
