@@ -25,19 +25,6 @@ const (
 	UpdateModeInvalid           Code = "UpdateModeInvalid"
 )
 
-// Findings about the path that metrics take.
-const (
-	MetricsAPIMissing        Code = "MetricsAPIMissing"
-	MetricsAPIUnavailable    Code = "MetricsAPIUnavailable"
-	AggregationNotConfigured Code = "AggregationNotConfigured"
-	KubeletCertUntrusted     Code = "KubeletCertUntrusted"
-	NodeMetricsMissing       Code = "NodeMetricsMissing"
-	HPAAccessDenied          Code = "HPAAccessDenied"
-	RecommenderAccessDenied  Code = "RecommenderAccessDenied"
-	HPAMissingRequests       Code = "HPAMissingRequests"
-	CustomMetricsAPIMissing  Code = "CustomMetricsAPIMissing"
-)
-
 // Findings about an installed VPA, whoever installed it.
 const (
 	StaleWebhook       Code = "StaleWebhook"

@@ -1,0 +1,14 @@
+package addon
+
+// Findings about the path that metrics take.
+const (
+	MetricsAPIMissing        Code = "MetricsAPIMissing"
+	MetricsAPIUnavailable    Code = "MetricsAPIUnavailable"
+	AggregationNotConfigured Code = "AggregationNotConfigured"
+	KubeletCertUntrusted     Code = "KubeletCertUntrusted"
+	NodeMetricsMissing       Code = "NodeMetricsMissing"
+	HPAAccessDenied          Code = "HPAAccessDenied"
+	RecommenderAccessDenied  Code = "RecommenderAccessDenied"
+	HPAMissingRequests       Code = "HPAMissingRequests"
+	CustomMetricsAPIMissing  Code = "CustomMetricsAPIMissing"
+)
