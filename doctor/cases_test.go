@@ -36,10 +36,15 @@ type scenario struct {
 
 type scenarios map[addon.Code][]scenario
 
+// scenarioSets are the sources of all scenarios. A test file adds its own in an init function, with register.
+var scenarioSets = []func() scenarios{chainScenarios, policyScenarios, metricsScenarios, installScenarios, motionScenarios}
+
+func register(sets ...func() scenarios) { scenarioSets = append(scenarioSets, sets...) }
+
 func allScenarios() scenarios {
 	all := scenarios{}
-	for _, some := range []scenarios{chainScenarios(), policyScenarios(), metricsScenarios(), installScenarios(), motionScenarios()} {
-		for code, list := range some {
+	for _, some := range scenarioSets {
+		for code, list := range some() {
 			all[code] = append(all[code], list...)
 		}
 	}
@@ -116,23 +121,33 @@ func TestScenarios(t *testing.T) {
 	}
 }
 
+// header returns the values of a file's comment lines that have the name, such as "# expect: none".
+func header(path, name string) (values []string) {
+	for _, match := range regexp.MustCompile(`(?m)^# `+name+`: (.*\S)`).FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
+		values = append(values, match[1])
+	}
+	return values
+}
+
+// Each "# expect:" line is one warning or error. Each "# says:" line is a pattern that their messages or remedies must match.
 func TestFilesGiveTheirExpectedFindings(t *testing.T) {
-	paths := must(filepath.Glob("testdata/*.yaml"))
+	paths := slices.Concat(must(filepath.Glob("testdata/*.yaml")), must(filepath.Glob("testdata/model/*.yaml")))
 	require.NotEmpty(t, paths)
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			var want, got []string
-			for _, match := range regexp.MustCompile(`(?m)^# expect: (.*\S)`).FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
-				want = append(want, match[1])
-			}
+			var got, texts []string
 			s := must(snapshot.Read([]string{path}, nil, ""))
 			for _, f := range problems(doctor.Examine(s, "")) {
 				got = append(got, string(f.Code)+" "+f.Object.Kind+"/"+f.Object.Namespace+"/"+f.Object.Name)
+				texts = append(texts, f.Message, f.Remedy)
 			}
 			if got == nil {
 				got = []string{"none"}
 			}
-			assert.ElementsMatch(t, want, got)
+			assert.ElementsMatch(t, header(path, "expect"), got, texts)
+			for _, pattern := range header(path, "says") {
+				assert.Regexp(t, pattern, strings.Join(texts, "\n"))
+			}
 			requireSameWhenSaved(t, s)
 		})
 	}
@@ -149,20 +164,35 @@ func TestAVPAThatTheRecommenderTurnsDownIsNeverHealthy(t *testing.T) {
 	}
 }
 
+// topics name the files that hold doctor's codes, addon/codes_TOPIC.go, and their pages, docs/findings/TOPIC.md.
+var topics = []string{"doctor", "metrics", "manifests", "keda"}
+
+func topicFiles(pattern string) (paths []string) {
+	for _, topic := range topics {
+		paths = append(paths, must(filepath.Glob(strings.Replace(pattern, "TOPIC", topic, 1)))...)
+	}
+	return paths
+}
+
 func declaredCodes(t *testing.T) (codes []addon.Code) {
 	t.Helper()
-	ast.Inspect(must(parser.ParseFile(token.NewFileSet(), "../addon/codes_doctor.go", nil, 0)), func(node ast.Node) bool {
-		if spec, ok := node.(*ast.ValueSpec); ok {
-			codes = append(codes, addon.Code(spec.Names[0].Name))
-		}
-		return true
-	})
+	for _, path := range topicFiles("../addon/codes_TOPIC.go") {
+		ast.Inspect(must(parser.ParseFile(token.NewFileSet(), path, nil, 0)), func(node ast.Node) bool {
+			if spec, ok := node.(*ast.ValueSpec); ok {
+				codes = append(codes, addon.Code(spec.Names[0].Name))
+			}
+			return true
+		})
+	}
 	require.NotEmpty(t, codes)
 	return codes
 }
 
 func TestEveryCodeHasDocsACaseAndALookAlike(t *testing.T) {
-	docs, all := string(must(os.ReadFile("../docs/findings/doctor.md"))), allScenarios()
+	docs, all := "", allScenarios()
+	for _, path := range topicFiles("../docs/findings/TOPIC.md") {
+		docs += string(must(os.ReadFile(path)))
+	}
 	for _, code := range declaredCodes(t) {
 		assert.True(t, regexp.MustCompile(`(?m)^## `+string(code)+`\s*$`).MatchString(docs), "%s has no section", code)
 		assert.True(t, slices.ContainsFunc(all[code], func(c scenario) bool { return c.on != "" }), "%s has no case", code)

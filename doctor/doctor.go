@@ -62,27 +62,17 @@ func Examine(s *snapshot.Snapshot, namespace string) Diagnosis {
 	}
 	// Saved from one namespace, a snapshot knows the kinds there and not everywhere.
 	scope := cmp.Or(namespace, s.Namespace)
-	hasVPAs, hasHPAs := x.Knows(snapshot.KindVPA, scope, vpaCodes...), x.Knows(snapshot.KindHPA, scope, hpaCodes...)
+	hasVPAs, hasHPAs := x.Knows(snapshot.KindVPA, scope, vpa.Codes...), x.Knows(snapshot.KindHPA, scope, hpa.Codes...)
 	if !hasVPAs && !hasHPAs {
 		x.Skip(s.Why(snapshot.KindVPA), sharedCodes...)
 	}
 	return x.end()
 }
 
-// The checks that are skipped when the VPAs, or the HPAs, were not read.
-var (
-	vpaCodes = []addon.Code{
-		addon.TargetHasScalableParent, addon.OwnerChainBroken, addon.ScaleAccessDenied, addon.NoPodsMatched, addon.DuplicateVPA,
-		addon.HPAConflict, addon.TooFewReplicas, addon.EvictionBlocked, addon.ContainerPolicyUnmatched, addon.LimitRangeConflict,
-		addon.ResourceQuotaConflict, addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.RecommenderAccessDenied,
-		addon.UpdateModeInvalid,
-	}
-	hpaCodes = []addon.Code{addon.HPAAccessDenied, addon.HPAMissingRequests, addon.CustomMetricsAPIMissing}
-	// sharedCodes are skipped only when neither kind was read.
-	sharedCodes = []addon.Code{
-		addon.TargetNotFound, addon.TargetNotScalable, addon.TargetSelectorEmpty, addon.MetricsAPIMissing, addon.NodeMetricsMissing,
-	}
-)
+// sharedCodes are the checks that are skipped when neither the VPAs nor the HPAs were read.
+var sharedCodes = []addon.Code{
+	addon.TargetNotFound, addon.TargetNotScalable, addon.TargetSelectorEmpty, addon.MetricsAPIMissing, addon.NodeMetricsMissing,
+}
 
 type examination struct {
 	*check.Context
