@@ -10,25 +10,39 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// Cluster reads all that doctor needs for the VPAs and HPAs of a namespace, or of all if that is empty.
+// Cluster reads all that doctor needs for the VPAs, HPAs and ScaledObjects of a namespace, or of all if that is empty.
 // It sends one paged list for each kind, and nothing for each object.
 func Cluster(ctx context.Context, core corev1client.CoreV1Interface, now time.Time, namespace string) (*snapshot.Snapshot, error) {
-	r := newReader(core, now)
+	return newReader(core, now).cluster(ctx, namespace, autoscaled)
+}
+
+// Workloads reads what Cluster reads, also for the workloads that nothing scales, and the checkpoints of the VPAs.
+func Workloads(ctx context.Context, core corev1client.CoreV1Interface, now time.Time, namespace string) (*snapshot.Snapshot, error) {
+	return newReader(core, now).cluster(ctx, namespace, everyWorkload)
+}
+
+// scope says which workloads a snapshot is for.
+type scope int
+
+const (
+	autoscaled scope = iota
+	everyWorkload
+)
+
+func (r *reader) cluster(ctx context.Context, namespace string, scope scope) (*snapshot.Snapshot, error) {
 	r.s.Namespace = namespace
 	served, err := r.discover(ctx)
 	if err != nil {
 		return nil, err
 	}
-	// VPA may run in any namespace, so all Deployments are read, even for one namespace.
-	first := append(list(namespace, snapshot.KindVPA, snapshot.KindHPA), builtIn(snapshot.KindDeployment).in(""))
-	if err := r.read(ctx, first...); err != nil {
+	if err := r.autoscalers(ctx, namespace); err != nil {
 		return nil, err
 	}
-	if r.s.HasAutoscalers() {
-		if err := r.read(ctx, r.workloadQueries(namespace)...); err != nil {
+	if r.s.HasAutoscalers() || scope == everyWorkload {
+		if err := r.read(ctx, r.workloadQueries(namespace, scope)...); err != nil {
 			return nil, err
 		}
-		if err := r.customOwners(ctx, served); err != nil {
+		if err := r.customOwners(ctx, served, scope); err != nil {
 			return nil, err
 		}
 	}
@@ -42,8 +56,18 @@ func Cluster(ctx context.Context, core corev1client.CoreV1Interface, now time.Ti
 	return r.s, nil
 }
 
+func (r *reader) autoscalers(ctx context.Context, namespace string) error {
+	// Without this, a user who may not read ScaledObjects would hear so on a cluster that has no KEDA.
+	if _, served := r.s.Groups[snapshot.KindScaledObject.Group()]; !served && r.s.Groups != nil {
+		r.s.Cover(snapshot.Key{Kind: snapshot.KindScaledObject})
+	}
+	// VPA and KEDA may run in any namespace, so all Deployments are read, even for one namespace.
+	queries := list(namespace, snapshot.KindVPA, snapshot.KindHPA, snapshot.KindScaledObject)
+	return r.read(ctx, append(queries, builtIn(snapshot.KindDeployment).in(""))...)
+}
+
 // workloadQueries are the reads of the pods, their built-in owners, and whatever limits them.
-func (r *reader) workloadQueries(namespace string) []query {
+func (r *reader) workloadQueries(namespace string, scope scope) []query {
 	queries := list(namespace, snapshot.KindPod, snapshot.KindNode,
 		snapshot.KindDeployment, snapshot.KindReplicaSet, snapshot.KindStatefulSet, snapshot.KindDaemonSet,
 		snapshot.KindReplicationController, snapshot.KindJob, snapshot.KindCronJob,
@@ -53,7 +77,10 @@ func (r *reader) workloadQueries(namespace string) []query {
 	} else {
 		r.s.MarkUnread(snapshot.KindNodeMetrics, "the metrics API does not answer")
 	}
-	if len(r.s.VPAs) > 0 {
+	if scope == everyWorkload {
+		queries = append(queries, builtIn(snapshot.KindCheckpoint).in(namespace))
+	}
+	if len(r.s.VPAs) > 0 || scope == everyWorkload {
 		queries = append(queries, list(namespace, snapshot.KindBudget, snapshot.KindLimitRange, snapshot.KindQuota)...)
 		queries = append(queries, get(snapshot.KindNamespace, "", namespace))
 	}
@@ -61,10 +88,10 @@ func (r *reader) workloadQueries(namespace string) []query {
 }
 
 // customOwners reads the custom kinds that are targets or owners, and then those that own them.
-func (r *reader) customOwners(ctx context.Context, served map[snapshot.Kind]resource) error {
+func (r *reader) customOwners(ctx context.Context, served map[snapshot.Kind]resource, scope scope) error {
 	for done := map[snapshot.Kind]bool{}; ; {
 		var definitions, lists []query
-		for kind := range r.referredKinds() {
+		for kind := range r.referredKinds(scope) {
 			if api, found := served[kind]; found && !done[kind] {
 				done[kind] = true
 				definitions = append(definitions, get(snapshot.KindCRD, "", api.plural+"."+kind.Group()))
@@ -86,11 +113,11 @@ func (r *reader) customOwners(ctx context.Context, served map[snapshot.Kind]reso
 	}
 }
 
-// referredKinds are those of the targets and owners in the namespaces that have a VPA or an HPA.
-func (r *reader) referredKinds() map[snapshot.Kind]bool {
+// referredKinds are those of the targets and owners in the namespaces that have workloads in scope.
+func (r *reader) referredKinds(scope scope) map[snapshot.Kind]bool {
 	kinds, scaled := map[snapshot.Kind]bool{}, map[string]bool{}
 	note := func(namespace string, reference *snapshot.Reference) {
-		if reference != nil && scaled[namespace] {
+		if reference != nil && (scaled[namespace] || scope == everyWorkload) {
 			kinds[reference.Key(namespace).Kind] = true
 		}
 	}
@@ -101,6 +128,10 @@ func (r *reader) referredKinds() map[snapshot.Kind]bool {
 	for _, hpa := range r.s.HPAs {
 		scaled[hpa.Namespace] = true
 		note(hpa.Namespace, &hpa.Target)
+	}
+	for _, object := range r.s.ScaledObjects {
+		scaled[object.Namespace] = true
+		note(object.Namespace, &object.Target)
 	}
 	for _, pod := range r.s.Pods {
 		note(pod.Namespace, pod.Owner)

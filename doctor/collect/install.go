@@ -108,29 +108,54 @@ func releases(namespace string) query {
 	return q
 }
 
-// logs reads the recent log of a few pods of metrics-server. Only there does it say why a scrape failed.
+// logs reads the logs of a few pods. Only there does metrics-server say why a scrape failed, and a component why it crashed.
 func (r *reader) logs(ctx context.Context) error {
-	const maxPods, timeout = 4, 5 * time.Second
-	servers := slices.DeleteFunc(slices.Collect(maps.Values(r.s.Pods)), func(pod *snapshot.Pod) bool {
-		return pod.Spec.Program == nil || pod.Spec.Program.Component != snapshot.MetricsServer || !pod.Active() || pod.Phase != corev1.PodRunning
-	})
-	slices.SortFunc(servers, func(a, b *snapshot.Pod) int { return cmp.Or(b.Created.Compare(a.Created), a.Compare(b.Key)) })
-	for _, pod := range servers[:min(len(servers), maxPods)] {
-		// Two minutes hold a scrape at any usual resolution.
-		options := &corev1.PodLogOptions{Container: pod.Spec.Program.Container, SinceSeconds: new(int64(120)), TailLines: new(int64(500))}
-		bounded, cancel := context.WithTimeout(ctx, timeout)
-		log, err := r.core.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(bounded)
-		cancel()
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case apierrors.IsForbidden(err):
-			r.s.MarkUnread(snapshot.KindLog, "you may not read the logs of pods in "+pod.Namespace)
-		case err != nil:
-			r.s.MarkUnread(snapshot.KindLog, fmt.Sprintf("the log of %s could not be read: %v", pod.Key, err))
-		default:
-			r.s.AddLog(pod.Key, string(log))
+	const maxPodsOfComponent = 4
+	pods := slices.DeleteFunc(slices.Collect(maps.Values(r.s.Pods)), func(pod *snapshot.Pod) bool { return logOptions(pod) == nil })
+	slices.SortFunc(pods, func(a, b *snapshot.Pod) int { return cmp.Or(b.Created.Compare(a.Created), a.Compare(b.Key)) })
+	read := map[string]int{}
+	for _, pod := range pods {
+		component := pod.Spec.Program.Component
+		if read[component] == maxPodsOfComponent {
+			continue
 		}
+		read[component]++
+		if err := r.log(ctx, pod); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// logOptions says which part of a pod's log a check needs. It is nil for none.
+func logOptions(pod *snapshot.Pod) *corev1.PodLogOptions {
+	const lines = 500
+	switch program := pod.Spec.Program; {
+	case program == nil || !pod.Active():
+	case pod.Waiting == "CrashLoopBackOff":
+		// While a container waits for its restart, its log is that of the run that crashed.
+		return &corev1.PodLogOptions{Container: program.Container, TailLines: new(int64(lines))}
+	case program.Component == snapshot.MetricsServer && pod.Phase == corev1.PodRunning:
+		// Two minutes hold a scrape at any usual resolution.
+		return &corev1.PodLogOptions{Container: program.Container, SinceSeconds: new(int64(120)), TailLines: new(int64(lines))}
+	}
+	return nil
+}
+
+func (r *reader) log(ctx context.Context, pod *snapshot.Pod) error {
+	const timeout = 5 * time.Second
+	bounded, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	log, err := r.core.Pods(pod.Namespace).GetLogs(pod.Name, logOptions(pod)).DoRaw(bounded)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case apierrors.IsForbidden(err):
+		r.s.MarkUnread(snapshot.KindLog, "you may not read the logs of pods in "+pod.Namespace)
+	case err != nil:
+		r.s.MarkUnread(snapshot.KindLog, fmt.Sprintf("the log of %s could not be read: %v", pod.Key, err))
+	default:
+		r.s.AddLog(pod.Key, string(log))
 	}
 	return nil
 }

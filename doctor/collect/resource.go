@@ -41,7 +41,9 @@ func builtIn(kind snapshot.Kind) resource {
 		r.root = "/api/v1"
 	case kind == snapshot.KindHPA:
 		r.root, r.encoding = "/apis/autoscaling/v2", asJSON
-	case kind == snapshot.KindVPA || kind == snapshot.KindAPIService:
+	case kind == snapshot.KindScaledObject:
+		r.root, r.encoding = "/apis/keda.sh/v1alpha1", asJSON
+	case kind == snapshot.KindVPA || kind == snapshot.KindCheckpoint || kind == snapshot.KindAPIService:
 		r.encoding = asJSON
 	}
 	return r

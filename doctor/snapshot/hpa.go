@@ -14,12 +14,8 @@ import (
 
 // HPA is a HorizontalPodAutoscaler.
 type HPA struct {
-	Meta
-	Target          Reference  `json:"target"`
-	MinReplicas     int32      `json:"minReplicas"`
-	MaxReplicas     int32      `json:"maxReplicas"`
+	Scaler
 	CurrentReplicas int32      `json:"currentReplicas,omitempty"`
-	Metrics         []Metric   `json:"metrics,omitempty"`
 	Conditions      Conditions `json:"conditions,omitempty"`
 }
 
@@ -92,12 +88,12 @@ const defaultCPUPercent = 80
 
 func (d *hpaDocument) trim() *HPA {
 	hpa := &HPA{
-		Meta:            metaOf(KindHPA, &d.ObjectMeta),
-		Target:          d.Spec.ScaleTargetRef,
-		MinReplicas:     ptr.Deref(d.Spec.MinReplicas, 1),
-		MaxReplicas:     d.Spec.MaxReplicas,
+		Scaler: Scaler{
+			Meta: metaOf(KindHPA, &d.ObjectMeta), Target: d.Spec.ScaleTargetRef,
+			MinReplicas: ptr.Deref(d.Spec.MinReplicas, 1), MaxReplicas: d.Spec.MaxReplicas,
+		},
 		CurrentReplicas: d.Status.CurrentReplicas,
-		Conditions:      d.Status.Conditions,
+		Conditions:      withoutPasswords(d.Status.Conditions),
 	}
 	// autoscaling/v1 shows in annotations what it has no field for. A broken one is ignored, as the API server ignores it.
 	var annotated []metricDocument

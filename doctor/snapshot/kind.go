@@ -13,6 +13,7 @@ type Kind string
 const (
 	KindVPA                   Kind = "VerticalPodAutoscaler.autoscaling.k8s.io"
 	KindHPA                   Kind = "HorizontalPodAutoscaler.autoscaling"
+	KindScaledObject          Kind = "ScaledObject.keda.sh"
 	KindPod                   Kind = "Pod"
 	KindDeployment            Kind = "Deployment.apps"
 	KindReplicaSet            Kind = "ReplicaSet.apps"

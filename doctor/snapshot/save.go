@@ -62,6 +62,7 @@ func (s *Snapshot) tables() map[string]table {
 		"budgets": &s.Budgets, "limitRanges": &s.LimitRanges, "quotas": &s.Quotas, "nodes": &s.Nodes, "services": &s.Services,
 		"endpoints": &s.Endpoints, "webhooks": &s.Webhooks, "apiServices": &s.APIServices, "roles": &s.Roles,
 		"bindings": &s.Bindings, "leases": &s.Leases, "secrets": &s.Secrets, "configMaps": &s.ConfigMaps, "others": &s.Others,
+		"scaledObjects": &s.ScaledObjects, "checkpoints": &s.Checkpoints,
 	}
 }
 

@@ -19,25 +19,27 @@ type Snapshot struct {
 	Probes map[string]Probe
 	Source
 
-	VPAs        Table[*VPA]
-	HPAs        Table[*HPA]
-	Pods        Table[*Pod]
-	Workloads   Table[*Workload]
-	Customs     Table[*Custom]
-	CRDs        Table[*CRD]
-	Budgets     Table[*Budget]
-	LimitRanges Table[*LimitRange]
-	Quotas      Table[*Quota]
-	Nodes       Table[*Node]
-	Services    Table[*Service]
-	Endpoints   Table[*Endpoints]
-	Webhooks    Table[*WebhookConfiguration]
-	APIServices Table[*APIService]
-	Roles       Table[*Role]
-	Bindings    Table[*Binding]
-	Leases      Table[*Lease]
-	Secrets     Table[*Secret]
-	ConfigMaps  Table[*ConfigMap]
+	VPAs          Table[*VPA]
+	HPAs          Table[*HPA]
+	ScaledObjects Table[*ScaledObject]
+	Checkpoints   Table[*Checkpoint]
+	Pods          Table[*Pod]
+	Workloads     Table[*Workload]
+	Customs       Table[*Custom]
+	CRDs          Table[*CRD]
+	Budgets       Table[*Budget]
+	LimitRanges   Table[*LimitRange]
+	Quotas        Table[*Quota]
+	Nodes         Table[*Node]
+	Services      Table[*Service]
+	Endpoints     Table[*Endpoints]
+	Webhooks      Table[*WebhookConfiguration]
+	APIServices   Table[*APIService]
+	Roles         Table[*Role]
+	Bindings      Table[*Binding]
+	Leases        Table[*Lease]
+	Secrets       Table[*Secret]
+	ConfigMaps    Table[*ConfigMap]
 	// Others are the objects of which only the metadata matters: Namespaces and NodeMetrics.
 	Others Table[*Meta]
 
@@ -171,8 +173,8 @@ func (s *Snapshot) Now() time.Time {
 	return s.Taken
 }
 
-// HasAutoscalers reports whether the snapshot holds a VPA or an HPA.
-func (s *Snapshot) HasAutoscalers() bool { return len(s.VPAs)+len(s.HPAs) > 0 }
+// HasAutoscalers reports whether the snapshot holds a VPA, an HPA or a ScaledObject.
+func (s *Snapshot) HasAutoscalers() bool { return len(s.VPAs)+len(s.HPAs)+len(s.ScaledObjects) > 0 }
 
 // Definition returns the CRD of a custom kind, or nil.
 func (s *Snapshot) Definition(kind Kind) *CRD { return s.scales[kind] }
