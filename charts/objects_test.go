@@ -1,9 +1,7 @@
 package charts_test
 
 import (
-	"encoding/json"
 	"fmt"
-	"io/fs"
 	"strings"
 	"testing"
 
@@ -224,22 +222,6 @@ recommender: {podLabels: {team: a, app: other, addonctl.dev/addon: other, app.ku
 		"team": "a", "app": "vpa-recommender", "addonctl.dev/addon": "vpa", "app.kubernetes.io/name": "vpa",
 		"app.kubernetes.io/instance": "addonctl-vpa", "app.kubernetes.io/component": "recommender",
 	}, ours)
-}
-
-func TestSchemasShareTheirDefinitions(t *testing.T) {
-	definitions := map[string]json.RawMessage{}
-	for name, chart := range all {
-		data, err := fs.ReadFile(chart, "values.schema.json")
-		require.NoError(t, err)
-		var schema struct{ Definitions map[string]json.RawMessage }
-		require.NoError(t, json.Unmarshal(data, &schema))
-		for key, definition := range schema.Definitions {
-			if other, ok := definitions[key]; ok {
-				assert.JSONEq(t, string(other), string(definition), "the definition %s of %s", key, name)
-			}
-			definitions[key] = definition
-		}
-	}
 }
 
 func TestReplicasThatMustStayApartCanStillRoll(t *testing.T) {

@@ -9,6 +9,22 @@ Most helpers take a dict with root (the top context), component (its label) and 
 {{ quote . | replace "<no value>" "\\u003cno value>" }}
 {{- end }}
 
+{{/* JSON that YAML reads the same. YAML refuses a raw DEL, and takes a raw NEL for the end of a line. */}}
+{{- define "common.json" -}}
+{{ toJson . | replace "\x7f" "\\u007f" | replace "\u0085" "\\u0085" }}
+{{- end }}
+
+{{/* A list of maps of labels or annotations as one map. The later wins. */}}
+{{- define "common.texts" -}}
+{{- $all := dict }}
+{{- range . }}
+  {{- range $key, $text := . }}
+    {{- if not (kindIs "invalid" $text) }}{{ $_ := set $all $key $text }}{{ end }}
+  {{- end }}
+{{- end }}
+{{- include "common.json" $all }}
+{{- end }}
+
 {{/* A number in plain digits. Helm holds numbers as floats, which would print as 1e+06. */}}
 {{- define "common.number" -}}
 {{- $parts := toJson . | lower | splitList "e" }}
@@ -29,22 +45,22 @@ app.kubernetes.io/component: {{ . }}
 {{- end }}
 {{- end }}
 
-{{/* An object's name and labels. It takes name, and optionally namespace, labels and annotations. */}}
+{{/* An object's metadata. It takes name, and optionally namespace, labels and annotations, which win over the common ones. */}}
 {{- define "common.metadata" -}}
+{{- $own := set (include "common.podLabels" . | fromYaml) "app.kubernetes.io/managed-by" "Helm" }}
+{{- range $key, $_ := .root.Values.commonAnnotations }}
+  {{- if regexMatch "^(addonctl\\.dev/|helm\\.sh/hook)" $key }}
+    {{- fail (printf "commonAnnotations cannot have %s, which changes how the objects are installed; remove it" $key) }}
+  {{- end }}
+{{- end -}}
 metadata:
   name: {{ .name }}
   {{- with .namespace }}
   namespace: {{ quote . }}
   {{- end }}
-  labels:
-    {{- include "common.podLabels" . | nindent 4 }}
-    app.kubernetes.io/managed-by: Helm
-    {{- with .labels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
-  {{- with .annotations }}
-  annotations:
-    {{- toYaml . | nindent 4 }}
+  labels: {{ include "common.texts" (list .root.Values.commonLabels .labels $own) }}
+  {{- if or .root.Values.commonAnnotations .annotations }}
+  annotations: {{ include "common.texts" (list .root.Values.commonAnnotations .annotations) }}
   {{- end }}
 {{- end }}
 
@@ -154,15 +170,6 @@ resources:
   {{- end }}
 {{- end }}
 
-{{- define "common.containerSecurity" -}}
-terminationMessagePolicy: FallbackToLogsOnError
-securityContext:
-  allowPrivilegeEscalation: false
-  readOnlyRootFilesystem: true
-  capabilities:
-    drop: [ALL]
-{{- end }}
-
 {{/* Removes from a map, in place and at any depth, what the API server would drop and so would look like drift. */}}
 {{- define "common.prune" -}}
 {{- range $key, $value := . }}
@@ -183,13 +190,12 @@ securityContext:
 {{- end }}
 {{- end }}
 
-{{/* A pod template up to its containers. It also takes name, selector, and optionally priorityClassName, the default. */}}
+{{/* A pod template up to its containers. It takes a component. */}}
 {{- define "common.pod" -}}
 {{- $values := deepCopy .values }}
-{{- include "common.prune" $values }}
-{{- $labels := mergeOverwrite ($values.podLabels | default dict) (include "common.podLabels" . | fromYaml) .selector -}}
+{{- include "common.prune" $values -}}
 metadata:
-  labels: {{ toJson $labels }}
+  labels: {{ include "common.texts" (list .root.Values.commonLabels $values.podLabels (include "common.podLabels" . | fromYaml) .selector) }}
   {{- with $values.podAnnotations }}
   annotations:
     {{- range $key, $value := . }}
@@ -198,12 +204,8 @@ metadata:
   {{- end }}
 spec:
   serviceAccountName: {{ .name }}
-  securityContext:
-    runAsNonRoot: true
-    runAsUser: 65534
-    runAsGroup: 65534
-    seccompProfile:
-      type: RuntimeDefault
+  securityContext: {{ include "common.podSecurity" . }}
+  {{- include "common.extended" (dict "c" . "field" "volumes" "key" "extraVolumes" "by" "name") | replace "\n" "\n  " }}
   {{- if $values.hostNetwork }}
   hostNetwork: true
   dnsPolicy: ClusterFirstWithHostNet
@@ -248,20 +250,5 @@ lifecycle:
   preStop:
     sleep:
       seconds: 5
-{{- end }}
-{{- end }}
-
-{{/* A budget that always lets one pod go, and any pod that is not ready. One replica has nothing to protect. */}}
-{{- define "common.budget" -}}
-{{- if gt (int .values.replicas) 1 -}}
----
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-{{ include "common.metadata" . }}
-spec:
-  maxUnavailable: 1
-  unhealthyPodEvictionPolicy: AlwaysAllow
-  selector:
-    matchLabels: {{ toJson .selector }}
 {{- end }}
 {{- end }}

@@ -6,12 +6,9 @@
 {{- end }}
 {{- $refused := dict "metrics-address" "metrics are served on port 8080" "health-address" "the probes use port 8081"
   "fleet" "set fleet.enabled instead, which also grants the rights" "fleet-namespace" "set fleet.namespace instead" }}
-{{- $c := dict "root" . "component" "manager" "name" "addonctl-manager" "namespace" .Release.Namespace
-  "values" (omit .Values "global") "selector" (dict "app" "addonctl-manager") }}
-apiVersion: v1
-kind: ServiceAccount
-{{ include "common.metadata" $c }}
----
+{{- $c := dict "root" . "component" "manager" "name" "addonctl-manager" "selector" (dict "app" "addonctl-manager")
+  "ports" (dict "metrics" 8080 "health" 8081) }}
+{{- include "common.component" $c }}
 apiVersion: apps/v1
 kind: Deployment
 {{ include "common.metadata" $c }}
@@ -32,7 +29,7 @@ spec:
             - run
             {{- include "common.args" (dict "values" .Values "flags" $flags "refused" $refused "path" "extraArgs") | trim | nindent 12 }}
           {{- include "common.resources" (dict "values" .Values "requests" (dict "cpu" "50m" "memory" "128Mi") "path" "resources") | nindent 10 }}
-          {{- include "common.containerSecurity" . | nindent 10 }}
+          {{- include "common.container" $c | nindent 10 }}
           ports:
             - {name: metrics, containerPort: 8080, protocol: TCP}
             - {name: health, containerPort: 8081, protocol: TCP}
@@ -49,4 +46,4 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 5
             failureThreshold: 10
-{{ include "common.budget" $c }}
+{{ include "common.companions" $c }}

@@ -12,8 +12,14 @@
 {{- $tls := "addonctl issues the certificate; see certificates.lifetime" }}
 {{- $refused := dict "secure-port" "set port instead" "bind-address" "the API server and the probes need every address; see port and hostNetwork"
   "tls-cert-file" $tls "tls-private-key-file" $tls "tls-sni-cert-key" $tls }}
-{{- $c := dict "root" . "component" "metrics-server" "name" "metrics-server" "namespace" .Release.Namespace
-  "values" (omit .Values "global") "selector" (dict "k8s-app" "metrics-server") }}
+{{- /* Its metrics are on the API's port, behind the same authorization. */}}
+{{- $scrape := dict "targetPort" "https" "scheme" "https" "bearerTokenFile" "/var/run/secrets/kubernetes.io/serviceaccount/token"
+  "tlsConfig" (dict "serverName" (printf "metrics-server.%s.svc" .Release.Namespace)
+    "ca" (dict "secret" (dict "name" "metrics-server-tls" "key" "ca.crt"))) }}
+{{- $c := dict "root" . "component" "metrics-server" "name" "metrics-server" "selector" (dict "k8s-app" "metrics-server")
+  "ports" (dict "https" $port) "scrape" $scrape "secret" "metrics-server-tls" }}
+{{- include "common.mountCertificate" $c }}
+{{- include "common.component" $c }}
 {{- /* Some clusters admit the critical classes in kube-system only. */}}
 {{- if eq .Release.Namespace "kube-system" }}
   {{- $_ := set $c "priorityClassName" "system-cluster-critical" }}
@@ -24,10 +30,6 @@
 {{- /* A template can parse a duration only by adding it to a date. */}}
 {{- $origin := toDate "2006" "2000" }}
 {{- $scrapeSeconds := sub (dateModify $resolution $origin | unixEpoch) (unixEpoch $origin) | max 0 }}
-apiVersion: v1
-kind: ServiceAccount
-{{ include "common.metadata" $c }}
----
 apiVersion: apps/v1
 kind: Deployment
 {{ include "common.metadata" $c }}
@@ -45,7 +47,7 @@ spec:
           args:
             {{- include "common.args" $args | trim | nindent 12 }}
           {{- include "common.resources" (dict "values" .Values "requests" (dict "cpu" "100m" "memory" "200Mi") "path" "resources") | nindent 10 }}
-          {{- include "common.containerSecurity" . | nindent 10 }}
+          {{- include "common.container" $c | nindent 10 }}
           ports:
             - {name: https, containerPort: {{ $port }}, protocol: TCP}
           startupProbe:
@@ -67,13 +69,5 @@ spec:
           {{- with include "common.preStop" $c }}
           {{- nindent 10 . }}
           {{- end }}
-          volumeMounts:
-            - {name: tls, mountPath: /etc/tls-certs, readOnly: true}
-      volumes:
-        - name: tls
-          secret:
-            secretName: metrics-server-tls
-            items:
-              - {key: tls.crt, path: tls.crt}
-              - {key: tls.key, path: tls.key}
-{{ include "common.budget" $c }}
+{{ include "common.companions" $c }}
+{{ include "common.alerts" (dict "root" . "names" (list $c.name)) }}

@@ -1,29 +1,23 @@
-{{/* Completes a dict that has root, component and key (the component's name in the values), in place. */}}
+{{/* Completes a component that has root, component, key and ports, in place. */}}
 {{- define "vpa.component" -}}
 {{- $name := printf "vpa-%s" .component }}
 {{- $_ := set . "name" $name }}
-{{- $_ := set . "namespace" .root.Release.Namespace }}
-{{- $_ := set . "values" (get .root.Values .key) }}
 {{- $_ := set . "selector" (dict "app" $name) }}
-{{- $_ := set . "priorityClassName" .root.Values.priorityClassName }}
+{{- /* The admission controller keeps its status Lease in this namespace, and the updater looks for it there. */}}
+{{- $field := dict "fieldRef" (dict "apiVersion" "v1" "fieldPath" "metadata.namespace") }}
+{{- $_ := set . "env" (list (dict "name" "NAMESPACE" "valueFrom" $field)) }}
+{{- include "common.component" . }}
 {{- end }}
 
-{{/* A component's container, but for its probes. It also takes flags, refused, requests and metricsPort. */}}
+{{/* A component's container, but for its probes. It also takes flags, refused and requests. */}}
 {{- define "vpa.container" -}}
-{{- $refused := merge (dict "address" (printf "the probes and metrics use port %d" .metricsPort)) .refused -}}
+{{- $refused := merge (dict "address" (printf "the probes and metrics use port %d" .ports.metrics)) .refused -}}
 name: {{ .component }}
 {{ include "common.image" (dict "image" .values.image "shared" (.root.Values.image | default dict) "path" (printf "autoscaling/%s" .name) "tag" .root.Chart.AppVersion) }}
 args:
   {{- include "common.args" (dict "values" .values "flags" .flags "refused" $refused "path" (printf "%s.extraArgs" .key)) | trim | nindent 2 }}
-env:
-  # The admission controller keeps its status Lease here, and the updater looks for it here.
-  - name: NAMESPACE
-    valueFrom:
-      fieldRef:
-        apiVersion: v1
-        fieldPath: metadata.namespace
 {{ include "common.resources" (dict "values" .values "requests" .requests "path" (printf "%s.resources" .key)) }}
-{{ include "common.containerSecurity" . }}
+{{ include "common.container" . }}
 livenessProbe:
   httpGet: {path: /health-check, port: metrics}
   timeoutSeconds: 5
@@ -44,10 +38,6 @@ livenessProbe:
     {{- fail (printf "%s.extraArgs.%s cannot be off with several replicas; unset it, or set %s.replicas=1" $.key $key $.key) }}
   {{- end }}
 {{- end -}}
-apiVersion: v1
-kind: ServiceAccount
-{{ include "common.metadata" . }}
----
 apiVersion: apps/v1
 kind: Deployment
 {{ include "common.metadata" . }}
@@ -67,7 +57,7 @@ spec:
       containers:
         - {{ include "vpa.container" . | indent 10 | trim }}
           ports:
-            - {name: metrics, containerPort: {{ .metricsPort }}, protocol: TCP}
+            - {name: metrics, containerPort: {{ .ports.metrics }}, protocol: TCP}
           startupProbe:
             httpGet: {path: /health-check, port: metrics}
             periodSeconds: 1
@@ -75,7 +65,7 @@ spec:
           readinessProbe:
             httpGet: {path: /health-check, port: metrics}
             timeoutSeconds: 5
-{{ include "common.budget" . }}
+{{ include "common.companions" . }}
 {{- $rbac := dict "root" .root "component" .component "name" (printf "addonctl-%s" .name) "namespace" .namespace "account" .name }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -2,7 +2,7 @@
 {{- $tls := "addonctl issues the certificate; see certificates.lifetime" }}
 {{- $lease := "the status Lease is always vpa-admission-controller, in the add-on's namespace" }}
 {{- $port := int .Values.webhook.port }}
-{{- $c := dict "root" . "component" "admission-controller" "key" "admissionController" "metricsPort" 8944
+{{- $c := dict "root" . "component" "admission-controller" "key" "admissionController" "ports" (dict "https" $port "metrics" 8944)
   "requests" (dict "cpu" "50m" "memory" "100Mi")
   "flags" (dict "port" (toString $port) "register-webhook" "false" "reload-cert" "true"
     "tls-cert-file" "/etc/tls-certs/tls.crt" "tls-private-key" "/etc/tls-certs/tls.key")
@@ -10,11 +10,8 @@
     "register-webhook" "addonctl registers the webhook; set webhook.failurePolicy, webhook.timeoutSeconds or its selectors instead"
     "tls-cert-file" $tls "tls-private-key" $tls "reload-cert" $tls
     "status-lease-name" $lease "status-lease-namespace" $lease) }}
+{{- include "common.mountCertificate" (set $c "secret" "vpa-tls-certs") }}
 {{- include "vpa.component" $c }}
-apiVersion: v1
-kind: ServiceAccount
-{{ include "common.metadata" $c }}
----
 apiVersion: apps/v1
 kind: Deployment
 {{ include "common.metadata" $c }}
@@ -30,7 +27,7 @@ spec:
         - {{ include "vpa.container" $c | indent 10 | trim }}
           ports:
             - {name: https, containerPort: {{ $port }}, protocol: TCP}
-            - {name: metrics, containerPort: {{ $c.metricsPort }}, protocol: TCP}
+            - {name: metrics, containerPort: {{ $c.ports.metrics }}, protocol: TCP}
           # Its health check passes before it serves TLS, so these two ask the port itself.
           startupProbe:
             tcpSocket: {port: https}
@@ -42,16 +39,7 @@ spec:
           {{- with include "common.preStop" $c }}
           {{- nindent 10 . }}
           {{- end }}
-          volumeMounts:
-            - {name: tls, mountPath: /etc/tls-certs, readOnly: true}
-      volumes:
-        - name: tls
-          secret:
-            secretName: vpa-tls-certs
-            items:
-              - {key: tls.crt, path: tls.crt}
-              - {key: tls.key, path: tls.key}
-{{ include "common.budget" $c }}
+{{ include "common.companions" $c }}
 ---
 {{ include "vpa.clusterRole" $c }}
 {{- $rbac := dict "root" . "component" $c.component "name" "addonctl-vpa-admission-controller" "namespace" $c.namespace "account" $c.name }}

@@ -1,5 +1,5 @@
 {{- if .Values.recommender.enabled }}
-{{- $c := dict "root" . "component" "recommender" "key" "recommender" "metricsPort" 8942 "lease" "vpa-recommender-lease"
+{{- $c := dict "root" . "component" "recommender" "key" "recommender" "ports" (dict "metrics" 8942) "lease" "vpa-recommender-lease"
   "requests" (dict "cpu" "50m" "memory" "200Mi") }}
 {{- include "vpa.component" $c }}
 {{ include "vpa.controller" $c }}

@@ -1,7 +1,7 @@
 {{- if .Values.updater.enabled }}
 {{- $lease := "the status Lease is always vpa-admission-controller, in the add-on's namespace" }}
 {{- /* It is always recreated: a rolling update could run a new leader beside an old pod that holds no Lease. */}}
-{{- $c := dict "root" . "component" "updater" "key" "updater" "metricsPort" 8943 "lease" "vpa-updater"
+{{- $c := dict "root" . "component" "updater" "key" "updater" "ports" (dict "metrics" 8943) "lease" "vpa-updater"
   "recreate" true "readsStatus" true "requests" (dict "cpu" "50m" "memory" "100Mi")
   "refused" (dict "admission-controller-status-lease-name" $lease "admission-controller-status-lease-namespace" $lease) }}
 {{- include "vpa.component" $c }}
