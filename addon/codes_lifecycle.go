@@ -8,6 +8,7 @@ const (
 	KubernetesTooOld   Code = "KubernetesTooOld"
 	ControlPlaneMixed  Code = "ControlPlaneMixed"
 	AddonctlTooOld     Code = "AddonctlTooOld"
+	ManagerOutdated    Code = "ManagerOutdated"
 )
 
 // Findings about the intent.

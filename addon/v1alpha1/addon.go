@@ -15,6 +15,7 @@ import (
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=".status.phase"
 // +kubebuilder:printcolumn:name="Version",type=string,JSONPath=".status.version"
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].reason"
+// +kubebuilder:printcolumn:name="Paused",type=string,JSONPath=".status.paused"
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=".status.conditions[?(@.type=='Ready')].message"
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
 type Addon struct {
@@ -95,6 +96,14 @@ type AddonStatus struct {
 	// Effective is the spec in force, with the kept fields filled in.
 	// +optional
 	Effective *AddonSpec `json:"effective,omitempty"`
+
+	// Paused says what a user has paused: "repair", "evictions" or "repair,evictions".
+	// +optional
+	Paused string `json:"paused,omitempty"`
+
+	// TakeOver is set while someone else's install blocks the add-on, and could be taken over.
+	// +optional
+	TakeOver *TakeOver `json:"takeOver,omitempty"`
 
 	// Findings say what is wrong or worth knowing, each with its remedy.
 	// +optional

@@ -45,4 +45,10 @@ type Finding struct {
 	// Detail is evidence that needs several lines, such as an owner chain.
 	// +optional
 	Detail string `json:"detail,omitempty"`
+	// File is where the object is written, for a finding that is made from files.
+	// +optional
+	File string `json:"file,omitempty"`
+	// Line is the line in that file.
+	// +optional
+	Line int `json:"line,omitempty"`
 }

@@ -5,8 +5,6 @@
 package v1alpha1
 
 import (
-	_ "embed"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,18 +18,6 @@ const (
 
 // GroupVersion is the API group and version of the Addon resource.
 var GroupVersion = schema.GroupVersion{Group: "addonctl.dev", Version: "v1alpha1"}
-
-//go:embed addonctl.dev_addons.yaml
-var crd string
-
-// CRD returns the CustomResourceDefinition of the Addon resource as YAML.
-func CRD() string { return crd }
-
-//go:embed addonctl.dev_addondefinitions.yaml
-var definitionCRD string
-
-// DefinitionCRD returns the CustomResourceDefinition of the AddonDefinition resource as YAML.
-func DefinitionCRD() string { return definitionCRD }
 
 // AddToScheme registers both kinds and their lists.
 func AddToScheme(scheme *runtime.Scheme) error {

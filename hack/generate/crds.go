@@ -18,7 +18,7 @@ func generateCRDs() error {
 	if err != nil {
 		return err
 	}
-	if _, err := run(".", controllerGen, "object", "crd", "paths=./addon/v1alpha1", "output:crd:dir=addon/v1alpha1"); err != nil {
+	if _, err := run(".", controllerGen, "object", "crd", "paths=./addon/v1alpha1", "output:crd:dir=charts/manager/crds"); err != nil {
 		return err
 	}
 	versions, err := versionsOf("vpa")

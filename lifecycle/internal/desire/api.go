@@ -1,13 +1,17 @@
 package desire
 
 import (
+	"errors"
+	"io/fs"
+	"strings"
+
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/yaml"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/charts"
 	"addonctl.dev/addonctl/internal/build"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/upgrade"
@@ -21,11 +25,10 @@ var (
 
 // OwnCRD returns one of those CRDs, or nil when the live one is the same or from a newer addonctl.
 func OwnCRD(id kube.ID, live *kube.Object) *kube.Object {
-	text, want := v1alpha1.CRD(), &apiextensionsv1.CustomResourceDefinition{}
-	if id == DefinitionCRDID {
-		text = v1alpha1.DefinitionCRD()
-	}
-	utilruntime.Must(yaml.Unmarshal([]byte(text), want)) // It is compiled in.
+	resource, group, _ := strings.Cut(id.Name, ".")
+	text, err := fs.ReadFile(charts.Manager(), "crds/"+group+"_"+resource+".yaml")
+	want := &apiextensionsv1.CustomResourceDefinition{}
+	utilruntime.Must(errors.Join(err, yaml.Unmarshal(text, want))) // It is compiled in.
 	want.Annotations = map[string]string{addon.VersionAnnotation: build.Version}
 	if live == nil {
 		return kube.Content(kube.From(want, kube.CRD))

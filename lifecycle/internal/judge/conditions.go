@@ -20,10 +20,22 @@ const maxMessage = 2000
 func (s Status) ForAddon(seen *observe.Observed) v1alpha1.AddonStatus {
 	status := s.over(seen.Addon)
 	status.Version, status.KubernetesVersion = s.Addon.Version, seen.Kubernetes.Settled.String()
+	status.Paused = s.paused()
 	if !seen.Record.FromNewerBuild() {
 		status.Effective = new(s.secrets.Spec(record.Spec{}.Over(seen.Record.Accepted)).API())
 	}
 	return status
+}
+
+func (s Status) paused() string {
+	var parts []string
+	if s.Addon.Paused {
+		parts = append(parts, "repair")
+	}
+	if s.Addon.EvictionsPaused {
+		parts = append(parts, "evictions")
+	}
+	return strings.Join(parts, ",")
 }
 
 // ForUnobserved is the status of an Addon of which nothing else could be read.

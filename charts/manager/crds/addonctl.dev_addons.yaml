@@ -27,6 +27,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=='Ready')].reason
       name: Reason
       type: string
+    - jsonPath: .status.paused
+      name: Paused
+      type: string
     - jsonPath: .status.conditions[?(@.type=='Ready')].message
       name: Message
       priority: 1
@@ -424,6 +427,13 @@ spec:
                       description: Detail is evidence that needs several lines, such
                         as an owner chain.
                       type: string
+                    file:
+                      description: File is where the object is written, for a finding
+                        that is made from files.
+                      type: string
+                    line:
+                      description: Line is the line in that file.
+                      type: integer
                     message:
                       description: Message says what is wrong, with the evidence.
                       type: string
@@ -464,10 +474,68 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              paused:
+                description: 'Paused says what a user has paused: "repair", "evictions"
+                  or "repair,evictions".'
+                type: string
               phase:
                 description: Phase is Disabled, Progressing, Ready, Degraded or Blocked.
                   Ready means proven.
                 type: string
+              takeOver:
+                description: TakeOver is set while someone else's install blocks the
+                  add-on, and could be taken over.
+                properties:
+                  id:
+                    description: ID names that install, for the annotation addonctl.dev/take-over.
+                      It is good for one try.
+                    type: string
+                  namespace:
+                    description: Namespace is where the add-on would run.
+                    type: string
+                  plan:
+                    description: Plan lists the steps, in order.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  values:
+                    description: Values are the other install's settings. Each of
+                      their keys must be in spec.values.
+                    type: object
+                    x-kubernetes-map-type: atomic
+                    x-kubernetes-preserve-unknown-fields: true
+                  valuesFrom:
+                    description: ValuesFrom names the Secret that a Helm release's
+                      values would be put into. An Addon that states its values needs
+                      none.
+                    items:
+                      description: ValuesSource is one key of a Secret or of a ConfigMap.
+                      properties:
+                        configMap:
+                          description: ConfigMap names a ConfigMap.
+                          type: string
+                        key:
+                          description: Key is values.yaml by default.
+                          type: string
+                        secret:
+                          description: Secret names a Secret.
+                          type: string
+                        targetPath:
+                          description: TargetPath makes the key's content the text
+                            of one value, such as auth.password. Without it the content
+                            is YAML.
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: name either a secret or a configMap
+                        rule: has(self.secret) != has(self.configMap)
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - id
+                - namespace
+                type: object
               version:
                 description: Version is the version of the add-on that is installed.
                 type: string
