@@ -21,6 +21,8 @@ type Pod struct {
 	Waiting string `json:"waiting,omitempty"`
 	// QuickOOM is set when a container last ran out of memory within ten minutes of its start.
 	QuickOOM bool `json:"quickOOM,omitempty"`
+	// OOMKills are those that the status still shows.
+	OOMKills []OOMKill `json:"oomKills,omitempty"`
 	// UnmarkedOwner is an owner without a "controller" field that is listed before the controller.
 	UnmarkedOwner *Reference `json:"unmarkedOwner,omitempty"`
 	// Log holds the recent errors of a pod that serves metrics.
@@ -65,6 +67,7 @@ func podOf(pod *corev1.Pod) *Pod {
 		Node:  pod.Spec.NodeName,
 		Phase: pod.Status.Phase,
 	}
+	trimmed.OOMKills = oomKillsOf(&pod.Status)
 	if pod.Status.StartTime != nil {
 		trimmed.Started = pod.Status.StartTime.UTC()
 	}

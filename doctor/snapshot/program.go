@@ -69,6 +69,7 @@ var keptFlags = []string{
 	"ignored-vpa-object-namespaces", "in-place-skip-disruption-budget", "in-recommendation-bounds-eviction-lifetime-threshold",
 	"kubeconfig", "kubelet-certificate-authority", "kubelet-insecure-tls", "kubelet-preferred-address-types",
 	"leader-elect", "leader-elect-resource-name", "leader-elect-resource-namespace",
+	"pod-recommendation-min-cpu-millicores", "pod-recommendation-min-memory-mb",
 	"min-replicas", "pod-update-threshold", "port", "recommender-name", "register-webhook", "secure-port",
 	"status-lease-name", "status-lease-namespace", "tls-cert-file", "use-admission-controller-status",
 	"use-external-metrics", "vpa-object-namespace",

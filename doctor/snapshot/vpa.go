@@ -57,6 +57,8 @@ type Recommendation struct {
 	Target    Amounts `json:"target,omitzero"`
 	Lower     Amounts `json:"lower,omitzero"`
 	Upper     Amounts `json:"upper,omitzero"`
+	// Uncapped is the target before the container's policy bounds it.
+	Uncapped Amounts `json:"uncapped,omitzero"`
 }
 
 // The paths in VPA.Booleans.
@@ -139,10 +141,11 @@ type vpaDocument struct {
 		Conditions     Conditions `json:"conditions"`
 		Recommendation struct {
 			ContainerRecommendations []struct {
-				ContainerName string              `json:"containerName"`
-				Target        corev1.ResourceList `json:"target"`
-				LowerBound    corev1.ResourceList `json:"lowerBound"`
-				UpperBound    corev1.ResourceList `json:"upperBound"`
+				ContainerName  string              `json:"containerName"`
+				Target         corev1.ResourceList `json:"target"`
+				LowerBound     corev1.ResourceList `json:"lowerBound"`
+				UpperBound     corev1.ResourceList `json:"upperBound"`
+				UncappedTarget corev1.ResourceList `json:"uncappedTarget"`
 			} `json:"containerRecommendations"`
 		} `json:"recommendation"`
 	} `json:"status"`
@@ -173,10 +176,23 @@ func (d *vpaDocument) trim() *VPA {
 	}
 	for _, r := range d.Status.Recommendation.ContainerRecommendations {
 		vpa.Recommendations = append(vpa.Recommendations, Recommendation{
-			r.ContainerName, amountsOf(r.Target), amountsOf(r.LowerBound), amountsOf(r.UpperBound),
+			r.ContainerName, amountsOf(r.Target), amountsOf(r.LowerBound), amountsOf(r.UpperBound), amountsOf(r.UncappedTarget),
 		})
 	}
 	return vpa
+}
+
+// Policy is the one for a container: its own, or else the one for "*". The two are never merged.
+func (v *VPA) Policy(container string) (policy ContainerPolicy) {
+	for _, p := range v.Policies {
+		switch p.Container {
+		case container:
+			return p
+		case "*":
+			policy = p
+		}
+	}
+	return policy
 }
 
 // Applies reports whether the VPA is meant to change pods, and not only to recommend.
