@@ -111,12 +111,23 @@ type Retired struct {
 	Instead string
 }
 
-// Certificate asks for a serving certificate, issued whenever the chart renders the Service.
+// Certificate asks for a serving certificate, issued whenever the chart renders the first of the Services.
 // Its lifetime is the value certificates.lifetime.
 type Certificate struct {
 	// Secret gets the keys tls.crt, tls.key and ca.crt.
-	Secret  string
-	Service string
+	Secret   string
+	Services []string
+	// Mutual says that the pods also present the certificate to each other, as clients.
+	Mutual bool
+}
+
+// Hosts are the names in the certificate of an add-on that runs in the namespace.
+func (c *Certificate) Hosts(namespace string) []string {
+	hosts := make([]string, len(c.Services))
+	for i, service := range c.Services {
+		hosts[i] = service + "." + namespace + ".svc"
+	}
+	return hosts
 }
 
 // Need is what an add-on cannot work without: an aggregated API, another add-on, or a served API.

@@ -14,6 +14,8 @@ const (
 	ComponentLabel = "app.kubernetes.io/component"
 	// WaitsForAnnotation keeps an object out of the release. It exists only while the named proof holds.
 	WaitsForAnnotation = "addonctl.dev/waits-for"
+	// ReloadsAnnotation is "true" on a Deployment whose pods read a renewed certificate from their volume, and need no restart.
+	ReloadsAnnotation = "addonctl.dev/reloads-certificate"
 	// VersionAnnotation is on a CRD, with the version of the add-on that it comes from.
 	VersionAnnotation = "addonctl.dev/version"
 )

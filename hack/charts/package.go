@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strings"
 	"testing/fstest"
 
 	"sigs.k8s.io/yaml"
@@ -70,7 +71,7 @@ func load(folder fs.FS) (*chart, error) {
 }
 
 const certificateNotes = `Without addonctl, the serving certificate is yours to supply, and the pods wait for it:
-1. Create the Secret {{ .Release.Namespace }}/%s, with tls.crt and tls.key for %s.{{ .Release.Namespace }}.svc.
+1. Create the Secret {{ .Release.Namespace }}/%s, with tls.crt, tls.key and ca.crt for %s.
 2. Put its CA into the caBundle of this release's webhook configuration or APIService.
 `
 
@@ -84,7 +85,11 @@ func (c *chart) completeForHelm(definition *addon.Definition) error {
 		c.files[fmt.Sprintf("crds/%d.yaml", i+1)] = []byte(crd)
 	}
 	if certificate := definition.Certificate; certificate != nil {
-		c.files["templates/NOTES.txt"] = fmt.Appendf(nil, certificateNotes, certificate.Secret, certificate.Service)
+		uses := strings.Join(certificate.Hosts("{{ .Release.Namespace }}"), ", ")
+		if certificate.Mutual {
+			uses += ", as a server and as a client"
+		}
+		c.files["templates/NOTES.txt"] = fmt.Appendf(nil, certificateNotes, certificate.Secret, uses)
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func Definition() *addon.Definition {
 		Summary:     "CPU and memory use of nodes and pods, for autoscalers and kubectl top",
 		Chart:       charts.MetricsServer(),
 		Versions:    versions(),
-		Certificate: &addon.Certificate{Secret: "metrics-server-tls", Service: Name},
+		Certificate: &addon.Certificate{Secret: "metrics-server-tls", Services: []string{Name}},
 		Proofs:      []addon.Proof{Proof(Name)},
 		Recogniser:  recogniser{},
 		Check:       doctor.CheckMetricsAPI,

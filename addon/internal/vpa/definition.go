@@ -26,7 +26,7 @@ func Definition() *addon.Definition {
 		Summary:     "Vertical Pod Autoscaler: fits pods' requests to what they use",
 		Chart:       charts.VPA(),
 		Versions:    versions(),
-		Certificate: &addon.Certificate{Secret: "vpa-tls-certs", Service: webhookName},
+		Certificate: &addon.Certificate{Secret: "vpa-tls-certs", Services: []string{webhookName}},
 		Needs: []addon.Need{{
 			APIService: metricsserver.APIService, Addon: metricsserver.Name,
 			Inherit: []string{"image.registry", "image.pullPolicy", "imagePullSecrets"},

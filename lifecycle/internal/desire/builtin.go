@@ -50,7 +50,7 @@ func renderBuiltIn(def *addon.Definition, target record.Target, extra []*kube.Ob
 	// The values count too, so that `helm get values` and the history never lag behind the intent.
 	set.Digest = kube.Digest(set.Released, target.Version, target.Spec.Over(record.Spec{}).Values)
 	if def.Certificate != nil && slices.ContainsFunc(set.Released, func(o *kube.Object) bool {
-		return kube.Is(o, kube.Service) && o.GetName() == def.Certificate.Service
+		return kube.Is(o, kube.Service) && o.GetName() == def.Certificate.Services[0]
 	}) {
 		set.Lifetime, err = lifetime(values)
 	}

@@ -22,9 +22,6 @@ func (s *Set) SecretID() kube.ID {
 	return kube.Named(kube.Secret, s.Namespace(), s.Def.Certificate.Secret)
 }
 
-// Host is the name under which the API server calls the add-on.
-func (s *Set) Host() string { return s.Def.Certificate.Service + "." + s.Namespace() + ".svc" }
-
 // Secret holds a certificate. It stays out of the release, which would store its key.
 func (s *Set) Secret(data map[string][]byte) *kube.Object {
 	id := s.SecretID()
@@ -53,7 +50,7 @@ func (s *Set) OverlayOn(objects []*kube.Object, data map[string][]byte) []*kube.
 			}
 		case s.Serves(o):
 			objects[i] = o.DeepCopy()
-			kube.AnnotatePods(objects[i], kube.CertificateAnnotation, certs.Fingerprint(data))
+			kube.AnnotatePods(objects[i], kube.CertificateAnnotation, podMark(o, data))
 		}
 	}
 	return objects
@@ -113,7 +110,10 @@ func (s *Set) certificate(live Objects, now time.Time) (certs.Decision, error) {
 	if s.Lifetime == 0 {
 		return certs.Decision{}, nil
 	}
-	state := certs.State{Host: s.Host(), Lifetime: s.Lifetime, Now: now, Trusted: true, Served: true}
+	state := certs.State{
+		Hosts: s.Def.Certificate.Hosts(s.Namespace()), Mutual: s.Def.Certificate.Mutual, Reloaded: slices.ContainsFunc(s.Released, reloads),
+		Lifetime: s.Lifetime, Now: now, Trusted: true, Served: true,
+	}
 	// Someone else's key is never trusted, even under our name.
 	if secret := live.Ours(s.Def, s.SecretID().ObjectRef); secret != nil {
 		state.Data = kube.As[corev1.Secret](secret).Data
@@ -133,5 +133,17 @@ func (s *Set) certificate(live Objects, now time.Time) (certs.Decision, error) {
 
 // Presents reports whether a workload's pods were made for the certificate in that Secret data.
 func Presents(workload *kube.Object, data map[string][]byte) bool {
-	return kube.As[appsv1.Deployment](workload).Spec.Template.Annotations[kube.CertificateAnnotation] == certs.Fingerprint(data)
+	return kube.As[appsv1.Deployment](workload).Spec.Template.Annotations[kube.CertificateAnnotation] == podMark(workload, data)
+}
+
+// podMark changes whenever a workload's pods must be replaced for the certificate in that Secret data.
+func podMark(workload *kube.Object, data map[string][]byte) string {
+	if reloads(workload) {
+		return certs.Lineage(data)
+	}
+	return certs.Fingerprint(data)
+}
+
+func reloads(workload *kube.Object) bool {
+	return workload.GetAnnotations()[addon.ReloadsAnnotation] == "true"
 }

@@ -146,7 +146,7 @@ func Routes(o *Object) bool {
 var installOrder = []string{
 	"Namespace", "CustomResourceDefinition", "PodDisruptionBudget", "ServiceAccount", "Secret", "ConfigMap",
 	"ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Service", "Deployment", "",
-	"APIService", "MutatingWebhookConfiguration",
+	"APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration",
 }
 
 // Sort puts objects in an order in which they can be created.

@@ -19,7 +19,7 @@ const clockSkew = 10 * time.Minute
 
 type issued struct{ ca, certificate, key []byte }
 
-func issue(host string, now time.Time, lifetime time.Duration) (issued, error) {
+func (s State) issue(lineage string) (issued, error) {
 	caKey, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return issued{}, err
@@ -28,7 +28,7 @@ func issue(host string, now time.Time, lifetime time.Duration) (issued, error) {
 	if err != nil {
 		return issued{}, err
 	}
-	notBefore, notAfter := now.Add(-clockSkew), now.Add(lifetime)
+	notBefore, notAfter := s.Now.Add(-clockSkew), s.Now.Add(s.Lifetime)
 	template := &x509.Certificate{
 		Subject:   pkix.Name{CommonName: "addonctl CA " + rand.Text()[:8]},
 		NotBefore: notBefore, NotAfter: notAfter,
@@ -42,10 +42,14 @@ func issue(host string, now time.Time, lifetime time.Duration) (issued, error) {
 	if err != nil {
 		return issued{}, err
 	}
+	uses := []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
+	if s.Mutual {
+		uses = append(uses, x509.ExtKeyUsageClientAuth)
+	}
 	leafDER, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{
-		Subject: pkix.Name{Organization: []string{"addonctl"}}, DNSNames: []string{host},
+		Subject: pkix.Name{Organization: []string{"addonctl"}, SerialNumber: lineage}, DNSNames: s.Hosts,
 		NotBefore: notBefore, NotAfter: notAfter,
-		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: uses,
 		BasicConstraintsValid: true,
 	}, ca, &key.PublicKey, caKey)
 	if err != nil {

@@ -2,10 +2,13 @@ package certs
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/hex"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,11 +33,18 @@ const MinLifetime = 30 * time.Second
 // trustDelay lets every API server of the control plane load a new bundle before it meets the new certificate.
 const trustDelay = 3 * time.Second
 
+// volumeDelay covers the time that a kubelet takes to update a mounted Secret: a minute and a half by default.
+const volumeDelay = 2 * time.Minute
+
 // State is what the rotation depends on.
 type State struct {
 	// Data is the Secret's, or nil.
-	Data     map[string][]byte
-	Host     string
+	Data  map[string][]byte
+	Hosts []string
+	// Mutual makes the certificate one for clients too.
+	Mutual bool
+	// Reloaded says that some pods read the Secret again from their volume. Nothing shows when they have.
+	Reloaded bool
 	Lifetime time.Duration
 	Now      time.Time
 	// Trusted says that every client has the bundle that is in Data.
@@ -64,6 +74,16 @@ func Fingerprint(data map[string][]byte) string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// Lineage is the same for a certificate and its renewals, and differs for one that replaces it outright.
+func Lineage(data map[string][]byte) string {
+	if block, _ := pem.Decode(data[CertificateKey]); block != nil {
+		if leaf, err := x509.ParseCertificate(block.Bytes); err == nil {
+			return cmp.Or(leaf.Subject.SerialNumber, Fingerprint(data))
+		}
+	}
+	return Fingerprint(data)
+}
+
 // Decide takes at most one step of a rotation: trust both, switch, drop the old.
 func Decide(s State) (Decision, error) {
 	current, err := s.verify(CertificateKey, PrivateKey)
@@ -74,35 +94,45 @@ func Decide(s State) (Decision, error) {
 	serving := func(bundle []byte) map[string][]byte {
 		return map[string][]byte{CertificateKey: s.Data[CertificateKey], PrivateKey: s.Data[PrivateKey], BundleKey: bundle}
 	}
+	// A pod that reloads may need the old CA for an unknown time, so the next rotation drops it.
+	dropsOldCA := !bytes.Equal(s.Data[BundleKey], current.ca) && !s.Reloaded
 	next, err := s.verify(nextCertKey, nextKeyKey)
 	switch {
 	case err == nil:
 		d.Rotating = true
-		if s.Trusted && s.Now.Sub(issuedAt(next.leaf)) >= trustDelay {
+		if s.Trusted && s.Now.Sub(issuedAt(next.leaf)) >= s.switchDelay() {
 			d.Reason = "switch to the renewed certificate"
 			d.Data = map[string][]byte{CertificateKey: s.Data[nextCertKey], PrivateKey: s.Data[nextKeyKey], BundleKey: s.Data[BundleKey]}
 		}
-	case !bytes.Equal(s.Data[BundleKey], current.ca) && s.Served:
+	case dropsOldCA && s.Served:
 		d.Reason, d.Data = "drop the old CA, which no pod needs any more", serving(current.ca)
 	case !s.Now.Before(d.Due):
-		fresh, err := issue(s.Host, s.Now, s.Lifetime)
+		fresh, err := s.issue(Lineage(s.Data))
 		if err != nil {
 			return Decision{}, err
 		}
 		d.Reason, d.Rotating = "two thirds of the certificate's lifetime are over: trust its successor too", true
 		d.Data = serving(slices.Concat(current.ca, fresh.ca))
 		d.Data[nextCertKey], d.Data[nextKeyKey] = fresh.certificate, fresh.key
-	case !bytes.Equal(s.Data[BundleKey], current.ca):
+	case dropsOldCA:
 		d.Rotating = true
 	}
 	return d, nil
 }
 
+// switchDelay is how long the new CA is trusted before its certificate is used. It leaves two thirds of the remaining lifetime.
+func (s State) switchDelay() time.Duration {
+	if s.Reloaded {
+		return max(trustDelay, min(volumeDelay, s.Lifetime/9))
+	}
+	return trustDelay
+}
+
 func (s State) replace(current verified, problem error) (Decision, error) {
-	fresh, err := issue(s.Host, s.Now, s.Lifetime)
+	fresh, err := s.issue(rand.Text()[:16])
 	d := Decision{
 		Data:    map[string][]byte{CertificateKey: fresh.certificate, PrivateKey: fresh.key, BundleKey: fresh.ca},
-		Reason:  fmt.Sprintf("issue a certificate for %s: %v", s.Host, problem),
+		Reason:  fmt.Sprintf("issue a certificate for %s: %v", s.Hosts[0], problem),
 		Problem: problem,
 	}
 	if current.leaf != nil {
@@ -134,11 +164,16 @@ func (s State) verify(certificateKey, keyKey string) (verified, error) {
 	if at.Before(pair.Leaf.NotBefore) && pair.Leaf.NotBefore.Sub(at) < time.Hour {
 		at = pair.Leaf.NotBefore
 	}
-	chains, err := pair.Leaf.Verify(x509.VerifyOptions{DNSName: s.Host, Roots: roots, CurrentTime: at})
-	if err != nil {
+	chains, err := pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, CurrentTime: at})
+	if err != nil || !s.fits(pair.Leaf) {
 		return verified{}, errors.New("it does not match its CA or its Service")
 	}
 	return verified{pair.Leaf, encode("CERTIFICATE", chains[0][len(chains[0])-1].Raw)}, nil
+}
+
+func (s State) fits(leaf *x509.Certificate) bool {
+	unnamed := slices.ContainsFunc(s.Hosts, func(host string) bool { return leaf.VerifyHostname(host) != nil })
+	return !unnamed && (!s.Mutual || slices.Contains(leaf.ExtKeyUsage, x509.ExtKeyUsageClientAuth))
 }
 
 func issuedAt(leaf *x509.Certificate) time.Time { return leaf.NotBefore.Add(clockSkew) }

@@ -21,7 +21,7 @@ const (
 var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func decide(t require.TestingT, data map[string][]byte, age time.Duration, trusted, served bool) Decision {
-	d, err := Decide(State{Data: data, Host: host, Lifetime: lifetime, Now: epoch.Add(age), Trusted: trusted, Served: served})
+	d, err := Decide(State{Data: data, Hosts: []string{host}, Lifetime: lifetime, Now: epoch.Add(age), Trusted: trusted, Served: served})
 	require.NoError(t, err)
 	return d
 }
@@ -105,7 +105,7 @@ func TestTheServedCertificateIsTrustedAtEveryMoment(t *testing.T) {
 
 func TestWhatCannotBeServedIsReplacedAtOnce(t *testing.T) {
 	good := decide(t, nil, 0, false, false).Data
-	other, err := Decide(State{Host: "other.svc", Lifetime: lifetime, Now: epoch})
+	other, err := Decide(State{Hosts: []string{"other.svc"}, Lifetime: lifetime, Now: epoch})
 	require.NoError(t, err)
 	with := func(key string, value []byte) map[string][]byte {
 		data := maps.Clone(good)
@@ -134,8 +134,38 @@ func TestWhatCannotBeServedIsReplacedAtOnce(t *testing.T) {
 func TestAShortenedLifetimeBringsTheRotationForward(t *testing.T) {
 	data := decide(t, nil, 0, false, false).Data
 	for changed, due := range map[time.Duration]time.Duration{3 * time.Hour: 2 * time.Hour, 10 * lifetime: 60 * time.Hour} {
-		d, err := Decide(State{Data: data, Host: host, Lifetime: changed, Now: epoch})
+		d, err := Decide(State{Data: data, Hosts: []string{host}, Lifetime: changed, Now: epoch})
 		require.NoError(t, err)
 		assert.Equal(t, epoch.Add(due), d.Due)
 	}
+}
+
+func TestPodsThatReloadGetTimeAndKeepTheOldCA(t *testing.T) {
+	step := func(data map[string][]byte, age time.Duration) Decision {
+		d, err := Decide(State{
+			Data: data, Hosts: []string{"other.svc", host}, Mutual: true, Reloaded: true,
+			Lifetime: lifetime, Now: epoch.Add(age), Trusted: true, Served: true,
+		})
+		require.NoError(t, err)
+		return d
+	}
+	const due = 60 * time.Hour
+	first := step(nil, 0).Data
+	pair, err := tls.X509KeyPair(first[CertificateKey], first[PrivateKey])
+	require.NoError(t, err)
+	assert.Contains(t, pair.Leaf.ExtKeyUsage, x509.ExtKeyUsageClientAuth)
+
+	both := step(first, due).Data
+	assert.Empty(t, step(both, due+90*time.Second).Reason, "a kubelet may not have written the new CA yet")
+	switched := step(both, due+volumeDelay).Data
+	assert.NotEqual(t, Fingerprint(first), Fingerprint(switched))
+	assert.Equal(t, Lineage(first), Lineage(switched), "so no pod restarts")
+
+	later := step(switched, due+time.Hour)
+	assert.False(t, later.Rotating)
+	assert.NoError(t, trusts(later.Data[BundleKey], first, due+time.Hour), "a pod that has not reloaded is still trusted")
+	assert.Equal(t, 2, bytes.Count(step(switched, 2*due).Data[BundleKey], []byte("BEGIN")), "the next rotation drops the oldest CA")
+
+	assert.NotEqual(t, Lineage(first), Lineage(step(nil, 0).Data), "a replacement restarts the pods")
+	assert.Error(t, step(decide(t, nil, 0, true, true).Data, 0).Problem, "one for fewer Services is of no use")
 }
