@@ -38,6 +38,10 @@ func blank(kind Kind) metav1.Object {
 		return &vpaDocument{}
 	case kind == KindHPA:
 		return &hpaDocument{}
+	case kind == KindScaledObject:
+		return &scaledObjectDocument{}
+	case kind == KindCheckpoint:
+		return &checkpointDocument{}
 	case kind == KindAPIService:
 		return &apiServiceDocument{}
 	case kind == KindEndpoints:
@@ -119,6 +123,10 @@ func (s *Snapshot) AddObject(o metav1.Object) {
 		s.VPAs.put(o.trim())
 	case *hpaDocument:
 		s.HPAs.put(o.trim())
+	case *scaledObjectDocument:
+		s.ScaledObjects.put(o.trim())
+	case *checkpointDocument:
+		s.Checkpoints.put(o.trim())
 	case *apiServiceDocument:
 		s.APIServices.put(o.trim())
 	case *endpointsDocument:

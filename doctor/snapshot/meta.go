@@ -8,11 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // Meta is what checks need of any object's metadata.
 type Meta struct {
 	Key
+	UID    types.UID         `json:"uid,omitempty"`
 	Labels map[string]string `json:"labels,omitempty"`
 	// Owner is the owner that is marked as the controller.
 	Owner *Reference `json:"owner,omitempty"`
@@ -21,6 +23,8 @@ type Meta struct {
 	Deleting bool      `json:"deleting,omitempty"`
 	// Release is the Helm release that the object's annotations name.
 	Release string `json:"release,omitempty"`
+	// Origin is nil for an object that was read from a cluster.
+	Origin *Origin `json:"origin,omitempty"`
 }
 
 func (m *Meta) meta() *Meta { return m }
@@ -42,6 +46,7 @@ func (r Reference) String() string { return r.Kind + " " + r.Name }
 func metaOf(kind Kind, m *metav1.ObjectMeta) Meta {
 	trimmed := Meta{
 		Key:      Key{kind, m.Namespace, m.Name},
+		UID:      m.UID,
 		Labels:   m.Labels,
 		Created:  m.CreationTimestamp.UTC(),
 		Deleting: m.DeletionTimestamp != nil,
