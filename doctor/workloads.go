@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/check"
 	"addonctl.dev/addonctl/doctor/internal/owner"
@@ -23,6 +25,8 @@ type Workload struct {
 	Obstacle *addon.Finding
 	// Doubt says what the snapshot lacks to be sure of the target.
 	Doubt string
+	// Selector is the one by which VPA finds the pods. It is nil if there is none, or the snapshot cannot tell.
+	Selector labels.Selector
 	// Template is the pod template. For a custom resource it is that of a workload below it, and nil if there is none.
 	Template *snapshot.PodSpec
 	// Replicas is the number of pods that should run. For a Job or a CronJob it is the number that do.
@@ -68,6 +72,9 @@ func Workloads(s *snapshot.Snapshot, namespace string) []*Workload {
 	slices.SortFunc(workloads, func(a, b *Workload) int { return a.Compare(b.Key) })
 	for _, w := range workloads {
 		w.Replicas = c.replicas(w)
+		if w.link.State == owner.WellKnown || w.link.State == owner.Scalable {
+			w.Selector = c.Selection(w.link).Selector
+		}
 		c.judge(w)
 	}
 	return workloads
@@ -194,7 +201,7 @@ func (c *census) judge(w *Workload) {
 			Remedy:  "Restore that owner, or delete its pods if they are leftovers.",
 		}
 		return
-	case end.State == owner.WellKnown && !w.chain.Cycle && len(w.Pods) > 0 && c.Selection(w.link).Selector != nil:
+	case end.State == owner.WellKnown && !w.chain.Cycle && len(w.Pods) > 0 && w.Selector != nil:
 		// The common case needs no check: built-in owners all the way up, with pods of their own.
 		return
 	}
