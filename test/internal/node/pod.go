@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -26,6 +28,8 @@ type pod struct {
 	spec       *corev1.Pod
 	ip, dir    string
 	containers []*container
+	// latest is the pod as the API server last showed it. A resize and a readiness gate change it.
+	latest atomic.Pointer[corev1.Pod]
 
 	ended chan struct{}
 	end   func()
@@ -33,6 +37,7 @@ type pod struct {
 
 func newPod(n *Node, spec *corev1.Pod, ip string) *pod {
 	p := &pod{node: n, spec: spec, ip: ip, dir: filepath.Join(n.dir, spec.Namespace+"_"+spec.Name), ended: make(chan struct{})}
+	p.latest.Store(spec)
 	p.end = sync.OnceFunc(func() { close(p.ended) })
 	for i := range spec.Spec.Containers {
 		p.containers = append(p.containers, &container{pod: p, spec: &spec.Spec.Containers[i], ports: map[int]int{}})
@@ -67,9 +72,12 @@ func (p *pod) run(ctx context.Context) {
 
 func (p *pod) advance(ctx context.Context, began metav1.Time) corev1.PodStatus {
 	status := corev1.PodStatus{Phase: corev1.PodRunning, PodIP: p.ip, PodIPs: []corev1.PodIP{{IP: p.ip}}, StartTime: &began}
-	ready := corev1.ConditionTrue
-	for _, c := range p.containers {
+	latest := p.latest.Load()
+	gates, ready := readinessGates(latest)
+	for i, c := range p.containers {
 		c.advance(ctx)
+		// Nothing enforces a size here, so each resize is granted at once.
+		c.status.Resources = &latest.Spec.Containers[i].Resources
 		status.ContainerStatuses = append(status.ContainerStatuses, c.status)
 		if !c.status.Ready {
 			ready = corev1.ConditionFalse
@@ -82,7 +90,23 @@ func (p *pod) advance(ctx context.Context, began metav1.Time) corev1.PodStatus {
 		{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: began},
 		{Type: corev1.PodReady, Status: ready, LastTransitionTime: began},
 	}
+	status.Conditions = append(status.Conditions, gates...)
 	return status
+}
+
+// readinessGates returns the conditions that others set on a pod, and whether they let it be ready.
+func readinessGates(pod *corev1.Pod) (set []corev1.PodCondition, ready corev1.ConditionStatus) {
+	ready = corev1.ConditionTrue
+	for _, gate := range pod.Spec.ReadinessGates {
+		i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == gate.ConditionType })
+		if i >= 0 {
+			set = append(set, pod.Status.Conditions[i])
+		}
+		if i < 0 || pod.Status.Conditions[i].Status != corev1.ConditionTrue {
+			ready = corev1.ConditionFalse
+		}
+	}
+	return set, ready
 }
 
 func (p *pod) stop(grace time.Duration) {
