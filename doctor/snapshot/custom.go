@@ -1,18 +1,27 @@
 package snapshot
 
 import (
+	"cmp"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/utils/ptr"
+
+	"addonctl.dev/addonctl/internal/platform"
 )
+
+// KindRollout is Argo's replacement for a Deployment.
+const KindRollout Kind = "Rollout.argoproj.io"
 
 // Custom is an object of a custom kind, as its scale subresource shows it.
 type Custom struct {
 	Meta
-	HasStatus bool `json:"hasStatus,omitempty"`
+	APIVersion string `json:"apiVersion,omitempty"`
+	HasStatus  bool   `json:"hasStatus,omitempty"`
+	// WorkloadRef names the workload whose pod template the object runs, as an Argo Rollout can.
+	WorkloadRef *Reference `json:"workloadRef,omitempty"`
 	// Resolved is set once the CRD has said where Replicas and Selector are.
 	Resolved bool   `json:"resolved,omitempty"`
 	Replicas *int64 `json:"replicas,omitempty"`
@@ -20,6 +29,12 @@ type Custom struct {
 
 	// unresolved is the JSON of an object that files hold before its CRD.
 	unresolved []byte
+}
+
+// Reference spells a reference to the object.
+func (c *Custom) Reference() Reference {
+	// VPA and the HPA controller ignore the version, so any will do where none was saved.
+	return Reference{cmp.Or(c.APIVersion, c.Kind.Group()+"/v1"), c.Kind.Name(), c.Name}
 }
 
 // CRD is a CustomResourceDefinition.
@@ -32,6 +47,8 @@ type CRD struct {
 	Scale          *Scale       `json:"scale,omitempty"`
 	// UpdateModes are those that VPA's own CRD admits. It is empty when the schema admits any.
 	UpdateModes []string `json:"updateModes,omitempty"`
+	// Provider is the platform that manages the CRD.
+	Provider platform.Name `json:"provider,omitempty"`
 }
 
 // CRDVersion is one version of a CRD.
@@ -58,6 +75,7 @@ func crdOf(crd *apiextensionsv1.CustomResourceDefinition) *CRD {
 		API:            API{Resource: crd.Spec.Names.Plural, Namespaced: crd.Spec.Scope != apiextensionsv1.ClusterScoped},
 		StoredVersions: crd.Status.StoredVersions,
 	}
+	trimmed.Provider, _ = platform.Of(crd)
 	for i, version := range crd.Spec.Versions {
 		subresources := ptr.Deref(version.Subresources, apiextensionsv1.CustomResourceSubresources{})
 		trimmed.Versions = append(trimmed.Versions, CRDVersion{version.Name, version.Served, version.Storage, subresources.Status != nil})
@@ -100,6 +118,17 @@ func (s *Snapshot) putCRD(crd *CRD) {
 }
 
 func (s *Snapshot) putCustom(custom *Custom, data []byte) {
+	var document struct {
+		APIVersion string `json:"apiVersion"`
+		Spec       struct {
+			WorkloadRef *Reference `json:"workloadRef"`
+		} `json:"spec"`
+	}
+	// In another kind, such as Kruise's Rollout, a workloadRef leaves the pods with the workload.
+	if json.Unmarshal(data, &document) == nil && custom.Kind == KindRollout {
+		custom.WorkloadRef = document.Spec.WorkloadRef
+	}
+	custom.APIVersion = document.APIVersion
 	s.Customs.put(custom)
 	if crd := s.scales[custom.Kind]; crd != nil {
 		custom.resolve(crd, data)

@@ -6,6 +6,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 )
 
 // Budget is a PodDisruptionBudget.
@@ -18,12 +19,15 @@ type Budget struct {
 	Allowed  int32 `json:"allowed,omitempty"`
 	Expected int32 `json:"expected,omitempty"`
 	Healthy  int32 `json:"healthy,omitempty"`
+	// LetsUnreadyGo is set by unhealthyPodEvictionPolicy: AlwaysAllow.
+	LetsUnreadyGo bool `json:"letsUnreadyGo,omitempty"`
 }
 
 func budgetOf(b *policyv1.PodDisruptionBudget) *Budget {
 	return &Budget{
 		metaOf(KindBudget, &b.ObjectMeta), b.Spec.Selector, b.Spec.MinAvailable, b.Spec.MaxUnavailable,
 		b.Status.DisruptionsAllowed, b.Status.ExpectedPods, b.Status.CurrentHealthy,
+		ptr.Deref(b.Spec.UnhealthyPodEvictionPolicy, "") == policyv1.AlwaysAllow,
 	}
 }
 

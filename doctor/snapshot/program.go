@@ -65,6 +65,8 @@ func (p *Program) Enabled(flag string) bool {
 }
 
 var keptFlags = []string{
+	"container-recommendation-max-allowed-cpu", "container-recommendation-max-allowed-memory",
+	"evict-after-oom-threshold", "eviction-tolerance", "max-allowed-cpu-boost",
 	"admission-controller-status-lease-name", "admission-controller-status-lease-namespace", "feature-gates",
 	"ignored-vpa-object-namespaces", "in-place-skip-disruption-budget", "in-recommendation-bounds-eviction-lifetime-threshold",
 	"kubeconfig", "kubelet-certificate-authority", "kubelet-insecure-tls", "kubelet-preferred-address-types",

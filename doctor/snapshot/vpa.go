@@ -24,9 +24,12 @@ type VPA struct {
 	Policies             []ContainerPolicy     `json:"policies,omitempty"`
 	Recommenders         []string              `json:"recommenders,omitempty"`
 	// Booleans are the paths of the modes that reach the API server as a boolean, such as an unquoted Off.
-	Booleans []string `json:"booleans,omitempty"`
-	// Gates are the feature gates that its fields need.
-	Gates           []string         `json:"gates,omitempty"`
+	Booleans    []string     `json:"booleans,omitempty"`
+	NewerFields []NewerField `json:"newerFields,omitempty"`
+	// Boost is that of the containers whose policy has none.
+	Boost *Boost `json:"boost,omitempty"`
+	// OOMSeconds is evictAfterOOMSeconds.
+	OOMSeconds      *int64           `json:"oomSeconds,omitempty"`
 	Conditions      Conditions       `json:"conditions,omitempty"`
 	Recommendations []Recommendation `json:"recommendations,omitempty"`
 }
@@ -49,6 +52,7 @@ type ContainerPolicy struct {
 	Values string `json:"values,omitempty"`
 	// Fraction is a bound that is no whole number of millicores or bytes, such as "memory: 100m".
 	Fraction string `json:"fraction,omitempty"`
+	Boost    *Boost `json:"boost,omitempty"`
 }
 
 // Recommendation is what the recommender advises for one container.
@@ -81,24 +85,6 @@ func (m *mode) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &m.text)
 }
 
-// gated are the fields, at any level of a spec, that need a feature gate.
-type gated struct {
-	StartupBoost         *struct{}          `json:"startupBoost"`
-	OOMBumpUpRatio       *resource.Quantity `json:"oomBumpUpRatio"`
-	OOMMinBumpUp         *resource.Quantity `json:"oomMinBumpUp"`
-	EvictAfterOOMSeconds *int64             `json:"evictAfterOOMSeconds"`
-}
-
-func (g gated) gates() (gates []string) {
-	if g.StartupBoost != nil {
-		gates = append(gates, "CPUStartupBoost")
-	}
-	if g.OOMBumpUpRatio != nil || g.OOMMinBumpUp != nil || g.EvictAfterOOMSeconds != nil {
-		gates = append(gates, "PerVPAConfig")
-	}
-	return gates
-}
-
 func fraction(bounds ...corev1.ResourceList) string {
 	for _, list := range bounds {
 		if cpu := list.Cpu().DeepCopy(); !cpu.RoundUp(resource.Milli) {
@@ -115,16 +101,16 @@ type vpaDocument struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
 		TargetRef *Reference `json:"targetRef"`
-		gated
+		newer
 		UpdatePolicy *struct {
-			gated
+			newer
 			UpdateMode           mode                  `json:"updateMode"`
 			MinReplicas          *int32                `json:"minReplicas"`
 			EvictionRequirements []EvictionRequirement `json:"evictionRequirements"`
 		} `json:"updatePolicy"`
 		ResourcePolicy struct {
 			ContainerPolicies []struct {
-				gated
+				newer
 				ContainerName       string                 `json:"containerName"`
 				Mode                mode                   `json:"mode"`
 				MinAllowed          corev1.ResourceList    `json:"minAllowed"`
@@ -152,11 +138,13 @@ type vpaDocument struct {
 }
 
 func (d *vpaDocument) trim() *VPA {
-	vpa := &VPA{Meta: metaOf(KindVPA, &d.ObjectMeta), Target: d.Spec.TargetRef, Conditions: d.Status.Conditions, Gates: d.Spec.gates()}
+	vpa := &VPA{Meta: metaOf(KindVPA, &d.ObjectMeta), Target: d.Spec.TargetRef, Conditions: d.Status.Conditions}
+	vpa.NewerFields, vpa.Boost = d.Spec.fields(), d.Spec.boost()
 	if policy := d.Spec.UpdatePolicy; policy != nil {
 		vpa.HasUpdatePolicy, vpa.Mode = true, policy.UpdateMode.text
 		vpa.MinReplicas, vpa.EvictionRequirements = policy.MinReplicas, policy.EvictionRequirements
-		vpa.Gates = append(vpa.Gates, policy.gates()...)
+		vpa.NewerFields = append(vpa.NewerFields, policy.fields()...)
+		vpa.OOMSeconds = policy.EvictAfterOOMSeconds
 		if policy.UpdateMode.boolean {
 			vpa.Booleans = append(vpa.Booleans, updateModePath)
 		}
@@ -164,9 +152,9 @@ func (d *vpaDocument) trim() *VPA {
 	for _, p := range d.Spec.ResourcePolicy.ContainerPolicies {
 		vpa.Policies = append(vpa.Policies, ContainerPolicy{
 			p.ContainerName, p.Mode.text, amountsOf(p.MinAllowed), amountsOf(p.MaxAllowed), p.ControlledResources, p.ControlledValues,
-			fraction(p.MinAllowed, p.MaxAllowed),
+			fraction(p.MinAllowed, p.MaxAllowed), p.boost(),
 		})
-		vpa.Gates = append(vpa.Gates, p.gates()...)
+		vpa.NewerFields = append(vpa.NewerFields, p.fields()...)
 		if p.Mode.boolean {
 			vpa.Booleans = append(vpa.Booleans, containerModePath)
 		}

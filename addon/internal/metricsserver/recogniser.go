@@ -6,8 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/platform"
 	"addonctl.dev/addonctl/doctor/recognise"
+	"addonctl.dev/addonctl/internal/platform"
 )
 
 // recogniser knows a metrics-server from any installer.

@@ -27,7 +27,10 @@ type Index struct {
 	// workloads are those of each namespace that no other workload controls.
 	workloads map[string][]*snapshot.Workload
 	// names are those of the workloads, in any namespace.
-	names map[string]bool
+	names   map[string]bool
+	customs map[name][]*snapshot.Custom
+	// fronts holds the custom resources by the workload that their workloadRef names.
+	fronts map[snapshot.Key]*snapshot.Custom
 }
 
 type label struct{ namespace, key, value string }
@@ -38,13 +41,14 @@ func NewIndex(s *snapshot.Snapshot) *Index {
 		Observed: s.Observed(), s: s, lowerCase: lowerCaseKinds(s), dumped: map[string]bool{},
 		pods: map[string][]*snapshot.Pod{}, labelled: map[label][]*snapshot.Pod{}, podsOf: map[snapshot.Key][]*snapshot.Pod{},
 		children: map[snapshot.Key][]snapshot.Key{}, workloads: map[string][]*snapshot.Workload{}, names: map[string]bool{},
+		customs: map[name][]*snapshot.Custom{}, fronts: map[snapshot.Key]*snapshot.Custom{},
 	}
 	for _, pod := range s.Pods.Sorted() {
 		x.dumped[pod.Namespace] = x.dumped[pod.Namespace] || pod.Phase != ""
 		x.addPod(pod)
 	}
 	for _, custom := range s.Customs.Sorted() {
-		x.addChild(&custom.Meta)
+		x.addCustom(custom)
 	}
 	for _, w := range s.Workloads.Sorted() {
 		x.addChild(&w.Meta)
@@ -54,8 +58,7 @@ func NewIndex(s *snapshot.Snapshot) *Index {
 		}
 		x.workloads[w.Namespace] = append(x.workloads[w.Namespace], w)
 		if !x.HasPods(w.Namespace) {
-			meta := snapshot.Meta{Key: snapshot.Key{Kind: snapshot.KindPod, Namespace: w.Namespace}, Labels: w.PodLabels, Owner: new(ReferenceTo(w))}
-			x.addPod(&snapshot.Pod{Meta: meta, Spec: w.Template})
+			x.addPod(Template(w))
 		}
 	}
 	return x
@@ -83,6 +86,12 @@ func (x *Index) addPod(pod *snapshot.Pod) {
 // HasPods reports whether the snapshot holds the pods of a namespace, and not just their templates.
 func (x *Index) HasPods(namespace string) bool {
 	return x.dumped[namespace] || x.s.Live && x.s.Knows(snapshot.KindPod, namespace)
+}
+
+// Template returns the pod that stands in for those that a workload would make.
+func Template(w *snapshot.Workload) *snapshot.Pod {
+	meta := snapshot.Meta{Key: snapshot.Key{Kind: snapshot.KindPod, Namespace: w.Namespace}, Labels: w.PodLabels, Owner: new(ReferenceTo(w))}
+	return &snapshot.Pod{Meta: meta, Spec: w.Template}
 }
 
 // IsTemplate reports whether a pod stands in for those that its owner would make.

@@ -103,7 +103,7 @@ func (e *Exam) Next() string {
 		switch {
 		case outside:
 			why = "a request is outside the recommended bounds"
-		case pod.QuickOOM && change > 0:
+		case len(pod.OOMKills) > 0 && change > 0:
 			why = "a container ran out of memory soon after its start"
 		case change < threshold || pod.Started.IsZero():
 		case e.Snapshot.Now().After(oldEnough):

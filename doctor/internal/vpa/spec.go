@@ -84,7 +84,8 @@ func refusal(v *snapshot.VPA) string {
 
 func (e *Exam) closedGate() string {
 	for _, controller := range e.watching.Of(snapshot.AdmissionController) {
-		for _, gate := range e.vpa.Gates {
+		for _, field := range e.vpa.NewerFields {
+			gate := field.Gate
 			if controller.Since("1.6") && !controller.Gate(gate, false) {
 				return fmt.Sprintf("one of its fields needs --feature-gates=%s=true on %s", gate, controller.Key)
 			}
