@@ -72,9 +72,11 @@ func (c *Client) checkBackupID(ctx context.Context, id string) error {
 	case len(ids) == 0:
 		return &report.InputError{Message: fmt.Sprintf("there is no backup %q: this cluster has no backups", id)}
 	case !slices.Contains(ids, id):
-		return &report.InputError{
-			Message: fmt.Sprintf("there is no backup %q; did you mean %q? See: addonctl backup list", id, suggest.Nearest(id, ids)),
+		advice := "to list them: addonctl backup list"
+		if meant := suggest.Meant(id, ids); meant != "" {
+			advice = fmt.Sprintf("did you mean %q?", meant)
 		}
+		return &report.InputError{Message: fmt.Sprintf("there is no backup %q; %s", id, advice)}
 	}
 	return nil
 }

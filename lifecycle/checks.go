@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,7 +56,7 @@ func (c *Client) requireNamespace(ctx context.Context, name string) error {
 		for _, namespace := range all.Items {
 			names = append(names, namespace.Name)
 		}
-		message += fmt.Sprintf("; did you mean %q?", suggest.Nearest(name, names))
+		message += "; " + suggest.Advice(name, names, strconv.Quote)
 	}
 	return &report.InputError{Message: message}
 }

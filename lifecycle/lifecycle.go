@@ -66,12 +66,12 @@ func find(c addon.Catalog, name string) (*addon.Definition, error) {
 	if def := c.Find(name); def != nil {
 		return def, nil
 	}
-	advice := "to add a Helm chart: addonctl enable " + shell.Quote(name) + " --chart CHART."
-	if nearest := suggest.Nearest(name, c.Names()); suggest.IsSlip(name, nearest) {
-		advice = fmt.Sprintf("did you mean %q?", nearest)
-	}
 	known := strings.Join(c.Names(), ", ")
-	return nil, &report.InputError{Message: fmt.Sprintf("there is no add-on %q; %s The add-ons are: %s", name, advice, known)}
+	advice := "the add-ons are: " + known + "\nto add a Helm chart: addonctl enable " + shell.Quote(name) + " --chart CHART"
+	if nearest := suggest.Nearest(name, c.Names()); suggest.IsSlip(name, nearest) {
+		advice = fmt.Sprintf("did you mean %q? The add-ons are: %s", nearest, known)
+	}
+	return nil, &report.InputError{Message: fmt.Sprintf("there is no add-on %q; %s", name, advice)}
 }
 
 // findAll takes no names for all add-ons, and keeps the catalogue's order.

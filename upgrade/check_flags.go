@@ -25,8 +25,8 @@ type ExtraArg struct {
 
 func (a ExtraArg) known() bool { return slices.Contains(a.program.Flags, a.flag) }
 
-// Nearest is the flag that was most likely meant.
-func (a ExtraArg) Nearest() string { return suggest.Nearest(a.flag, a.program.Flags) }
+// Meant is the program's flag that resembles this one, or "".
+func (a ExtraArg) Meant() string { return suggest.Meant(a.flag, a.program.Flags) }
 
 func extraArgs(v addon.Version, given map[string]any) []ExtraArg {
 	var all []ExtraArg

@@ -88,9 +88,9 @@ func TestValidateConstraint(t *testing.T) {
 		assert.NoError(t, upgrade.ValidateConstraint(vpa, good))
 	}
 	for bad, advice := range map[string]string{
-		"1.60":   `no version of vpa meets "1.60"; did you mean "1.8.1"?`,
+		"1.60":   `no version of vpa meets "1.60"; the choices are auto, 1.5.1`,
 		"1.6.1":  `did you mean "1.6.0"?`,
-		"1.4":    `did you mean "1.5.1"?`,
+		"1.4":    `"1.4"; the choices are`,
 		"latest": `is not a version or a constraint such as "~1.6"; did you mean "auto"?`,
 	} {
 		assert.ErrorContains(t, upgrade.ValidateConstraint(vpa, bad), advice)

@@ -9,6 +9,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/suggest"
 )
 
 // ValidateConstraint accepts "auto", and any semver constraint that a version of the catalogue meets.
@@ -25,7 +26,11 @@ func isAuto(constraint string) bool { return constraint == addon.AutoVersion || 
 
 // meeting lists the versions that meet a constraint, oldest first. There is at least one.
 func meeting(def *addon.Definition, constraint string) ([]addon.Version, error) {
-	advice := fmt.Sprintf("did you mean %q? The choices are %s, %s", nearest(def, constraint), addon.AutoVersion, numbers(def.Versions))
+	choices := addon.AutoVersion + ", " + numbers(def.Versions)
+	advice := "the choices are " + choices
+	if meant := meantVersion(def, constraint); meant != "" {
+		advice = fmt.Sprintf("did you mean %q? The choices are %s", meant, choices)
+	}
 	if _, err := semver.NewConstraint(constraint); err != nil {
 		return nil, fmt.Errorf("%q is not a version or a constraint such as \"~1.6\"; %s", constraint, advice)
 	}
@@ -59,19 +64,21 @@ func below(a, b string) bool {
 
 var firstNumber = regexp.MustCompile(`\d+(\.\d+){0,2}`)
 
-// nearest is the version of the same minor, or else the next one up, or else the newest.
-func nearest(def *addon.Definition, constraint string) string {
+// meantVersion is the version of the same minor, or "auto" for a word that asks for it. It is empty for anything else.
+func meantVersion(def *addon.Definition, constraint string) string {
 	asked := parseNumber(firstNumber.FindString(constraint))
-	if asked == nil || len(def.Versions) == 0 {
+	if asked == nil {
+		if suggest.Meant(constraint, []string{addon.AutoVersion, "latest"}) == "" {
+			return ""
+		}
 		return addon.AutoVersion
 	}
-	minor := fmt.Sprintf("%d.%d", asked.Major(), asked.Minor())
 	for _, v := range def.Versions {
-		if !below(v.Number, minor) {
+		if meets(v.Number, fmt.Sprintf("~%d.%d", asked.Major(), asked.Minor())) {
 			return v.Number
 		}
 	}
-	return newest(def).Number
+	return ""
 }
 
 func newest(def *addon.Definition) addon.Version { return def.Versions[len(def.Versions)-1] }

@@ -1,10 +1,55 @@
 // Package suggest finds the word that a user most likely meant.
 package suggest
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/internal/phrase"
+)
+
+// mostChoices is enough for every command and for most fields.
+const mostChoices = 20
+
+// Advice ends a message about a word that is not valid. It asks "did you mean" if a valid word resembles it,
+// and else lists the choices. spell writes the word that was meant, as strconv.Quote or After does.
+func Advice(word string, valid []string, spell func(string) string) string {
+	if meant := Meant(word, valid); meant != "" {
+		return "did you mean " + spell(meant) + "?"
+	}
+	if len(valid) == 0 {
+		return "there are none"
+	}
+	return "the choices are " + phrase.First(mostChoices, valid)
+}
+
+// After spells a word with a prefix, such as the dashes of a flag or the path of a field.
+func After(prefix string) func(string) string {
+	return func(word string) string { return prefix + word }
+}
+
+// Meant returns the nearest of the valid words that resemble word, or "" if none does.
+func Meant(word string, valid []string) string {
+	typed := strings.ToLower(word)
+	if len(typed) > longestWord {
+		return ""
+	}
+	return Nearest(word, slices.DeleteFunc(slices.Clone(valid), func(v string) bool { return !resembles(typed, strings.ToLower(v)) }))
+}
+
+// resembles allows a typo in every three letters, one word within the other, and another ending, as in "replicaCount".
+func resembles(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	const shortestPart, shortestStem = 3, 5
+	return 3*distance([]rune(a), []rune(b)) <= len(b) ||
+		len(a) >= shortestPart && strings.Contains(b, a) ||
+		len(a) > shortestStem && strings.HasPrefix(b, a[:len(a)-1])
+}
 
 // Nearest returns the valid word that is closest to word, whatever the case. Of equally close words it takes the
-// first. It returns "" only when valid is empty.
+// first. It returns "" only when valid is empty, so a message uses Advice or Meant instead.
 func Nearest(word string, valid []string) string {
 	typed := []rune(strings.ToLower(word))
 	typed = typed[:min(len(typed), longestWord)]

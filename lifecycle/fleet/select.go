@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"addonctl.dev/addonctl/internal/ordered"
@@ -24,7 +25,7 @@ func Select(known, patterns []string) ([]string, error) {
 		glob := compileGlob(pattern)
 		matches := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !glob.MatchString(name) })
 		if len(matches) == 0 {
-			return nil, fmt.Errorf("no context matches %q; did you mean %q?", pattern, suggest.Nearest(pattern, known))
+			return nil, fmt.Errorf("no context matches %q; %s", pattern, suggest.Advice(pattern, known, strconv.Quote))
 		}
 		selected = append(selected, matches...)
 	}

@@ -65,7 +65,10 @@ func checkFlags(def *addon.Definition, target record.Target, installed *record.T
 	var problems []string
 	for _, flag := range upgrade.UnknownFlags(version, target.Spec.Values) {
 		if len(problems) < mostFlagsNamed && !tolerated[flag.Key] {
-			problem := fmt.Sprintf("%.200s: version %s has no such flag; did you mean %s?", flag.Key, version.Number, flag.Nearest())
+			problem := fmt.Sprintf("%.200s: version %s has no such flag", flag.Key, version.Number)
+			if meant := flag.Meant(); meant != "" {
+				problem += "; did you mean " + meant + "?"
+			}
 			problems = append(problems, problem)
 		}
 	}

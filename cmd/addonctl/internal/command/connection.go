@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -85,7 +86,7 @@ func (c *connection) config() (*rest.Config, error) {
 	name := cmp.Or(*c.flags.Context, raw.CurrentContext)
 	context := raw.Contexts[name]
 	if name != "" && context == nil && len(raw.Contexts) > 0 {
-		return nil, usagef("the kubeconfig has no context %.80q; did you mean %q?", name, suggest.Nearest(name, contextNames(raw)))
+		return nil, usagef("the kubeconfig has no context %.80q; %s", name, suggest.Advice(name, contextNames(raw), strconv.Quote))
 	}
 	config, err := c.flags.ToRESTConfig()
 	if err != nil && !clientcmd.IsEmptyConfig(err) {

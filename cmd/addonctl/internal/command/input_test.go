@@ -54,11 +54,11 @@ func TestEndlessInputIsNotEchoed(t *testing.T) {
 	long := strings.Repeat("k", 900_000)
 	vpa := "apiVersion: autoscaling.k8s.io/v1\nkind: VerticalPodAutoscaler\nmetadata: {name: a}\n"
 	for name, c := range map[string]struct{ line, stdin, want string }{
-		"key":          {"apply -f -", addonHead + "spec:\n  values:\n    ? " + long + "\n    : 1\n", "unknown key; did you mean"},
-		"key of lines": {"enable vpa -f -", `{"` + strings.Repeat(`k\n`, 300_000) + `": 1}`, "unknown key; did you mean"},
+		"key":          {"apply -f -", addonHead + "spec:\n  values:\n    ? " + long + "\n    : 1\n", "unknown key"},
+		"key of lines": {"enable vpa -f -", `{"` + strings.Repeat(`k\n`, 300_000) + `": 1}`, "unknown key"},
 		"flag's name":  {"enable vpa --set updater.extraArgs.--" + long + "=1", "", "without the leading dashes"},
 		"version":      {"enable vpa --version " + long, "", "--version"},
-		"option":       {"enable vpa --" + long, "", "did you mean"},
+		"option":       {"enable vpa --" + long, "", "unknown flag"},
 		"target":       {"doctor -f -", vpa + "spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: " + long + "}}", "TargetNotFound"},
 	} {
 		s := newShell(t)

@@ -241,7 +241,7 @@ func fieldHint(name string, value *yaml.Node, prefix string, valid, inSpec []str
 	case prefix == "spec." && value.Kind == yaml.MappingNode && !strings.HasPrefix(strings.ToLower(name), "v"):
 		return "did you mean spec.values." + name + "?"
 	}
-	return "did you mean " + prefix + nearest + "?"
+	return suggest.Advice(name, valid, suggest.After(prefix))
 }
 
 // lineOf gives the line of a field, or that of its map if there is no such field.

@@ -97,7 +97,7 @@ func (d decoder) decodeStruct(node *yaml.Node, path string, into reflect.Value) 
 	valid, before := fieldNames(into.Type()), len(d.problems)
 	for pair := range slices.Chunk(node.Content, 2) {
 		if key := pair[0]; !slices.Contains(valid, key.Value) {
-			hint := "did you mean " + path + "." + suggest.Nearest(key.Value, valid) + "?"
+			hint := suggest.Advice(key.Value, valid, suggest.After(path+"."))
 			if path == "spec" && slices.Contains(topFields, key.Value) {
 				hint = belongsAtTop
 			}

@@ -39,8 +39,11 @@ func IsSlip(builtIn addon.Catalog, name string) bool {
 
 // Unknown is the error for a name that the catalogue lacks.
 func Unknown(catalog addon.Catalog, name string) error {
-	return fmt.Errorf("unknown add-on %.80q; did you mean %q? The add-ons are %s",
-		name, suggest.Nearest(name, catalog.Names()), phrase.Some(catalog.Names()))
+	known := phrase.Some(catalog.Names())
+	if meant := suggest.Meant(name, catalog.Names()); meant != "" {
+		return fmt.Errorf("unknown add-on %.80q; did you mean %q? The add-ons are %s", name, meant, known)
+	}
+	return fmt.Errorf("unknown add-on %.80q; the add-ons are %s", name, known)
 }
 
 // CheckVersion refuses a constraint that no version of a built-in add-on meets. With a nil definition it checks only the syntax.
@@ -64,7 +67,7 @@ func CheckNamespace(name string) error {
 
 // CheckManagerImage refuses what the manager's chart would not take as its image.
 func CheckManagerImage(reference string) error {
-	const example = "such as registry.example.com/addonctl:0.1.0"
+	const example = "such as registry.example.com/addonctl:1.2.3"
 	if reference == "" {
 		return errors.New("the manager needs the reference of an addonctl image, " + example)
 	}
