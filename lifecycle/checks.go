@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -23,6 +24,17 @@ import (
 // It changes nothing. What the caller may not read is recorded in the snapshot, and is no error.
 // A namespace that does not exist is an InputError.
 func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error) {
+	return c.snapshot(ctx, namespace, collect.Cluster)
+}
+
+// WorkloadSnapshot is Snapshot with what right-sizing needs: VPA's checkpoints, and the workloads that have no autoscaler.
+func (c *Client) WorkloadSnapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error) {
+	return c.snapshot(ctx, namespace, collect.Workloads)
+}
+
+type collector func(ctx context.Context, core corev1client.CoreV1Interface, now time.Time, namespace string) (*snapshot.Snapshot, error)
+
+func (c *Client) snapshot(ctx context.Context, namespace string, read collector) (*snapshot.Snapshot, error) {
 	if err := c.engine.Reach(ctx); err != nil {
 		return nil, err
 	}
@@ -31,7 +43,7 @@ func (c *Client) Snapshot(ctx context.Context, namespace string) (*snapshot.Snap
 	// A proof of something dead waits for a timeout, so the proofs run beside the reads.
 	probes := make(chan map[string]snapshot.Probe, 1)
 	go func() { probes <- c.probeInstalls(ctx) }()
-	s, err := collect.Cluster(ctx, c.cluster.Clientset().CoreV1(), c.cluster.Now(), namespace)
+	s, err := read(ctx, c.cluster.Clientset().CoreV1(), c.cluster.Now(), namespace)
 	if err != nil {
 		return nil, err
 	}
