@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"runtime"
 	"strconv"
 	"sync"
 
@@ -75,7 +76,9 @@ func (n *Node) register(ctx context.Context, port int) error {
 	room := corev1.ResourceList{"cpu": resource.MustParse("16"), "memory": resource.MustParse("32Gi"), "pods": resource.MustParse("110")}
 	ready := corev1.NodeCondition{Type: corev1.NodeReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}
 	_, err := n.clientset.CoreV1().Nodes().Create(ctx, &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: Name, Labels: map[string]string{corev1.LabelHostname: Name, corev1.LabelOSStable: "linux"}},
+		ObjectMeta: metav1.ObjectMeta{Name: Name, Labels: map[string]string{
+			corev1.LabelHostname: Name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: runtime.GOARCH,
+		}},
 		Status: corev1.NodeStatus{
 			Capacity: room, Allocatable: room,
 			Addresses:       []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}},
@@ -103,6 +106,9 @@ func (n *Node) follow(ctx context.Context, o any, gone bool) {
 		p = newPod(n, spec, fmt.Sprintf("198.19.%d.%d", n.count/250, n.count%250+1))
 		n.pods[spec.UID] = p
 		n.running.Go(func() { p.run(ctx) })
+	}
+	if p != nil {
+		p.latest.Store(spec)
 	}
 	if p != nil && (gone || spec.DeletionTimestamp != nil) {
 		p.end()
