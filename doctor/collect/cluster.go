@@ -50,7 +50,7 @@ func (r *reader) cluster(ctx context.Context, namespace string, scope scope) (*s
 		return nil, err
 	}
 	// A release can be stuck before it has made any Deployment.
-	if err := r.read(ctx, releases(namespace), releases(metav1.NamespaceSystem)); err != nil {
+	if err := r.read(ctx, append(r.leaseRightsQueries(), releases(namespace), releases(metav1.NamespaceSystem))...); err != nil {
 		return nil, err
 	}
 	return r.s, nil

@@ -101,6 +101,33 @@ func (r *reader) componentQueries() []query {
 	return queries
 }
 
+// leaseRightsQueries are the reads of the Roles that let VPA's components use their Leases.
+func (r *reader) leaseRightsQueries() []query {
+	if len(r.s.VPAs) == 0 {
+		return nil
+	}
+	var queries []query
+	for _, w := range r.s.Workloads {
+		program := w.Template.Program
+		if program == nil {
+			continue
+		}
+		var namespaces []string
+		if program.Enabled("leader-elect") {
+			namespaces = append(namespaces, cmp.Or(program.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem))
+		}
+		if program.Component == snapshot.Updater {
+			namespaces = append(namespaces, cmp.Or(program.Flags["admission-controller-status-lease-namespace"], program.Home))
+		}
+		for _, namespace := range namespaces {
+			if namespace != "" && namespace != snapshot.OtherHome {
+				queries = append(queries, list(namespace, snapshot.KindRole, snapshot.KindRoleBinding)...)
+			}
+		}
+	}
+	return queries
+}
+
 // releases reads the labels of Helm's Secrets, and not the manifests in them.
 func releases(namespace string) query {
 	q := builtIn(snapshot.KindSecret).in(namespace).labelled("owner=helm")
@@ -111,7 +138,7 @@ func releases(namespace string) query {
 // logs reads the logs of a few pods. Only there does metrics-server say why a scrape failed, and a component why it crashed.
 func (r *reader) logs(ctx context.Context) error {
 	const maxPodsOfComponent = 4
-	pods := slices.DeleteFunc(slices.Collect(maps.Values(r.s.Pods)), func(pod *snapshot.Pod) bool { return logOptions(pod) == nil })
+	pods := slices.DeleteFunc(slices.Collect(maps.Values(r.s.Pods)), func(pod *snapshot.Pod) bool { return r.logOptions(pod) == nil })
 	slices.SortFunc(pods, func(a, b *snapshot.Pod) int { return cmp.Or(b.Created.Compare(a.Created), a.Compare(b.Key)) })
 	read := map[string]int{}
 	for _, pod := range pods {
@@ -128,13 +155,15 @@ func (r *reader) logs(ctx context.Context) error {
 }
 
 // logOptions says which part of a pod's log a check needs. It is nil for none.
-func logOptions(pod *snapshot.Pod) *corev1.PodLogOptions {
+func (r *reader) logOptions(pod *snapshot.Pod) *corev1.PodLogOptions {
 	const lines = 500
 	switch program := pod.Spec.Program; {
 	case program == nil || !pod.Active():
 	case pod.Waiting == "CrashLoopBackOff":
 		// While a container waits for its restart, its log is that of the run that crashed.
 		return &corev1.PodLogOptions{Container: program.Container, TailLines: new(int64(lines))}
+	case pod.Crashing(r.s.Now()):
+		return &corev1.PodLogOptions{Container: program.Container, Previous: true, TailLines: new(int64(lines))}
 	case program.Component == snapshot.MetricsServer && pod.Phase == corev1.PodRunning:
 		// Two minutes hold a scrape at any usual resolution.
 		return &corev1.PodLogOptions{Container: program.Container, SinceSeconds: new(int64(120)), TailLines: new(int64(lines))}
@@ -146,7 +175,7 @@ func (r *reader) log(ctx context.Context, pod *snapshot.Pod) error {
 	const timeout = 5 * time.Second
 	bounded, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	log, err := r.core.Pods(pod.Namespace).GetLogs(pod.Name, logOptions(pod)).DoRaw(bounded)
+	log, err := r.core.Pods(pod.Namespace).GetLogs(pod.Name, r.logOptions(pod)).DoRaw(bounded)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()

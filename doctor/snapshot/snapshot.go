@@ -63,6 +63,10 @@ type Source struct {
 	APIs map[Kind]API `json:"apis,omitempty"`
 	// Unread says why a kind could not be read in full.
 	Unread map[Kind]string `json:"unread,omitempty"`
+	// EvictionPauses says, by add-on, who has paused its evictions and since when.
+	EvictionPauses map[string]string `json:"evictionPauses,omitempty"`
+	// Files is empty for a cluster.
+	Files Files `json:"files,omitzero"`
 }
 
 // API is how a custom kind is served.
@@ -150,6 +154,9 @@ func (s *Snapshot) Knows(kind Kind, namespace string) bool {
 
 // KnowsObject reports whether the snapshot would hold the object if it existed.
 func (s *Snapshot) KnowsObject(key Key) bool {
+	if len(s.Files.Elsewhere) > 0 && s.Files.Elsewhere[key.String()] != "" {
+		return false
+	}
 	return s.Knows(key.Kind, key.Namespace) || s.covered[key]
 }
 
@@ -163,6 +170,11 @@ func (s *Snapshot) Why(kind Kind) string {
 	default:
 		return fmt.Sprintf("no %s in the input", kind.Name())
 	}
+}
+
+// WhyNot says why the snapshot does not know an object.
+func (s *Snapshot) WhyNot(key Key) string {
+	return cmp.Or(s.Files.Elsewhere[key.String()], s.Why(key.Kind))
 }
 
 // Now is the time at which the snapshot was taken, or the present if it does not say.
