@@ -27,7 +27,28 @@ func Advise(s *snapshot.Snapshot, o Options) *Report {
 	r.sort(o.Prices)
 	r.sumUp(o.Prices)
 	r.Findings = a.findings(r.Workloads)
+	for _, kind := range inputs {
+		if why := s.Unread[kind]; why != "" {
+			r.Unread = append(r.Unread, why)
+		}
+	}
 	return r
+}
+
+// inputs are the kinds without which a report lacks workloads, or gives other advice.
+var inputs = []snapshot.Kind{
+	snapshot.KindVPA, snapshot.KindCheckpoint, snapshot.KindHPA, snapshot.KindPod, snapshot.KindLimitRange,
+	snapshot.KindDeployment, snapshot.KindReplicaSet, snapshot.KindStatefulSet, snapshot.KindDaemonSet, snapshot.KindJob, snapshot.KindCronJob,
+}
+
+// Count is the number of workloads with a verdict.
+func (r *Report) Count(verdict Verdict) (count int) {
+	for i := range r.Workloads {
+		if r.Workloads[i].Verdict == verdict {
+			count++
+		}
+	}
+	return count
 }
 
 // adviser is a snapshot with the indexes that the advice for each workload needs.

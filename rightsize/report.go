@@ -54,6 +54,8 @@ type Report struct {
 	Taken         time.Time `json:"taken"`
 	// Findings are doctor's errors and warnings on the VPAs, and on what they depend on.
 	Findings []addon.Finding `json:"findings"`
+	// Unread says which of the report's inputs could not be read.
+	Unread []string `json:"unread,omitempty"`
 }
 
 // Namespace sums up the workloads of one namespace.
@@ -67,7 +69,7 @@ type Namespace struct {
 
 // Workload is the advice for the pods of one top-level owner.
 type Workload struct {
-	Object addon.ObjectRef `json:"object"`
+	Object addon.ObjectRef  `json:"object"`
 	Source *doctor.Workload `json:"-"`
 	// Replicas counts the pods that reserve capacity: for a Job or a CronJob, those that run now.
 	Replicas int `json:"replicas"`

@@ -47,6 +47,7 @@ type engine interface {
 	List(context.Context) (offers []report.Offer, kubernetesVersion string, err error)
 	UpgradeCheck(ctx context.Context, to string) (*upgrade.Result, error)
 	Snapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error)
+	WorkloadSnapshot(ctx context.Context, namespace string) (*snapshot.Snapshot, error)
 	Catalog(context.Context) (addon.Catalog, error)
 	Chart(ctx context.Context, name, versionConstraint string) (*lifecycle.Chart, error)
 	FetchChart(ctx context.Context, source lifecycle.ChartSource, pullSecret *v1alpha1.SecretReference) (*lifecycle.Chart, error)

@@ -85,12 +85,24 @@ func (a *app) selectFleet(flags *fleetFlags) (options fleet.Options, kubeconfig 
 }
 
 func executeOnFleet[T any](ctx context.Context, a *app, flags *fleetFlags, op operation[T]) error {
+	results, err := runOnFleet(ctx, a, flags, op)
+	if err != nil {
+		return err
+	}
+	return show(a, operation[output.Fleet[T]]{
+		succeeded: func(f *output.Fleet[T]) bool { return f.Succeeded },
+		view:      output.View[output.Fleet[T]]{Text: func(t *output.Text, f *output.Fleet[T]) { f.Render(t, op.view) }},
+	}, results, nil, nil)
+}
+
+// runOnFleet returns an error only if no cluster was tried.
+func runOnFleet[T any](ctx context.Context, a *app, flags *fleetFlags, op operation[T]) (*output.Fleet[T], error) {
 	options, kubeconfig, contexts, err := a.selectFleet(flags)
 	if err == nil && flags.confirm != nil {
 		err = badInput(flags.confirm(contexts))
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	progress, stop := a.startProgress(ctx)
 	outcomes := fleet.Run(ctx, contexts, options, func(ctx context.Context, name string) (result *T, ok bool, err error) {
@@ -103,8 +115,5 @@ func executeOnFleet[T any](ctx context.Context, a *app, flags *fleetFlags, op op
 		return result, ok, err
 	})
 	stop()
-	return show(a, operation[output.Fleet[T]]{
-		succeeded: func(f *output.Fleet[T]) bool { return f.Succeeded },
-		view:      output.View[output.Fleet[T]]{Text: func(t *output.Text, f *output.Fleet[T]) { f.Render(t, op.view) }},
-	}, output.NewFleet(outcomes), nil, nil)
+	return output.NewFleet(outcomes), nil
 }

@@ -16,7 +16,8 @@ import (
 )
 
 func (a *app) rightsizeCommand() *cobra.Command {
-	return parent("rightsize", "Give workloads the requests that they need, from VPA's recommendations")
+	return parent("rightsize", "Give workloads the requests that they need, from VPA's recommendations",
+		a.rightsizeReportCommand())
 }
 
 // scopeFlags select the workloads of a rightsize command.
