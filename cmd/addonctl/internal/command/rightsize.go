@@ -17,7 +17,7 @@ import (
 
 func (a *app) rightsizeCommand() *cobra.Command {
 	return parent("rightsize", "Give workloads the requests that they need, from VPA's recommendations",
-		a.rightsizeReportCommand())
+		a.rightsizeReportCommand(), a.rightsizePatchCommand())
 }
 
 // scopeFlags select the workloads of a rightsize command.
