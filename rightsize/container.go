@@ -23,7 +23,7 @@ type sizing struct {
 func (z *sizing) container(spec snapshot.Container) Container {
 	c := Container{
 		Name: spec.Name, Init: spec.Init && !spec.Sidecar, Requests: amountsOf(spec.Requests), Limits: amountsOf(spec.Limits),
-		Target: Amounts{}, Advice: Amounts{}, Withheld: map[Resource]Withheld{},
+		Target: Amounts{}, Advice: Amounts{}, Withheld: map[Resource]Withheld{}, Barred: map[Resource]string{},
 	}
 	for _, written := range z.template.Containers {
 		if requests := amountsOf(written.Requests); written.Name == c.Name && !maps.Equal(requests, c.Requests) {
@@ -32,6 +32,9 @@ func (z *sizing) container(spec snapshot.Container) Container {
 	}
 	z.noteKills(&c)
 	for _, name := range Resources {
+		if bar, barred := z.bar(c.Name, name); barred && !c.Init {
+			c.Barred[name] = bar.Message
+		}
 		if why := z.whyNoTarget(spec, name); why != "" {
 			c.Withheld[name] = Withheld{NoTarget, why}
 			continue
@@ -122,12 +125,9 @@ func (z *sizing) rounded(c *Container, name Resource, amount int64) int64 {
 }
 
 func (z *sizing) objection(c *Container, name Resource, reduces bool) (Withheld, bool) {
-	_, podLevel := z.pod.Requests.Get(name)
-	switch scaled := z.whyScaled(c.Name, name); {
-	case scaled != "":
-		return Withheld{Autoscaled, scaled}, true
-	case podLevel:
-		return Withheld{PodLevel, "the pod-level resources set what is reserved, and VPA does not size them"}, true
+	switch bar, barred := z.bar(c.Name, name); {
+	case barred:
+		return bar, true
 	case reduces && c.Noted(name, Killed):
 		return Withheld{RecentOOM, "the container was OOM-killed, so it is not given less memory"}, true
 	case reduces && z.history.length < z.MinHistory:
@@ -135,6 +135,15 @@ func (z *sizing) objection(c *Container, name Resource, reduces bool) (Withheld,
 	default:
 		return Withheld{}, false
 	}
+}
+
+// bar is an objection to a change in either direction.
+func (z *sizing) bar(container string, name Resource) (Withheld, bool) {
+	if scaled := z.whyScaled(container, name); scaled != "" {
+		return Withheld{Autoscaled, scaled}, true
+	}
+	_, podLevel := z.pod.Requests.Get(name)
+	return Withheld{PodLevel, "the pod-level resources set what is reserved, and VPA does not size them"}, podLevel
 }
 
 // whyScaled is empty unless the number of replicas follows the request.
@@ -174,7 +183,7 @@ func (z *sizing) noteKills(c *Container) {
 	}
 	switch limit := c.Limits[Memory]; {
 	case pods > 0 && limit > 0:
-		c.note(Memory, Killed, "OOM-killed in %s; only a limit above %s prevents that", phrase.Count(pods, "pod"), Quantity(Memory, limit))
+		c.note(Memory, Killed, "OOM-killed in %s with a limit of %s; a higher request does not raise the limit", phrase.Count(pods, "pod"), Quantity(Memory, limit))
 	case pods > 0:
 		c.note(Memory, Killed, "OOM-killed in %s without a limit, so the node ran out of memory", phrase.Count(pods, "pod"))
 	}

@@ -137,6 +137,8 @@ type Container struct {
 	Advice   Amounts               `json:"advice"`
 	Withheld map[Resource]Withheld `json:"withheld"`
 	Notes    []Note                `json:"notes,omitempty"`
+	// Barred says why VPA must not control a resource, whatever its target is.
+	Barred map[Resource]string `json:"-"`
 }
 
 // Withheld says why a resource has no advice. In JSON it is its message.

@@ -25,7 +25,7 @@ type Cluster struct {
 // The sentences that go with the numbers in every layout.
 const (
 	Blind    = "The numbers cannot know throttling, latency, JVM heaps or monthly peaks."
-	NotABill = "That is the worth of the requests, not a bill: nothing is saved until a node goes."
+	NotABill = "That is not a bill: nothing is saved until a node goes."
 )
 
 var verdictWords = map[rightsize.Verdict]string{
@@ -74,8 +74,10 @@ func total(name rightsize.Resource, sum rightsize.Sum) string {
 	switch {
 	case name == rightsize.CPU && math.Abs(amount) == 1000:
 		return decimals(amount/1000, 0) + " core"
-	case name == rightsize.CPU:
+	case name == rightsize.CPU && math.Abs(amount) < 1000:
 		return decimals(amount/1000, 3) + " cores"
+	case name == rightsize.CPU:
+		return decimals(amount/1000, 2) + " cores"
 	case math.Abs(amount) < 1<<30:
 		return decimals(amount/(1<<20), 0) + " MiB"
 	default:
@@ -115,7 +117,7 @@ func money(amount *float64) string {
 func size(amounts rightsize.Amounts, name rightsize.Resource) string {
 	amount, set := amounts[name]
 	if !set {
-		return "none"
+		return "unset"
 	}
 	// A target in bytes is unreadable, and a request such as 500M must be found again in its manifest.
 	const longestRound = len("262144k")

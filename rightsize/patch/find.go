@@ -42,7 +42,9 @@ func keyOf(data []byte) (key snapshot.Key, isWorkload bool) {
 		APIVersion, Kind string
 		Metadata         struct{ Namespace, Name string }
 		Spec             struct {
-			Template    struct{ Spec struct{ Containers []struct{} } }
+			Template struct {
+				Spec struct{ Containers []struct{} }
+			}
 			JobTemplate *struct{}
 		}
 	}

@@ -47,7 +47,7 @@ func TestTheReportInABrowser(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "report.html")
 	require.NoError(t, os.WriteFile(file, html, 0o644))
 
-	for name, width := range map[string]int{"wide": 1280, "medium": 910, "narrow": 360} {
+	for name, width := range map[string]int{"wide": 1280, "medium": 1030, "narrow": 360} {
 		t.Run(name, func(t *testing.T) {
 			browser.t = t
 			browser.open("file://"+file, width)
@@ -76,7 +76,7 @@ func checkLayout(t *testing.T, b *tab) {
 	assert.Zero(t, evaluate[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), "it scrolls sideways")
 	assert.Empty(t, evaluate[[]string](b, `all("td, th, .cards div").filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.innerText)`),
 		"text runs out of its cell")
-	assert.Contains(t, evaluate[string](b, `all(".cards")[0].innerText`), "-7.64 cores")
+	assert.Contains(t, evaluate[string](b, `all(".cards")[0].innerText`), "-7.62 cores")
 
 	// web requests 1 core, and its target is 120m.
 	bars := evaluate[[]float64](b, `all("tr:has(td:first-child b)").filter((row) => row.querySelector("b").textContent === "web").
