@@ -12,3 +12,12 @@ const (
 	HPAMissingRequests       Code = "HPAMissingRequests"
 	CustomMetricsAPIMissing  Code = "CustomMetricsAPIMissing"
 )
+
+// Findings about what an HPA asks for, and what it gets.
+const (
+	MetricsAdapterMismatch Code = "MetricsAdapterMismatch"
+	HPAInvalid             Code = "HPAInvalid"
+	HPATargetImplausible   Code = "HPATargetImplausible"
+	HPASelectsForeignPods  Code = "HPASelectsForeignPods"
+	HPAAtMaximum           Code = "HPAAtMaximum"
+)

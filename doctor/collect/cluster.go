@@ -115,7 +115,8 @@ func (r *reader) customOwners(ctx context.Context, served map[snapshot.Kind]reso
 
 // referredKinds are those of the targets and owners in the namespaces that have workloads in scope.
 func (r *reader) referredKinds(scope scope) map[snapshot.Kind]bool {
-	kinds, scaled := map[snapshot.Kind]bool{}, map[string]bool{}
+	// A Rollout can stand in for a Deployment that is a target, even before it owns anything.
+	kinds, scaled := map[snapshot.Kind]bool{snapshot.KindRollout: true}, map[string]bool{}
 	note := func(namespace string, reference *snapshot.Reference) {
 		if reference != nil && (scaled[namespace] || scope == everyWorkload) {
 			kinds[reference.Key(namespace).Kind] = true

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"addonctl.dev/addonctl/addon/v1alpha1"
 )
 
@@ -187,6 +189,12 @@ func (s *Snapshot) Now() time.Time {
 
 // HasAutoscalers reports whether the snapshot holds a VPA, an HPA or a ScaledObject.
 func (s *Snapshot) HasAutoscalers() bool { return len(s.VPAs)+len(s.HPAs)+len(s.ScaledObjects) > 0 }
+
+// KubernetesBefore reports whether the cluster is known to be older than a version.
+func (s *Snapshot) KubernetesBefore(number string) bool {
+	v, err := version.ParseGeneric(s.KubernetesVersion)
+	return err == nil && v.LessThan(version.MustParseGeneric(number))
+}
 
 // Definition returns the CRD of a custom kind, or nil.
 func (s *Snapshot) Definition(kind Kind) *CRD { return s.scales[kind] }

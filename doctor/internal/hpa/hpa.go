@@ -1,8 +1,7 @@
-// Package hpa says why a HorizontalPodAutoscaler shows <unknown> or cannot scale.
+// Package hpa says why a HorizontalPodAutoscaler, or a ScaledObject with the HPA that KEDA makes of it, does not scale.
 package hpa
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,42 +9,102 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/check"
-	"addonctl.dev/addonctl/doctor/internal/finding"
+	"addonctl.dev/addonctl/doctor/internal/keda"
 	"addonctl.dev/addonctl/doctor/internal/owner"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-type exam struct {
+// Checker holds what the checks of all HPAs and ScaledObjects share.
+type Checker struct {
 	*check.Context
+	scalers snapshot.Scalers
+	keda    keda.Install
+	// outcomes are those of the objects that are done. A ScaledObject and its HPA are examined as one.
+	outcomes map[snapshot.Key]check.Outcome
+	// resized holds the targets of the VPAs that were found to be in conflict with an HPA.
+	resized map[snapshot.Key]bool
+}
+
+// New prepares the checks. It comes after those of the VPAs, whose findings may explain an HPA's behaviour.
+func New(context *check.Context) *Checker {
+	s := context.Snapshot
+	c := &Checker{
+		Context: context, scalers: s.Scalers(), keda: keda.Find(s, context.Components),
+		outcomes: map[snapshot.Key]check.Outcome{}, resized: map[snapshot.Key]bool{},
+	}
+	for _, f := range context.Findings {
+		if v := s.VPAs.Get(snapshot.KindVPA, f.Object.Namespace, f.Object.Name); f.Code == addon.HPAConflict && v != nil && v.Target != nil {
+			c.resized[v.Target.Key(v.Namespace)] = true
+		}
+	}
+	return c
+}
+
+type exam struct {
+	*Checker
 	check.Outcome
-	hpa    *snapshot.HPA
+	// spec is what the user wrote: the HPA, or the ScaledObject.
+	spec *snapshot.Scaler
+	// hpa is what the HPA controller sees. Where the snapshot lacks the HPA of a ScaledObject, it stands in for that.
+	hpa *snapshot.HPA
+	// object is nil for an HPA that stands alone.
+	object *snapshot.ScaledObject
 	target owner.Link
 	// pods are all that the target selects. The controller reads the requests of ended ones too.
 	pods []*snapshot.Pod
+	// earlier counts the findings from before this exam.
+	earlier int
 }
 
+// Check examines one HPA by itself.
+func Check(context *check.Context, hpa *snapshot.HPA) check.Outcome { return New(context).Check(hpa) }
+
 // Check examines one HPA in the order in which its controller works, and adds the first cause to the report.
-func Check(s *check.Context, hpa *snapshot.HPA) check.Outcome {
-	e := &exam{Context: s, hpa: hpa}
-	if !e.validTarget() || e.idle() || !e.mayRead() {
-		return e.Outcome
+func (c *Checker) Check(hpa *snapshot.HPA) check.Outcome {
+	if object := c.scalers.MakerOf(hpa.Key); object != nil && c.scalers.MadeFrom(object.Key) == hpa {
+		c.CheckScaledObject(object)
+		return c.outcomes[hpa.Key]
 	}
-	// The controller tries each metric, so those from different APIs fail on their own.
-	resources, others := e.resourceMetrics(), e.otherMetrics()
-	if resources && others && e.alone() {
-		for _, kind := range []string{"AbleToScale", "ScalingActive"} {
-			if condition, failing := hpa.Conditions.Find(kind, false); failing {
-				e.Doubt = "the HPA controller says: " + condition.Message
-			}
-		}
+	e := &exam{Checker: c, spec: &hpa.Scaler, hpa: hpa, earlier: len(c.Findings)}
+	if e.accepted() && e.validTarget() && e.topmost() && e.kedaRuns() && e.alone() && !e.idle() {
+		e.scaling()
 	}
 	return e.Outcome
 }
 
-// fail reports an error on the HPA, and returns false.
+// scaling checks the way from the metrics to a number of replicas.
+func (e *exam) scaling() {
+	if !e.mayRead() {
+		return
+	}
+	// The controller tries each metric, so those from different APIs fail on their own.
+	resources, others := e.resourceMetrics(), e.otherMetrics()
+	if !resources || !others || !e.kedaAnswers() {
+		return
+	}
+	e.plausibleTargets()
+	e.foreignPods()
+	e.atMaximum()
+	for _, kind := range []string{"AbleToScale", "ScalingActive"} {
+		if condition, failing := e.hpa.Conditions.Find(kind, false); failing && (e.object == nil || condition.Reason != "ScalingDisabled") {
+			e.Doubt = "the HPA controller says: " + condition.Message
+		}
+	}
+}
+
+// fail reports an error on the object that the user wrote, and returns false.
 func (e *exam) fail(code addon.Code, message, remedy string) bool {
-	e.Add(code, addon.Error, e.hpa.Key, message, remedy)
+	e.Add(code, addon.Error, e.spec.Key, message, remedy)
 	return false
+}
+
+func (e *exam) warn(code addon.Code, message, remedy string) {
+	e.Add(code, addon.Warning, e.spec.Key, message, remedy)
+}
+
+// problems are the errors and warnings of this exam.
+func (e *exam) problems() []addon.Finding {
+	return slices.DeleteFunc(slices.Clone(e.Findings[e.earlier:]), func(f addon.Finding) bool { return f.Severity == addon.Info })
 }
 
 // said returns the controller's complaint that has one of the texts in its reason or message, or "".
@@ -69,74 +128,22 @@ func (e *exam) shows(metrics []snapshot.Metric) bool {
 	return !inactive && slices.ContainsFunc(metrics, func(m snapshot.Metric) bool { return m.Current != "" })
 }
 
-func (e *exam) validTarget() bool {
-	reference, _ := e.Recase(e.hpa.Target)
-	e.target = e.ResolveExactly(e.hpa.Namespace, reference)
-	t := e.target
-	switch {
-	case t.State == owner.Unknown || t.Guessed && (t.State == owner.Unserved && e.said("FailedGetScale") == "" || e.shows(e.hpa.Metrics)):
-		if said := e.said("FailedGetScale"); said != "" && !strings.Contains(said, "forbidden") {
-			return e.fail(addon.TargetNotFound, "The HPA controller cannot read the target's /scale. "+said, e.findTarget())
-		}
-		return e.withoutPods(t.Why, addon.TargetNotFound, addon.TargetNotScalable)
-	case t.State == owner.Absent:
-		return e.fail(addon.TargetNotFound, fmt.Sprintf("There is no %s in the namespace %s.", t.Reference, e.hpa.Namespace), e.findTarget())
-	case t.State == owner.Unserved:
-		return e.fail(addon.TargetNotFound, fmt.Sprintf("The cluster has no kind %s in the apiVersion %q.", t.Kind, t.APIVersion), e.findTarget())
-	case t.State == owner.ScaleFails:
-		return e.fail(addon.TargetNotScalable,
-			fmt.Sprintf("%s has no %s, so its /scale answers with an error.", t.Reference, t.CRD.Scale.ReplicasPath),
-			owner.SetReplicas(t, len(e.Below(t.Key))))
-	case t.State == owner.Plain || t.State == owner.Node || t.Workload != nil && !owner.HasScale(t.Workload):
-		return e.fail(addon.TargetNotScalable, fmt.Sprintf("%s has no /scale, so an HPA cannot scale it.", t.Reference),
-			"Target a Deployment, a StatefulSet, or a custom resource whose CRD has a scale subresource with a labelSelectorPath.")
+// atZero reports whether the target is scaled to zero.
+func (e *exam) atZero() bool {
+	switch t := e.target; {
+	case t.Workload != nil:
+		return t.Workload.Stopped()
+	case t.Custom != nil && t.Custom.Replicas != nil:
+		return *t.Custom.Replicas == 0
 	}
-	selection := e.Selection(t)
-	if selection.Fault != "" {
-		return e.fail(addon.TargetSelectorEmpty, "The HPA controller cannot find the target's pods: "+selection.Fault+".", selection.Remedy)
-	}
-	if selection.Unknown != "" {
-		e.pods = e.Below(t.Key)
-		return e.withoutPods(selection.Unknown)
-	}
-	e.pods = e.Select(e.hpa.Namespace, selection.Selector)
-	return true
-}
-
-// withoutPods goes on with the checks that need no pods, unless the controller has found no selector.
-func (e *exam) withoutPods(why string, codes ...addon.Code) bool {
-	if said := e.said("InvalidSelector"); said != "" {
-		return e.fail(addon.TargetSelectorEmpty, "The target's /scale shows no selector. "+said,
-			"Set labelSelectorPath in the CRD's scale subresource, and have the operator fill that field.")
-	}
-	e.Skip(why, append(codes, addon.TargetSelectorEmpty, addon.HPAMissingRequests)...)
-	if !e.shows(e.hpa.Metrics) {
-		e.Doubt = "its target could not be checked: " + why
-	}
-	return true
-}
-
-func (e *exam) findTarget() string {
-	if meant := e.SimilarWorkload(e.hpa.Namespace, e.target.Reference); meant != nil && owner.HasScale(meant) {
-		return fmt.Sprintf("If you meant %s:\n%s",
-			owner.ReferenceTo(meant), finding.Patch(e.hpa.Key, "spec.scaleTargetRef", owner.ReferenceTo(meant)))
-	}
-	return "Correct spec.scaleTargetRef, which can only name an object in the HPA's own namespace:\n" + finding.Kubectl("edit", e.hpa.Key)
+	return e.said("ScalingDisabled") != ""
 }
 
 // idle reports whether the target was scaled to zero, which turns its HPA off on purpose.
 func (e *exam) idle() bool {
-	if w := e.target.Workload; e.hpa.MinReplicas > 0 && (w != nil && w.Stopped() || w == nil && e.said("ScalingDisabled") != "") {
+	if e.hpa.MinReplicas > 0 && e.atZero() {
 		e.Doubt = "its target is scaled to zero, which turns the HPA off"
 		return true
 	}
 	return false
-}
-
-func (e *exam) alone() bool {
-	if said := e.said("AmbiguousSelector"); said != "" {
-		return e.fail(addon.HPAConflict, "Another HPA has the same pods, so neither scales. "+said,
-			"Keep one HPA for each workload, and give each workload labels of its own.")
-	}
-	return true
 }

@@ -8,6 +8,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/metrics"
+	"addonctl.dev/addonctl/doctor/recognise"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
@@ -82,14 +83,23 @@ func (e *exam) adapted(group string, wanted []snapshot.Metric) bool {
 	}
 	complaint := e.said("no custom metrics API ("+group) != "" || e.said(notFound) != "" && e.said(group) != "" && e.Snapshot.Groups == nil
 	if e.absent(group, wanted, addon.CustomMetricsAPIMissing, complaint) {
-		return e.fail(addon.CustomMetricsAPIMissing, fmt.Sprintf("Nothing serves %s, so the HPA shows <unknown> for %s.", group, wanted[0].Name),
-			"Install an adapter that serves "+group+", such as prometheus-adapter. metrics-server does not serve it.")
+		remedy := "Install an adapter that serves " + group + ", such as prometheus-adapter. metrics-server does not serve it."
+		if e.needed(wanted[0]) == metrics.KEDA {
+			remedy = "KEDA serves that API. " + e.keda.Reinstall()
+		}
+		e.Add(addon.CustomMetricsAPIMissing, addon.Error, e.hpa.Key,
+			fmt.Sprintf("Nothing serves %s, so the HPA shows <unknown> for %s.", group, wanted[0].Name), remedy)
+		return false
 	}
-	if api := metrics.Registration(e.Snapshot, group); api != nil && !e.shows(wanted) {
+	api := metrics.Registration(e.Snapshot, group)
+	if api != nil && group == metrics.ExternalGroup && !e.rightAdapter(api, wanted) {
+		return false
+	}
+	if api != nil && !e.shows(wanted) {
 		if e.BlockedBy == addon.AggregationNotConfigured {
 			return false
 		}
-		if fault := metrics.Unavailable(e.Snapshot, api, nil); fault.Why != "" {
+		if fault := metrics.Unavailable(e.Snapshot, api, e.Components.Of(recognise.KEDAAdapter)); fault.Why != "" {
 			e.unavailable(api.Key, fmt.Sprintf("The API %s does not work: %s.", group, fault.Why), fault.Remedy)
 			return false
 		}

@@ -36,18 +36,36 @@ func (e *exam) hasRequests(wanted []snapshot.Metric) bool {
 	return true
 }
 
-func (e *exam) podHasRequests(pod *snapshot.Pod, m snapshot.Metric) bool {
-	name := corev1.ResourceName(m.Name)
-	if _, podLevel := pod.Spec.Requests.Get(name); podLevel && m.Container == "" {
-		return true
-	}
-	counted := slices.DeleteFunc(slices.Clone(pod.Spec.Containers), func(c snapshot.Container) bool {
+// measured lists the containers of a pod whose use counts in a metric.
+func measured(pod *snapshot.Pod, m snapshot.Metric) []snapshot.Container {
+	return slices.DeleteFunc(slices.Clone(pod.Spec.Containers), func(c snapshot.Container) bool {
 		return c.Init && !c.Sidecar || m.Container != "" && c.Name != m.Container
 	})
+}
+
+// hasPodLevelRequest follows the controller since 1.34: once a pod has any request as a whole, one container's request is enough.
+func (e *exam) hasPodLevelRequest(pod *snapshot.Pod, m snapshot.Metric) bool {
+	if m.Container != "" || pod.Spec.Requests == (snapshot.Amounts{}) || e.Snapshot.KubernetesBefore("1.34") {
+		return false
+	}
+	requests := pod.Spec.Requests
+	for _, c := range pod.Spec.Containers {
+		requests = requests.Or(c.Requests)
+	}
+	_, set := requests.Get(corev1.ResourceName(m.Name))
+	return set
+}
+
+func (e *exam) podHasRequests(pod *snapshot.Pod, m snapshot.Metric) bool {
+	name := corev1.ResourceName(m.Name)
+	if e.hasPodLevelRequest(pod, m) {
+		return true
+	}
+	counted := measured(pod, m)
 	if len(counted) == 0 && m.Container != "" && !owner.IsTemplate(pod) && !e.shows([]snapshot.Metric{m}) {
 		return e.fail(addon.HPAMissingRequests,
 			fmt.Sprintf("The HPA scales on the container %s, which %s does not have.", m.Container, owner.Name(pod)),
-			"Name one of the pod's containers in the metric:\n"+finding.Kubectl("edit", e.hpa.Key))
+			"Name one of the pod's containers in the metric:\n"+finding.Kubectl("edit", e.spec.Key))
 	}
 	var lacking []string
 	for _, c := range counted {

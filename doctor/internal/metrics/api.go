@@ -127,6 +127,9 @@ func Unavailable(s *snapshot.Snapshot, api *snapshot.APIService, servers running
 		return running.Fault{}
 	}
 	path := running.Follow(s, *api.Service, servers)
+	if fault := portFault(path, down); fault.Why != "" && !up {
+		return fault
+	}
 	// A dump of some namespaces lacks the Service of an API that works.
 	if fault := path.Blocked(); fault.Why != "" && !up && (s.Live || !path.Gone() || condition.Reason == "ServiceNotFound") {
 		if path.Gone() {
@@ -141,8 +144,7 @@ func Unavailable(s *snapshot.Snapshot, api *snapshot.APIService, servers running
 	if down {
 		remedy := "Repair the Service and the pods behind it:\n" + finding.Kubectl("describe", path.Key())
 		if condition.Reason == "FailedDiscoveryCheck" {
-			remedy = "Let the control plane reach the server's port through firewalls and NetworkPolicies. " +
-				"A private GKE cluster admits only 443 and 10250."
+			remedy = discoveryRemedy(condition.Message, path)
 		}
 		return running.Fault{Why: fmt.Sprintf("its APIService reports %s: %s", condition.Reason, condition.Message), Remedy: remedy}
 	}
