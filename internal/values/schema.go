@@ -224,13 +224,16 @@ func (s *Schema) nearestKey(parent []string, key string) string {
 	if len(keys) == 0 {
 		return ""
 	}
-	nearest := suggest.Nearest(key, keys)
+	nearest := suggest.Meant(key, keys)
 	meant := []string{FormatPath(append(slices.Clone(parent), nearest))}
 	var below []string
 	for _, name := range keys {
 		if slices.Contains(s.Child(name).Keys(), key) {
 			below = append(below, FormatPath(append(slices.Clone(parent), name, key)))
 		}
+	}
+	if nearest == "" && len(below) == 0 {
+		return "; " + suggest.Advice(key, keys, strconv.Quote)
 	}
 	if len(below) > 0 && !strings.HasPrefix(strings.ToLower(nearest), strings.ToLower(key)) {
 		meant = below

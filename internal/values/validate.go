@@ -155,8 +155,11 @@ func (at place) describe(cause jsonschema.ErrorKind) string {
 		if empty := slices.Index(choices, ""); empty >= 0 {
 			choices[empty] = `""`
 		}
-		nearest := suggest.Nearest(fmt.Sprint(at.value), choices)
-		return fmt.Sprintf("must be one of %s, not %s; did you mean %s?", strings.Join(choices, ", "), got, nearest)
+		problem := fmt.Sprintf("must be one of %s, not %s", strings.Join(choices, ", "), got)
+		if meant := suggest.Meant(fmt.Sprint(at.value), choices); meant != "" {
+			problem += "; did you mean " + meant + "?"
+		}
+		return problem
 	case *kind.Pattern:
 		if description := at.schema.Description(); description != "" {
 			return fmt.Sprintf("%s is not valid. %s", got, description)
