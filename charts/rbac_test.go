@@ -53,7 +53,8 @@ func allows(held []rbacv1.PolicyRule, wanted ...rbacv1.PolicyRule) bool {
 func TestManagerCanWriteAndGrantTheAddons(t *testing.T) {
 	manager := release{chart: "manager", namespace: "ops", values: "{image: a, namespaces: [addons]}"}.render(t)
 	for _, r := range []release{
-		{chart: "vpa", namespace: "addons", values: "updater: {replicas: 2}"}, {chart: "metrics-server", namespace: "addons"},
+		{chart: "vpa", namespace: "addons", values: everything + issued + "recommender: {extraArgs: {use-external-metrics: 'true'}}"},
+		{chart: "metrics-server", namespace: "addons", values: everything + issued},
 	} {
 		rendered := r.render(t)
 		need := func(namespace, why string, rules ...rbacv1.PolicyRule) {
@@ -96,7 +97,9 @@ func TestNoRoleHasAWildcardOrAnEscape(t *testing.T) {
 		for _, role := range ofKind[rbacv1.Role](t, rendered, "Role", "ClusterRole") {
 			for _, r := range role.Rules {
 				assert.Subset(t, []string{"get", "list", "watch", "create", "update", "patch", "delete"}, r.Verbs, role.Name)
-				assert.NotContains(t, r.Resources, "*", role.Name)
+				if slices.Contains(r.Resources, "*") {
+					assert.Equal(t, rule("external.metrics.k8s.io", "*", "list"), r, "only a metric can have any name")
+				}
 				if slices.Contains(r.APIGroups, "*") {
 					assert.Equal(t, rule("*", "*/scale", "get"), r, role.Name)
 				}

@@ -27,6 +27,8 @@ var all = map[string]fs.FS{"vpa": charts.VPA(), "metrics-server": charts.Metrics
 // release is what to render. Values is YAML, and what is empty has a default.
 type release struct {
 	chart, values, namespace, version, kubernetes string
+	// api is one that the cluster serves.
+	api string
 }
 
 type objects []*unstructured.Unstructured
@@ -58,7 +60,8 @@ func (r release) try() (objects, error) {
 		return nil, err
 	}
 	options := chartutil.ReleaseOptions{Name: "addonctl-" + r.chart, Namespace: cmp.Or(r.namespace, "kube-system")}
-	top, err := chartutil.ToRenderValues(chart, values, options, &chartutil.Capabilities{KubeVersion: *kubernetes})
+	capabilities := &chartutil.Capabilities{KubeVersion: *kubernetes, APIVersions: []string{r.api}}
+	top, err := chartutil.ToRenderValues(chart, values, options, capabilities)
 	if err != nil {
 		return nil, err
 	}

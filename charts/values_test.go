@@ -46,6 +46,20 @@ func TestBadValuesAreRefusedWithTheCure(t *testing.T) {
 		{"vpa", "webhook: {timeoutSeconds: 31}", "timeoutSeconds"},
 		{"metrics-server", "extraArgs: {secure-port: 4443}", "set port"},
 		{"metrics-server", "{hostNetwork: true, port: 10250}", "kubelet"},
+		{"vpa", "env: [{name: NAMESPACE, value: a}]", `env cannot have the name "NAMESPACE": the chart has its own`},
+		{"vpa", "updater: {env: [{name: A}, {name: A}]}", `updater.env cannot have the name "A": it is there already`},
+		{"vpa", "updater: {env: [{name: A, vaule: b}]}", "vaule"},
+		{"metrics-server", "extraVolumes: [{name: tls, emptyDir: {}}]", `extraVolumes cannot have the name "tls"`},
+		{"metrics-server", "extraVolumeMounts: [{name: tls, mountPath: /etc/tls-certs}]", "cannot have the mountPath"},
+		{"vpa", "updater: {extraVolumeMounts: [{name: a, mountPath: /a}]}", "add it to updater.extraVolumes"},
+		{"metrics-server", "podDisruptionBudget: {minAvailable: 1, maxUnavailable: 1}", "unset one"},
+		{"metrics-server", "podDisruptionBudget: {minAvailable: 101%}", "minAvailable"},
+		{"metrics-server", "securityContext: {runAsUser: 0}", "securityContext.runAsNonRoot=false"},
+		{"vpa", "commonAnnotations: {addonctl.dev/waits-for: webhook}", "remove it"},
+		{"vpa", "certificates: {issuerRef: {kind: Issuer}}", "certificates.issuerRef.name"},
+		{"vpa", "rbac: {extraRules: [{apiGroups: [''], resources: [pods/eviction], verbs: [create]}]}", "before the webhook is proven"},
+		{"vpa", "updater: {rbac: {extraRules: [{apiGroups: ['*'], resources: ['*/resize'], verbs: ['*']}]}}", "patch pods/resize"},
+		{"vpa", "updater: {rbac: {extraRules: [{apiGroups: ['*'], resources: ['*'], verbs: [patch]}]}}", "patch pods"},
 		{"manager", "", "image is required"},
 		{"manager", "{image: a, extraArgs: {fleet: 'true'}}", "fleet.enabled"},
 	} {
@@ -74,8 +88,12 @@ func TestTextStaysText(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 6).Draw(t, "pieces"), "")
-		values := fmt.Sprintf("recommender: {extraArgs: {zz: %s}, podAnnotations: {note: %[1]s}}", strconv.Quote(text))
-		pod := release{chart: "vpa", values: values}.render(t).deployment(t, "vpa-recommender").Spec.Template
+		values := fmt.Sprintf("recommender: {extraArgs: {zz: %s}, podAnnotations: {note: %[1]s}, env: [{name: A, value: %[1]s}]}\n"+
+			"commonAnnotations: {note: %[1]s}", strconv.Quote(text))
+		deployment := release{chart: "vpa", values: values}.render(t).deployment(t, "vpa-recommender")
+		pod := deployment.Spec.Template
+		assert.Equal(t, text, deployment.Annotations["note"])
+		assert.Equal(t, text, pod.Spec.Containers[0].Env[1].Value)
 		assert.Equal(t, text, pod.Annotations["note"])
 		args := pod.Spec.Containers[0].Args
 		asKubeletExpands := strings.NewReplacer("$$", "$", "$(NAMESPACE)", "expanded")

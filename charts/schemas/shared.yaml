@@ -9,6 +9,7 @@ sets:
     commonAnnotations: {$ref: '#/definitions/annotations'}
     imagePullSecrets: {$ref: '#/definitions/imagePullSecrets'}
     monitoring: {$ref: '#/definitions/monitoring'}
+    openShift: {type: boolean, description: 'Let OpenShift choose the user outside kube-system. By default the cluster is asked.'}
   # At the top of a chart with several components, for all of them. common.component has the same list.
   - &inheritedValues
     priorityClassName: {$ref: '#/definitions/priorityClassName'}
@@ -78,12 +79,20 @@ definitions:
     additionalProperties: {type: string}
   certificates:
     type: object
-    description: The certificates that addonctl issues.
+    description: The serving certificate.
     additionalProperties: false
     properties:
+      issuerRef:
+        type: object
+        description: An issuer of cert-manager, which then issues the certificate in place of addonctl.
+        additionalProperties: false
+        properties:
+          name: {type: string, description: The issuer's name.}
+          kind: {type: string, description: 'Issuer (the default), ClusterIssuer, or the kind of an external issuer.'}
+          group: {type: string, description: The API group of an external issuer.}
       lifetime:
         type: string
-        description: 'How long they last, in h, m or s: a year is 8760h. They are renewed at two thirds of it.'
+        description: 'How long it lasts, in h, m or s: a year is 8760h. It is renewed at two thirds of it.'
         pattern: '^(([0-9]+(\.[0-9]+)?(h|m|s))*)([0-9]*[1-9][0-9]*(\.[0-9]+)?|0+\.[0-9]*[1-9][0-9]*)(h|m|s)([0-9]+(\.[0-9]+)?(h|m|s))*$'
   digest: {type: string, description: 'The image''s digest, as sha256:HEX.', pattern: '^(sha256:[0-9a-f]{64})?$'}
   extraArgs:
@@ -421,6 +430,11 @@ definitions:
     additionalProperties: false
     properties:
       enabled: {type: boolean, description: Admit traffic only to the ports that the pods serve.}
+      policyTypes:
+        type: array
+        description: The directions that the policy covers. The default is both.
+        minItems: 1
+        items: {type: string, enum: [Ingress, Egress]}
       ingress:
         type: array
         description: Replaces the default, which admits anyone to those ports.
@@ -463,7 +477,12 @@ definitions:
     properties:
       enabled: {type: boolean, description: 'Add metrics Services, ServiceMonitors and a PrometheusRule.'}
       labels: {$ref: '#/definitions/labels'}
-      interval:
-        type: string
-        description: How often Prometheus scrapes, such as 30s. The default is Prometheus' own.
-        pattern: '^([0-9]+h)?([0-9]+m)?([0-9]+s)?$'
+      interval: {$ref: '#/definitions/scrapeDuration'}
+      scrapeTimeout: {$ref: '#/definitions/scrapeDuration'}
+      honorLabels: {type: boolean, description: As in a ServiceMonitor's endpoint.}
+      relabelings: {type: array, description: As in a ServiceMonitor's endpoint., items: {type: object}}
+      metricRelabelings: {type: array, description: As in a ServiceMonitor's endpoint., items: {type: object}}
+  scrapeDuration:
+    type: string
+    description: A duration, such as 30s or 1m. The default is Prometheus' own.
+    pattern: '^([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?$'

@@ -33,6 +33,7 @@ func campaign(ctx context.Context, c *kube.Cluster, name string, s settings) err
 	lease := metav1.ObjectMeta{Namespace: kube.HomeNamespace, Name: kube.ManagerLease}
 	return s.hold(ctx, c, lease, func(ctx context.Context) {
 		log.Info("leading", "identity", s.Identity)
+		s.Metrics.lead(name)
 		control(ctx, c, name, s)
 		s.Metrics.forget(name)
 		log.Info("no longer leading")

@@ -15,8 +15,9 @@ import (
 // metrics are those of all controllers of one process. The label cluster is empty but on a hub.
 type metrics struct {
 	registry                     *prometheus.Registry
-	ready, info, held, expiry    *prometheus.GaugeVec
-	reachable                    *prometheus.GaugeVec
+	ready, info, held            *prometheus.GaugeVec
+	expiry, renewal              *prometheus.GaugeVec
+	leader, reachable            *prometheus.GaugeVec
 	repairs, rollbacks, failures *prometheus.CounterVec
 	duration                     *prometheus.HistogramVec
 }
@@ -36,9 +37,13 @@ func newMetrics() *metrics {
 		info:      gauge("addonctl_addon_info", "The version and the phase of an enabled add-on.", "version", "phase"),
 		held:      gauge("addonctl_evictions_held", "1 while evictions are held because the webhook fails."),
 		expiry:    gauge("addonctl_certificate_expiry_timestamp_seconds", "When the add-on's serving certificate expires."),
+		renewal:   gauge("addonctl_certificate_renewal_timestamp_seconds", "When that certificate is due to be renewed."),
 		repairs:   counter("addonctl_repairs_total", "Objects that were repaired, adopted or replaced."),
 		rollbacks: counter("addonctl_rollbacks_total", "Changes that failed their proof and were rolled back."),
 		failures:  counter("addonctl_pass_failures_total", "Passes that ended in an error."),
+		leader: prometheus.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "addonctl_leader", Help: "1 while this process manages the cluster's add-ons.",
+		}, labels[:1]),
 		reachable: prometheus.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "addonctl_member_reachable", Help: "1 while a member that falls to this hub replica answers, else 0.",
 		}, labels[:1]),
@@ -46,7 +51,7 @@ func newMetrics() *metrics {
 			Name: "addonctl_pass_duration_seconds", Help: "How long passes take.", Buckets: []float64{.025, .1, .25, 1, 2.5, 10, 30},
 		}, labels),
 	}
-	m.registry.MustRegister(m.ready, m.info, m.held, m.expiry, m.reachable, m.repairs, m.rollbacks, m.failures, m.duration,
+	m.registry.MustRegister(m.ready, m.info, m.held, m.expiry, m.renewal, m.leader, m.reachable, m.repairs, m.rollbacks, m.failures, m.duration,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }
@@ -74,11 +79,17 @@ func (m *metrics) drop(cluster, name string) {
 	}
 }
 
+// lead says that this process now manages a cluster.
+func (m *metrics) lead(cluster string) { m.leader.WithLabelValues(cluster).Set(1) }
+
 // forget drops the gauges of a cluster, which only its leader knows.
-func (m *metrics) forget(cluster string) { m.dropGauges(prometheus.Labels{"cluster": cluster}) }
+func (m *metrics) forget(cluster string) {
+	m.leader.DeleteLabelValues(cluster)
+	m.dropGauges(prometheus.Labels{"cluster": cluster})
+}
 
 func (m *metrics) dropGauges(labels prometheus.Labels) {
-	for _, gauge := range []*prometheus.GaugeVec{m.ready, m.info, m.held, m.expiry} {
+	for _, gauge := range []*prometheus.GaugeVec{m.ready, m.info, m.held, m.expiry, m.renewal} {
 		gauge.DeletePartialMatch(labels)
 	}
 }
@@ -106,6 +117,9 @@ func (m *metrics) observe(cluster, name string, result engine.Result, err error,
 		m.held.With(labels).Set(number(a.EvictionsHeld))
 		if a.CertificateExpires != nil {
 			m.expiry.With(labels).Set(float64(a.CertificateExpires.Unix()))
+		} else {
+			m.expiry.Delete(labels)
+			m.renewal.Delete(labels)
 		}
 	}
 }

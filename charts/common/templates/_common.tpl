@@ -99,12 +99,18 @@ values), and refused, which maps each flag that users may not set to the cure.
 {{- toJson $flags }}
 {{- end }}
 
-{{/* A container's args. It takes the same as common.flags. */}}
+{{/* A container's args. It takes the same as common.flags. $(X) stays text, unless the user's env or envFrom may hold X. */}}
 {{- define "common.args" -}}
+{{- $variables := list }}
+{{- range .values.env }}{{ $variables = append $variables (regexQuoteMeta .name) }}{{ end }}
+{{- if .values.envFrom }}{{ $variables = list "[A-Za-z_][-A-Za-z0-9_.]*" }}{{ end }}
 {{- range $name, $value := include "common.flags" . | fromJson }}
   {{- /* The kubelet expands $(X), and reads $$ as $. */}}
   {{- if or (contains "$(" $value) (contains "$$" $value) }}
     {{- $value = replace "$" "$$" $value }}
+    {{- with $variables }}
+      {{- $value = regexReplaceAll (printf "\\$(\\$\\((%s)\\))" (join "|" .)) $value "${1}" }}
+    {{- end }}
   {{- end }}
 - {{ include "common.text" (printf "--%s=%s" $name $value) }}
 {{- end }}

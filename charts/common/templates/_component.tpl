@@ -49,13 +49,6 @@ A component is one Deployment with the objects beside it. Its helpers share one 
 {{- end }}
 {{- end }}
 
-{{/* Gives a component the key pair of secret as its one volume, at /etc/tls-certs. */}}
-{{- define "common.mountCertificate" -}}
-{{- $items := list (dict "key" "tls.crt" "path" "tls.crt") (dict "key" "tls.key" "path" "tls.key") }}
-{{- $_ := set . "volumes" (list (dict "name" "tls" "secret" (dict "secretName" .secret "items" $items))) }}
-{{- $_ := set . "volumeMounts" (list (dict "name" "tls" "mountPath" "/etc/tls-certs" "readOnly" true)) }}
-{{- end }}
-
 {{/* The list field: the chart's own items, then the user's. It takes c (the component), field, key (in the values) and by. */}}
 {{- define "common.extended" -}}
 {{- $own := get .c .field | default list }}
@@ -101,7 +94,9 @@ envFrom: {{ toJson . }}
 {{- define "common.podSecurity" -}}
 {{- $security := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
 {{- /* OpenShift assigns a user from the namespace's range, and refuses any other. In kube-system it does neither. */}}
-{{- if or (eq .namespace "kube-system") (not (.root.Capabilities.APIVersions.Has "security.openshift.io/v1")) }}
+{{- $openShift := .root.Capabilities.APIVersions.Has "security.openshift.io/v1" }}
+{{- if kindIs "bool" .root.Values.openShift }}{{ $openShift = .root.Values.openShift }}{{ end }}
+{{- if or (eq .namespace "kube-system") (not $openShift) }}
   {{- $_ := merge $security (dict "runAsUser" 65534 "runAsGroup" 65534) }}
 {{- end }}
 {{- $values := deepCopy (pick .values "podSecurityContext" "securityContext") }}
@@ -136,7 +131,7 @@ kind: ServiceAccount
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-{{ include "common.metadata" $rbac }}
+{{ include "common.metadata" (merge (dict "labels" (dict "addonctl.dev/extra-rules" "true")) $rbac) }}
 rules: {{ toJson . }}
 ---
 {{ include "common.binding" $rbac }}
@@ -176,6 +171,10 @@ spec:
 {{- range $side, $list := pick $given "ingress" "egress" }}
   {{- if kindIs "slice" $list }}{{ $_ := set $rules $side (deepCopy $list) }}{{ end }}
 {{- end }}
+{{- $types := $given.policyTypes | default (list "Ingress" "Egress") | uniq }}
+{{- range $side := keys $rules }}
+  {{- if not (has (title $side) $types) }}{{ $_ := unset $rules $side }}{{ end }}
+{{- end }}
 {{- include "common.prune" $rules -}}
 ---
 apiVersion: networking.k8s.io/v1
@@ -184,7 +183,7 @@ kind: NetworkPolicy
 spec:
   podSelector:
     matchLabels: {{ toJson .selector }}
-  policyTypes: [Ingress, Egress]
+  policyTypes: {{ toJson $types }}
   {{- range $side, $list := $rules }}
   {{ $side }}: {{ toJson $list }}
   {{- end }}
@@ -200,7 +199,9 @@ spec:
 {{- $mark := dict "addonctl.dev/metrics" .name }}
 {{- $port := $scrape.targetPort | default "metrics" }}
 {{- $endpoint := merge (dict "port" "metrics") (omit $scrape "targetPort") }}
-{{- with $monitoring.interval }}{{ $_ := set $endpoint "interval" . }}{{ end -}}
+{{- range $field, $setting := omit $monitoring "enabled" "labels" }}
+  {{- if $setting }}{{ $_ := set $endpoint $field $setting }}{{ end }}
+{{- end -}}
 ---
 apiVersion: v1
 kind: Service

@@ -46,12 +46,16 @@ rules:
     resources: [clusterroles, clusterrolebindings]
     resourceNames:
       - addonctl-metrics-server-auth-delegator
+      - addonctl-metrics-server-extra
       - addonctl-metrics-server-reader
       - addonctl-metrics-server-scraper
       - addonctl-vpa-admission-controller
+      - addonctl-vpa-admission-controller-extra
       - addonctl-vpa-evictions
       - addonctl-vpa-recommender
+      - addonctl-vpa-recommender-extra
       - addonctl-vpa-updater
+      - addonctl-vpa-updater-extra
     verbs: [update, patch, delete]
   # What upstream's script leaves behind, under both spellings, would let our updater evict unproven.
   - apiGroups: [rbac.authorization.k8s.io]
@@ -118,6 +122,9 @@ rules:
   - apiGroups: [metrics.k8s.io]
     resources: [nodes, pods]
     verbs: [get, list, watch]
+  - apiGroups: [external.metrics.k8s.io]
+    resources: ["*"]
+    verbs: [list]
   - apiGroups: [autoscaling.k8s.io]
     resources: [verticalpodautoscalers]
     verbs: [watch]

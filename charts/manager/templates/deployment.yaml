@@ -1,4 +1,4 @@
-{{- $image := required "image is required: the full reference of an addonctl image, as make image builds it" .Values.image }}
+{{- $image := required "image is required: the full reference of an addonctl image, such as addonctl manager install --push makes" .Values.image }}
 {{- $flags := dict "metrics-address" ":8080" "health-address" ":8081" }}
 {{- if .Values.fleet.enabled }}
   {{- $_ := set $flags "fleet" "true" }}

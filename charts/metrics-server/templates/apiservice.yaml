@@ -1,3 +1,6 @@
+{{- $tls := dict "root" . "component" "metrics-server" "secret" "metrics-server-tls" "services" (list "metrics-server") }}
+{{ include "common.certificate" $tls }}
+---
 apiVersion: v1
 kind: Service
 {{ include "common.metadata" (dict "root" . "component" "metrics-server" "name" "metrics-server" "namespace" .Release.Namespace) }}
@@ -9,7 +12,7 @@ spec:
 ---
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService
-{{ include "common.metadata" (dict "root" . "component" "metrics-server" "name" "v1beta1.metrics.k8s.io") }}
+{{ include "common.trustingMetadata" (merge (dict "name" "v1beta1.metrics.k8s.io") $tls) }}
 spec:
   group: metrics.k8s.io
   version: v1beta1

@@ -12,10 +12,11 @@
 {{- $tls := "addonctl issues the certificate; see certificates.lifetime" }}
 {{- $refused := dict "secure-port" "set port instead" "bind-address" "the API server and the probes need every address; see port and hostNetwork"
   "tls-cert-file" $tls "tls-private-key-file" $tls "tls-sni-cert-key" $tls }}
+{{- $secret := include "common.certificateSecret" (dict "root" . "secret" "metrics-server-tls") }}
 {{- /* Its metrics are on the API's port, behind the same authorization. */}}
 {{- $scrape := dict "targetPort" "https" "scheme" "https" "bearerTokenFile" "/var/run/secrets/kubernetes.io/serviceaccount/token"
   "tlsConfig" (dict "serverName" (printf "metrics-server.%s.svc" .Release.Namespace)
-    "ca" (dict "secret" (dict "name" "metrics-server-tls" "key" "ca.crt"))) }}
+    "ca" (dict "secret" (dict "name" $secret "key" "ca.crt"))) }}
 {{- $c := dict "root" . "component" "metrics-server" "name" "metrics-server" "selector" (dict "k8s-app" "metrics-server")
   "ports" (dict "https" $port) "scrape" $scrape "secret" "metrics-server-tls" }}
 {{- include "common.mountCertificate" $c }}

@@ -20,4 +20,10 @@
   - apiGroups: [autoscaling.k8s.io]
     resources: [verticalpodautoscalercheckpoints]
     verbs: [get, list, watch, create, patch, delete]
+  {{- $flags := include "common.flags" (dict "values" $c.values "flags" dict "refused" dict) | fromJson }}
+  {{- if has (get $flags "use-external-metrics" | lower) (list "true" "t" "1") }}
+  - apiGroups: [external.metrics.k8s.io]
+    resources: ["*"]
+    verbs: [list]
+  {{- end }}
 {{- end }}

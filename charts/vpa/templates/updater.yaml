@@ -5,6 +5,16 @@
   "recreate" true "readsStatus" true "requests" (dict "cpu" "50m" "memory" "100Mi")
   "refused" (dict "admission-controller-status-lease-name" $lease "admission-controller-status-lease-namespace" $lease) }}
 {{- include "vpa.component" $c }}
+{{- range $rule := ($c.values.rbac | default dict).extraRules }}
+  {{- range $resource, $verb := dict "pods/eviction" "create" "pods/resize" "patch" "pods" "patch" }}
+    {{- $groups := $rule.apiGroups | default list }}
+    {{- $resources := $rule.resources | default list }}
+    {{- $named := or (has $resource $resources) (has "*" $resources) (has (replace "pods/" "*/" $resource) $resources) }}
+    {{- if and $named (or (has "" $groups) (has "*" $groups)) (or (has $verb $rule.verbs) (has "*" $rule.verbs)) }}
+      {{- fail (printf "rbac.extraRules would let the updater %s %s before the webhook is proven, and during a pause; addonctl grants that by itself, so narrow the rule" $verb $resource) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
 {{ include "vpa.controller" $c }}
 ---
 {{ include "vpa.clusterRole" $c }}

@@ -5,6 +5,9 @@
 {{- $objects := $webhook.objectSelector | default dict }}
 {{- $notOurs := dict "key" "addonctl.dev/addon" "operator" "DoesNotExist" }}
 {{- $_ := set $objects "matchExpressions" (append ($objects.matchExpressions | default list) $notOurs | uniq) }}
+{{- $tls := dict "root" . "component" "admission-controller" "secret" "vpa-tls-certs" "services" (list "vpa-webhook") }}
+{{ include "common.certificate" $tls }}
+---
 apiVersion: v1
 kind: Service
 {{ include "common.metadata" (dict "root" . "component" "admission-controller" "name" "vpa-webhook" "namespace" .Release.Namespace) }}
@@ -16,7 +19,7 @@ spec:
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
-{{ include "common.metadata" (dict "root" . "component" "admission-controller" "name" "vpa-webhook") }}
+{{ include "common.trustingMetadata" (merge (dict "name" "vpa-webhook") $tls) }}
 webhooks:
   - name: vpa.k8s.io
     admissionReviewVersions: [v1]

@@ -15,20 +15,30 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 )
 
-// Render renders a built-in add-on's chart. An error says what is wrong with the values.
+// Render renders a built-in add-on's chart for no cluster in particular. An error says what is wrong with the values.
 func Render(def *addon.Definition, target record.Target) (*Set, error) {
-	return renderBuiltIn(def, target, nil)
+	return Platform{}.Render(def, target)
 }
 
-func renderBuiltIn(def *addon.Definition, target record.Target, extra []*kube.Object) (*Set, error) {
+// Render renders a built-in add-on's chart for a cluster of this platform.
+func (p Platform) Render(def *addon.Definition, target record.Target) (*Set, error) {
+	return p.render(def, target, nil)
+}
+
+func (p Platform) render(def *addon.Definition, target record.Target, extra []*kube.Object) (*Set, error) {
 	set := &Set{Def: def, Chart: helm.Chart{
 		Files:      def.Chart,
 		Release:    helm.Name{Namespace: target.Spec.Namespace, Name: def.Release()},
 		AppVersion: target.Version,
 		Kubernetes: target.Kubernetes,
 		Values:     target.Spec.Values,
+		APIs:       p.apis(),
 	}}
 	objects, values, err := helm.Render(set.Chart)
+	if err != nil {
+		return nil, err
+	}
+	objects, set.Notes, err = p.fit(def, objects)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +59,7 @@ func renderBuiltIn(def *addon.Definition, target record.Target, extra []*kube.Ob
 	}
 	// The values count too, so that `helm get values` and the history never lag behind the intent.
 	set.Digest = kube.Digest(set.Released, target.Version, target.Spec.Over(record.Spec{}).Values)
-	if def.Certificate != nil && slices.ContainsFunc(set.Released, func(o *kube.Object) bool {
+	if def.Certificate != nil && set.issued() == nil && slices.ContainsFunc(set.Released, func(o *kube.Object) bool {
 		return kube.Is(o, kube.Service) && o.GetName() == def.Certificate.Services[0]
 	}) {
 		set.Lifetime, err = lifetime(values)

@@ -107,6 +107,9 @@ func clients(route *kube.Object) []map[string]any {
 
 // certificate decides the next stage of the rotation from what the live objects have taken on.
 func (s *Set) certificate(live Objects, now time.Time) (certs.Decision, error) {
+	if issued := s.issued(); issued != nil {
+		return issuedTimes(live[kube.Ref(issued)], now), nil
+	}
 	if s.Lifetime == 0 {
 		return certs.Decision{}, nil
 	}

@@ -112,7 +112,11 @@ func (r *Renderer) renderBuiltIn(ctx context.Context, target record.Target) (*Se
 		target.Spec.Values = values.Merge(values.Normalize(from.values), own)
 	}
 	target.Digest, target.Basis, target.Spec.Version = "", "", ""
-	return r.once(kube.Digest(target, own), func() (*Set, error) {
+	platform, err := ReadPlatform(ctx, r.Cluster, target.Spec)
+	if err != nil {
+		return nil, err
+	}
+	return r.once(kube.Digest(target, own, platform), func() (*Set, error) {
 		extra, _ := extraObjects(target.Spec) // Validate has checked them.
 		placer := placer{def: r.Def, release: r.release(target)}
 		if len(extra) > 0 {
@@ -121,7 +125,10 @@ func (r *Renderer) renderBuiltIn(ctx context.Context, target record.Target) (*Se
 		if err := placer.released(extra); err != nil {
 			return nil, err
 		}
-		set, err := renderBuiltIn(r.Def, target, extra)
+		set, err := platform.render(r.Def, target, extra)
+		if errors.As(err, new(*report.FindingError)) {
+			return nil, err
+		}
 		if from.values != nil {
 			err = cmp.Or(validateValues(r.Def, target.Spec.Values), err)
 		}

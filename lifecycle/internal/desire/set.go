@@ -29,6 +29,8 @@ type Set struct {
 	Hooks    []chart.Hook
 	// Unserved are the objects whose kind the cluster did not serve when they were rendered.
 	Unserved []*kube.Object
+	// Notes say what a built-in chart had to leave out on this cluster.
+	Notes []addon.Finding
 	// Sensitive are the texts that came from valuesFrom, and the values that went into a Secret.
 	Sensitive []string
 

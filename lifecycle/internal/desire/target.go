@@ -2,6 +2,7 @@ package desire
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
@@ -46,7 +47,7 @@ func (r *resolver) run(spec record.Spec) error {
 	case r.Now.Before(postponed.RetryAt):
 		return r.stay(r.postponed(postponed))
 	}
-	r.out.Accepted, r.out.Notes = spec, append(r.out.Notes, notes...)
+	r.out.Accepted, r.out.Notes = spec, slices.Concat(r.out.Notes, notes, r.out.Set.Notes)
 	return nil
 }
 

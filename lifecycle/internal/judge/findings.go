@@ -85,6 +85,9 @@ func fromRecord(seen *observe.Observed, said []addon.Finding) []addon.Finding {
 
 // certificate reports one that is of no use, or that nothing has renewed in time.
 func certificate(want *desire.Desired, seen *observe.Observed) []addon.Finding {
+	if trouble := want.Set.IssuerTrouble(seen.Live, seen.Now); len(trouble) > 0 {
+		return trouble
+	}
 	c, name := want.Certificate, shell.Quote(seen.Def.Name)
 	if seen.Record.Applied == nil || c.Reason == "" || !slices.Contains(seen.Record.Objects, want.Set.SecretID()) {
 		return nil

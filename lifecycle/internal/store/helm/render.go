@@ -48,6 +48,8 @@ type Chart struct {
 	AppVersion string
 	Kubernetes string
 	Values     map[string]any
+	// APIs are the group versions that the cluster serves beyond those of Kubernetes itself.
+	APIs []string
 
 	// stored replaces Files for a revision that is deployed again.
 	stored *chart.Chart
@@ -141,6 +143,7 @@ func (c Chart) load() (*chart.Chart, *chartutil.Capabilities, error) {
 		Major:   strconv.Itoa(int(kubernetes.Major())),
 		Minor:   strconv.Itoa(int(kubernetes.Minor())),
 	}
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, c.APIs)
 	return loaded, capabilities, nil
 }
 
