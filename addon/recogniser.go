@@ -3,6 +3,7 @@ package addon
 import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -43,6 +44,8 @@ type Earlier struct {
 	// Workloads are by component.
 	Workloads map[string]*appsv1.Deployment
 	Webhooks  []admissionv1.MutatingWebhook
+	// Surroundings are by component too.
+	Surroundings map[string]Surroundings
 }
 
 // Carried is the tuning of an earlier install.
@@ -51,4 +54,6 @@ type Carried struct {
 	Values map[string]any
 	// Lost describes each setting that no value can hold.
 	Lost []string
+	// Needless are rights that the earlier install may have had, and whose loss is none.
+	Needless []rbacv1.PolicyRule
 }

@@ -2,10 +2,12 @@ package carry
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon"
@@ -85,11 +87,11 @@ func (t *Tuning) ExtraArgs(w Workload, flags Flags, versions []addon.Version) {
 		switch unknownTo := ahead.lacking(name, func(p addon.Program) []string { return p.Flags }); {
 		case unknownTo != "":
 			t.LoseFlag(w, name, "version "+unknownTo+" does not know it")
-		case name == "password" || strings.HasSuffix(name, "-token"):
+		case holdsCredential(name, value):
 			t.LoseFlag(w, name, "it holds a credential, which anyone who reads the Addon would see")
-		case strings.Contains(strings.ReplaceAll(value, "$$", ""), "$("):
-			t.LoseFlag(w, name, "it refers to an environment variable")
-		case namesFile(name, value):
+		case !w.carriesVariablesOf(value):
+			t.LoseFlag(w, name, "it refers to an environment variable that is not carried")
+		case namesFile(name, value) && !w.carriesFile(value):
 			t.LoseFlag(w, name, "it names a file that our pod does not have")
 		case name == "feature-gates":
 			t.featureGates(w, value, ahead)
@@ -98,6 +100,26 @@ func (t *Tuning) ExtraArgs(w Workload, flags Flags, versions []addon.Version) {
 			t.Set(strings.ReplaceAll(value, "$$", "$"), w.path("extraArgs", name)...)
 		}
 	}
+}
+
+var variableReference = regexp.MustCompile(`\$\(([^)]+)\)`)
+
+// carriesVariablesOf reports whether our pod will have each variable that a flag refers to. Any may come from envFrom.
+func (w Workload) carriesVariablesOf(value string) bool {
+	carried, _ := w.environment()
+	for _, reference := range variableReference.FindAllStringSubmatch(strings.ReplaceAll(value, "$$", ""), -1) {
+		named := func(variable corev1.EnvVar) bool { return variable.Name == reference[1] }
+		mayBeFromSource := len(w.Container.EnvFrom) > 0 && !slices.ContainsFunc(w.Container.Env, named)
+		if !slices.ContainsFunc(carried, named) && !mayBeFromSource {
+			return false
+		}
+	}
+	return true
+}
+
+func (w Workload) carriesFile(file string) bool {
+	carried, _ := w.mounts()
+	return slices.ContainsFunc(carried, func(mount corev1.VolumeMount) bool { return holds(mount, file) })
 }
 
 func namesFile(name, value string) bool {

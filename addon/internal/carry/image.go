@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/recognise"
 )
 
@@ -78,9 +77,6 @@ func (t *Tuning) pullSecrets(workloads []Workload) {
 				continue
 			}
 			secrets = append(secrets, secret)
-			if namespace := w.Deployment.Namespace; namespace != addon.DefaultNamespace {
-				t.Lose("the content of the pull Secret %s/%s, unless the add-on runs in that namespace too", namespace, secret.Name)
-			}
 		}
 	}
 	if len(secrets) > 0 {

@@ -8,6 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"addonctl.dev/addonctl/addon"
 )
 
 // Workload is an earlier Deployment, and its place in our chart.
@@ -23,6 +25,7 @@ type Workload struct {
 	Selector map[string]string
 	// Image is the path of upstream's image under its registry.
 	Image string
+	addon.Surroundings
 }
 
 func (w Workload) path(keys ...string) []string { return slices.Concat(w.Values, keys) }
@@ -33,10 +36,16 @@ func (w Workload) pod() *corev1.PodSpec { return &w.Deployment.Spec.Template.Spe
 var installerPrefixes = []string{
 	"app.kubernetes.io/", "helm.sh/", "meta.helm.sh/", "checksum/", "kubectl.kubernetes.io/", "addonctl.dev/",
 	"argocd.argoproj.io/", "helm.toolkit.fluxcd.io/", "kustomize.toolkit.fluxcd.io/",
-	"container.apparmor.security.beta.kubernetes.io/",
+	"container.apparmor.security.beta.kubernetes.io/", "deployment.kubernetes.io/", "openshift.io/",
+	// These tools would prune or revert what has their marks.
+	"applyset.kubernetes.io/", "config.k8s.io/", "kapp.k14s.io/", "objectset.rio.cattle.io/", "addonmanager.kubernetes.io/",
 }
 
-// Pods carries a workload's replicas, resources, labels, annotations and scheduling, and lists what else its pods had.
+func isInstallerAnnotation(key string) bool {
+	return hasAnyPrefix(key, installerPrefixes...) || key == "kubernetes.io/change-cause"
+}
+
+// Pods carries a workload's replicas and its pod template, but for the image and the flags. It lists what no value can hold.
 func (t *Tuning) Pods(w Workload) {
 	if replicas := w.Deployment.Spec.Replicas; replicas != nil && *replicas > 1 {
 		t.Set(*replicas, w.path("replicas")...)
@@ -53,11 +62,14 @@ func (t *Tuning) Pods(w Workload) {
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(template.Annotations)) {
-		if !hasAnyPrefix(key, installerPrefixes...) {
+		if !isInstallerAnnotation(key) {
 			t.Set(template.Annotations[key], w.path("podAnnotations", key)...)
 		}
 	}
 	t.scheduling(w, ours)
+	t.environment(w)
+	t.volumes(w)
+	t.security(w)
 	t.loseExtras(w)
 }
 

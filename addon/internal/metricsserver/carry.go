@@ -30,9 +30,12 @@ func (recogniser) Carry(earlier addon.Earlier) addon.Carried {
 	w := carry.Workload{
 		Name: "metrics-server", Deployment: d, Container: container,
 		Selector: map[string]string{"k8s-app": "metrics-server"}, Image: "metrics-server/metrics-server",
+		Surroundings: earlier.Surroundings[Name],
 	}
 	tuning.Pods(w)
 	tuning.Images(w)
+	// Upstream's chart grants the first, and older versions needed the second.
+	tuning.Surroundings([]carry.Workload{w}, carry.AnyVerb("", "namespaces", "nodes/stats"))
 
 	flags := w.Flags()
 	carryServing(tuning, w, flags)

@@ -40,6 +40,28 @@ containers: [{image: "mirror.example/k8s-metrics-server:v0.8.0", args: [--kubele
 image: {repository: mirror.example/k8s-metrics-server}
 extraArgs: {kubelet-certificate-authority: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt}`,
 			lost: []string{"--kubelet-client-key, since it names a file"}},
+		"volumes with our names": {pod: `
+volumes: [{name: tmp, emptyDir: {}}, {name: tls, configMap: {name: ca}}, {name: mine, secret: {secretName: a}}],
+containers: [{image: "registry.k8s.io/metrics-server/metrics-server:v0.8.0",
+  args: [--cert-dir=/tmp, --tls-cert-file=/serving/crt, --kubelet-certificate-authority=/ca/ca.crt],
+  volumeMounts: [{name: tmp, mountPath: /tmp}, {name: tls, mountPath: /ca}, {name: mine, mountPath: /etc/tls-certs}]}]`,
+			values: `
+extraVolumes: [{name: extra-tls, configMap: {name: ca}}]
+extraVolumeMounts: [{name: extra-tls, mountPath: /ca}]
+extraArgs: {kubelet-certificate-authority: /ca/ca.crt}`,
+			lost: []string{"volume mine, since our chart mounts its own"}},
+		"security contexts": {pod: `
+securityContext: {runAsUser: 65534, fsGroup: 2000},
+containers: [{image: "registry.k8s.io/metrics-server/metrics-server:v0.8.0", securityContext: {runAsUser: 0, runAsGroup: 65534,
+  readOnlyRootFilesystem: false, allowPrivilegeEscalation: false, seccompProfile: {type: RuntimeDefault}}}]`,
+			values: `
+podSecurityContext: {fsGroup: 2000}
+securityContext: {runAsUser: 0, runAsNonRoot: false, readOnlyRootFilesystem: false}`},
+		"a proxy with a login": {pod: `
+containers: [{image: "registry.k8s.io/metrics-server/metrics-server:v0.8.0", envFrom: [{secretRef: {name: a}}],
+  env: [{name: HTTPS_PROXY, value: "http://a:b@proxy"}, {name: NO_PROXY, value: first}, {name: NO_PROXY, value: last}]}]`,
+			values: `{env: [{name: NO_PROXY, value: last}], envFrom: [{secretRef: {name: a}}]}`,
+			lost:   []string{"HTTPS_PROXY, since it holds a credential"}},
 		"what our chart refuses": {pod: `
 hostNetwork: true,
 containers: [{image: "docker.io/bitnami/metrics-server:0.7.2-debian-12", args: [--secure-port=10250, --bind-address=10.0.0.1,
@@ -49,6 +71,7 @@ containers: [{image: "docker.io/bitnami/metrics-server:0.7.2-debian-12", args: [
 	} {
 		t.Run(name, func(t *testing.T) {
 			earlier := carrytest.Read(t, recogniser{}, "{kind: Deployment, spec: {template: {spec: {"+c.pod+"}}}}")
+			carrytest.Surround(&earlier, carrytest.Render(t, recogniser{}, charts.MetricsServer(), "0.8.1", nil))
 			carried := recogniser{}.Carry(earlier)
 			carrytest.Expect(t, carried, c.values, c.lost...)
 			carrytest.Render(t, recogniser{}, charts.MetricsServer(), "0.8.1", carried.Values)

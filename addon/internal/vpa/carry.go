@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/carry"
 	"addonctl.dev/addonctl/charts"
@@ -16,6 +18,17 @@ var chartComponents = []struct{ name, key, metricsPort string }{
 	{recognise.Recommender, "recommender", "8942"},
 	{recognise.Updater, "updater", "8943"},
 	{recognise.AdmissionController, "admissionController", "8944"},
+}
+
+// needlessRights are granted by upstream's script and by the usual charts. No version reads those resources, or ours does
+// not need to: addonctl registers the webhook, and the chart grants external metrics with the flag that uses them.
+var needlessRights = []rbacv1.PolicyRule{
+	carry.AnyVerb("", "nodes", "configmaps"),
+	carry.AnyVerb("events.k8s.io", "events"),
+	carry.AnyVerb("extensions", "replicasets"),
+	carry.AnyVerb("poc.autoscaling.k8s.io", "verticalpodautoscalers", "verticalpodautoscalercheckpoints"),
+	carry.AnyVerb("admissionregistration.k8s.io", "mutatingwebhookconfigurations"),
+	carry.AnyVerb("external.metrics.k8s.io", "*"),
 }
 
 // Carry turns the tuning of an earlier VPA into values. A Deployment with no replicas counts as turned off, unless all have none.
@@ -35,6 +48,7 @@ func (r recogniser) Carry(earlier addon.Earlier) addon.Carried {
 		w := carry.Workload{
 			Name: "the " + strings.ReplaceAll(c.name, "-", " "), Deployment: d, Container: container,
 			Values: []string{c.key}, Selector: map[string]string{"app": "vpa-" + c.name}, Image: "autoscaling/vpa-" + c.name,
+			Surroundings: earlier.Surroundings[c.name],
 		}
 		workloads = append(workloads, w)
 		ran[c.name] = d.Spec.Replicas == nil || *d.Spec.Replicas > 0
@@ -50,6 +64,7 @@ func (r recogniser) Carry(earlier addon.Earlier) addon.Carried {
 		tuning.ExtraArgs(w, flags, table)
 	}
 	tuning.Images(workloads...)
+	tuning.Surroundings(workloads, needlessRights...)
 	carryWebhooks(tuning, earlier.Webhooks)
 	if len(workloads) > 0 {
 		carryEnabled(tuning, ran)

@@ -58,13 +58,17 @@ recommender:
   nodeSelector: {pool: system}
   tolerations: [{key: system, operator: Exists, effect: NoExecute, tolerationSeconds: 60}]
   resources: {limits: {memory: 1Gi}}
-  extraArgs: {storage: prometheus, prometheus-address: "http://prometheus:9090", pod-label-prefix: a$b, skip-headers: "true"}
+  env: [{name: USER, value: vpa}]
+  extraVolumes: [{name: token, secret: {secretName: token}}]
+  extraVolumeMounts: [{name: token, mountPath: /token}]
+  extraArgs: {storage: prometheus, prometheus-address: "http://prometheus:9090", pod-label-prefix: a$b, skip-headers: "true",
+    username: $(USER), prometheus-bearer-token-file: /token/value}
 updater: {enabled: false}
 admissionController: {enabled: false}`,
 			lost: []string{
-				"/device", "environment variable USER", "extra container proxy", "volume token", "--password, since it holds a credential",
-				"--prometheus-bearer-token-file, since it names a file", "--retired-flag, since version 1.5.1",
-				"--username, since it refers to an environment variable", "pull Secret vpa/pull",
+				"/device", "environment variable API_TOKEN, since it holds a credential", "extra container proxy",
+				"--password, since it holds a credential", "--prometheus-bearer-token, since it refers to an environment variable",
+				"--retired-flag, since version 1.5.1",
 			}},
 		"cowboysysop": {values: `
 updater: {enabled: false}
@@ -76,12 +80,13 @@ webhook: {port: 8443, timeoutSeconds: 12, failurePolicy: Fail}`,
 			manifest, err := os.ReadFile(filepath.Join("testdata", installer+".yaml"))
 			require.NoError(t, err)
 			earlier := carrytest.Read(t, recogniser{}, string(manifest))
+			carrytest.Surround(&earlier, carrytest.Render(t, recogniser{}, charts.VPA(), "1.6.0", nil))
 
 			carried := recogniser{}.Carry(earlier)
 
 			carrytest.Expect(t, carried, want.values, want.lost...)
 			carrytest.Render(t, recogniser{}, charts.VPA(), "1.6.0", carried.Values)
-			assert.Equal(t, carrytest.Read(t, recogniser{}, string(manifest)), earlier, "the input is left as it was")
+			assert.Equal(t, carrytest.Read(t, recogniser{}, string(manifest)).Workloads, earlier.Workloads, "the input is left as it was")
 			for _, lost := range carried.Lost {
 				assert.NotContains(t, lost, "hunter2")
 			}

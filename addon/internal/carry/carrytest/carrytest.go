@@ -73,6 +73,14 @@ func Render(t require.TestingT, r addon.Recogniser, files fs.FS, version string,
 	return Read(t, r, strings.Join(slices.Collect(maps.Values(rendered)), "\n---\n"))
 }
 
+// Surround gives each workload of an install the Deployment of ours that replaces it, as a take-over does.
+func Surround(install *addon.Earlier, ours addon.Earlier) {
+	install.Surroundings = map[string]addon.Surroundings{}
+	for component := range install.Workloads {
+		install.Surroundings[component] = addon.Surroundings{Ours: ours.Workloads[component]}
+	}
+}
+
 // Expect compares values with YAML, and each lost setting with the words that it should hold.
 func Expect(t *testing.T, carried addon.Carried, wantYAML string, lost ...string) {
 	t.Helper()

@@ -13,8 +13,9 @@ spec:
           image: mirror.example/vpa-recommender:1.0.0
           imagePullPolicy: Always
           args: [--storage=prometheus, --prometheus-address=http://prometheus:9090, --password=hunter2, --username=$(USER),
+            --prometheus-bearer-token=$(API_TOKEN),
             --prometheus-bearer-token-file=/token/value, --pod-label-prefix=a$$b, --retired-flag=1, --skip_headers]
-          env: [{name: USER, value: hunter2}]
+          env: [{name: USER, value: vpa}, {name: API_TOKEN, value: hunter2}]
           resources: {limits: {example.com/device: 1, memory: 1Gi}}
           volumeMounts: [{name: token, mountPath: /token}]
         - {name: proxy, image: example.com/proxy}

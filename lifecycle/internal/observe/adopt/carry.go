@@ -3,7 +3,6 @@ package adopt
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -42,45 +41,56 @@ func (inv *Inventory) tuned() []Part {
 
 // Carry turns the earlier install's tuning into values.
 func (inv *Inventory) Carry(ctx context.Context, c client.Reader) (addon.Carried, error) {
-	earlier := addon.Earlier{Workloads: map[string]*appsv1.Deployment{}, Webhooks: inv.workingEntries()}
+	carried, _, err := inv.carry(ctx, c)
+	return carried, err
+}
+
+// carry also returns the objects beside the workloads that the values are taken from.
+func (inv *Inventory) carry(ctx context.Context, c client.Reader) (addon.Carried, []*kube.Object, error) {
+	parts := inv.tuned()
+	if len(parts) == 0 {
+		return addon.Carried{}, nil, nil
+	}
+	surveyor, err := inv.newSurveyor(ctx, c, parts[0].Deployment.Namespace)
+	if err != nil {
+		return addon.Carried{}, nil, err
+	}
+	earlier := addon.Earlier{
+		Workloads: map[string]*appsv1.Deployment{}, Surroundings: map[string]addon.Surroundings{}, Webhooks: inv.workingEntries(),
+	}
 	var lost []string
-	for _, part := range inv.tuned() {
+	for _, part := range parts {
 		if first := earlier.Workloads[part.Component]; first != nil {
 			lost = append(lost, fmt.Sprintf("all settings of %s, a second %s: ours takes those of %s/%s, with any limit to a namespace",
 				kube.Ref(part.Object()), part.Component, first.Namespace, first.Name))
 			continue
 		}
-		d := part.Deployment.DeepCopy()
-		var account corev1.ServiceAccount
-		id := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName)
-		if err := c.Get(ctx, client.ObjectKey{Namespace: id.Namespace, Name: id.Name}, &account); client.IgnoreNotFound(err) != nil {
-			return addon.Carried{}, fmt.Errorf("read %s: %w", id.ObjectRef, err)
+		around, err := surveyor.survey(ctx, part)
+		if err != nil {
+			return addon.Carried{}, nil, err
 		}
-		lost = append(lost, inherit(&d.Spec.Template.Spec, &account)...)
-		earlier.Workloads[part.Component] = d
-	}
-	if len(earlier.Workloads) == 0 {
-		return addon.Carried{}, nil
+		d := part.Deployment.DeepCopy()
+		around.Account = &corev1.ServiceAccount{}
+		id := accountID(d.Namespace, d.Spec.Template.Spec.ServiceAccountName)
+		if err := c.Get(ctx, client.ObjectKey{Namespace: id.Namespace, Name: id.Name}, around.Account); client.IgnoreNotFound(err) != nil {
+			return addon.Carried{}, nil, fmt.Errorf("read %s: %w", id.ObjectRef, err)
+		}
+		inheritPullSecrets(&d.Spec.Template.Spec, around.Account)
+		earlier.Workloads[part.Component], earlier.Surroundings[part.Component] = d, around
 	}
 	carried := inv.Def.Recogniser.Carry(earlier)
-	carried.Lost = append(carried.Lost, slices.Compact(lost)...)
-	return carried, nil
+	carried.Lost = append(carried.Lost, lost...)
+	return carried, surveyor.attached, nil
 }
 
-// inherit gives a pod the pull secrets of its account, as admission does, and describes what else the account has.
-func inherit(pod *corev1.PodSpec, account *corev1.ServiceAccount) (lost []string) {
+// inheritPullSecrets gives a pod those of its account, as admission does.
+func inheritPullSecrets(pod *corev1.PodSpec, account *corev1.ServiceAccount) {
 	if len(pod.ImagePullSecrets) == 0 {
 		// OpenShift makes one for every account, and deletes it with the account.
 		pod.ImagePullSecrets = slices.DeleteFunc(account.ImagePullSecrets, func(secret corev1.LocalObjectReference) bool {
 			return strings.HasPrefix(secret.Name, account.Name+"-dockercfg-")
 		})
 	}
-	for _, key := range slices.Sorted(maps.Keys(account.Annotations)) {
-		if !isInstallers(key) {
-			lost = append(lost, fmt.Sprintf("the annotation %s of the ServiceAccount %s/%s", key, account.Namespace, account.Name))
-		}
-	}
-	return lost
 }
 
 // workingEntries leaves out the webhooks that cannot have answered, since their selectors are what made them stale.

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,9 +8,8 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -21,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/recognise"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
@@ -29,6 +28,7 @@ import (
 var installersDomains = []string{
 	"meta.helm.sh", "helm.sh", "kubectl.kubernetes.io", "argocd.argoproj.io", "openshift.io", "deployment.kubernetes.io",
 	"app.kubernetes.io", "helm.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "app", "k8s-app", "chart", "heritage", "release",
+	"cert-manager.io",
 }
 
 func isInstallers(key string) bool {
@@ -43,16 +43,19 @@ func lostMarks(old []*kube.Object, set *desire.Set) []string {
 		if !kube.Is(o, kube.Deployment) && !kube.Is(o, kube.Service) && !kube.Routes(o) {
 			continue
 		}
-		ours := cmp.Or(set.Find(kube.Ref(o)), &kube.Object{})
-		note := func(what string, had, has map[string]string) {
-			for key, value := range had {
-				if kept, found := has[key]; !isInstallers(key) && (!found || kept != value) {
+		note := func(what string, marksOf func(*kube.Object) map[string]string) {
+			for key, value := range marksOf(o) {
+				kept := slices.ContainsFunc(set.Released, func(ours *kube.Object) bool {
+					has, found := marksOf(ours)[key]
+					return ours.GetKind() == o.GetKind() && found && has == value
+				})
+				if !isInstallers(key) && !kept {
 					holders[what+" "+key] = append(holders[what+" "+key], kube.Ref(o).String())
 				}
 			}
 		}
-		note("label", o.GetLabels(), ours.GetLabels())
-		note("annotation", o.GetAnnotations(), ours.GetAnnotations())
+		note("label", (*kube.Object).GetLabels)
+		note("annotation", (*kube.Object).GetAnnotations)
 	}
 	var lost []string
 	for _, mark := range slices.Sorted(maps.Keys(holders)) {
@@ -62,7 +65,9 @@ func lostMarks(old []*kube.Object, set *desire.Set) []string {
 }
 
 // lostRights describes, role by role, what the old pods could do with resources that our roles say nothing of.
-func (inv *Inventory) lostRights(ctx context.Context, c client.Reader, install *OldInstall, set *desire.Set) ([]string, error) {
+func (inv *Inventory) lostRights(
+	ctx context.Context, c client.Reader, install *OldInstall, set *desire.Set, needless []rbacv1.PolicyRule,
+) ([]string, error) {
 	var roles []kube.ID
 	for _, part := range inv.replaced() {
 		account := accountID(part.Deployment.Namespace, part.Deployment.Spec.Template.Spec.ServiceAccountName).ObjectRef
@@ -88,7 +93,7 @@ func (inv *Inventory) lostRights(ctx context.Context, c client.Reader, install *
 		if err != nil {
 			return nil, err
 		}
-		if _, beyond := validation.Covers(known, rulesOf(role)); len(beyond) > 0 {
+		if _, beyond := validation.Covers(slices.Concat(known, needless), rulesOf(role)); len(beyond) > 0 {
 			lost = append(lost, fmt.Sprintf("what the %s allows beyond our roles: %s", id.ObjectRef, describeRights(beyond)))
 		}
 	}
@@ -144,11 +149,13 @@ type selectingKind struct {
 	target kube.Kind
 }
 
+var serviceMonitorKind = selectingKind{desire.MonitoringAPI.WithKind("ServiceMonitor"), "selector", kube.Service}
+
 var selectingKinds = []selectingKind{
 	{kube.Service.GroupVersionKind, "selector", kube.Deployment},
 	{schema.FromAPIVersionAndKind("networking.k8s.io/v1", "NetworkPolicy"), "podSelector", kube.Deployment},
-	{schema.FromAPIVersionAndKind("monitoring.coreos.com/v1", "PodMonitor"), "selector", kube.Deployment},
-	{schema.FromAPIVersionAndKind("monitoring.coreos.com/v1", "ServiceMonitor"), "selector", kube.Service},
+	{desire.MonitoringAPI.WithKind("PodMonitor"), "selector", kube.Deployment},
+	serviceMonitorKind,
 }
 
 // noteSelectors names what stays and applies to the old install, but will not apply to ours.
@@ -162,8 +169,8 @@ func (inv *Inventory) noteSelectors(ctx context.Context, c client.Reader, instal
 	old := slices.Clone(install.Saved)
 	for _, kind := range selectingKinds {
 		for _, namespace := range sets.List(namespaces) {
-			all, err := kube.List(ctx, c, kind.GroupVersionKind, client.InNamespace(namespace))
-			if err != nil && !meta.IsNoMatchError(err) && !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
+			all, err := kind.list(ctx, c, namespace)
+			if err != nil {
 				return fmt.Errorf("look for what selects %s: %w", inv.Def.Title, err)
 			}
 			for _, o := range all {
@@ -171,12 +178,72 @@ func (inv *Inventory) noteSelectors(ctx context.Context, c client.Reader, instal
 					continue
 				}
 				old = append(old, o)
-				install.note(addon.SettingNotCarried, addon.Warning, kube.Ref(o),
-					"it stays, but it selects the old install and will not apply to ours", remedy)
+				install.noteIdle(o, remedy)
 			}
 		}
 	}
 	return nil
+}
+
+func (i *OldInstall) noteIdle(o *kube.Object, remedy string) {
+	if i.superseded[kube.Ref(o)] {
+		i.note(addon.LeftRunning, addon.Info, kube.Ref(o), "it stays, and ours has one of its own that does the same", "delete it")
+		return
+	}
+	i.note(addon.SettingNotCarried, addon.Warning, kube.Ref(o), "it stays, but it selects the old install and will not apply to ours", remedy)
+}
+
+// lostSources names the Secrets and ConfigMaps that carried values refer to, and that stay behind in the old namespace.
+func (inv *Inventory) lostSources(set *desire.Set) []string {
+	ours := sets.New[string]()
+	for _, o := range set.Deployments() {
+		ours.Insert(sourcesOf(&kube.As[appsv1.Deployment](o).Spec.Template.Spec)...)
+	}
+	if set.Def.Certificate != nil {
+		ours.Delete("Secret " + set.Def.Certificate.Secret)
+	}
+	lost := sets.New[string]()
+	for _, part := range inv.replaced() {
+		for _, source := range sourcesOf(&part.Deployment.Spec.Template.Spec) {
+			if namespace := part.Deployment.Namespace; namespace != set.Namespace() && ours.Has(source) {
+				lost.Insert(fmt.Sprintf("the %s in %s, which our pods use too; copy it to %s", source, namespace, set.Namespace()))
+			}
+		}
+	}
+	return sets.List(lost)
+}
+
+// sourcesOf lists the Secrets and ConfigMaps that a pod uses, each as "KIND NAME".
+func sourcesOf(pod *corev1.PodSpec) []string {
+	var sources []string
+	for kind, names := range map[string][]string{"Secret": secretsOf(pod), "ConfigMap": configMapsOf(*pod)} {
+		for _, name := range names {
+			if name != "" {
+				sources = append(sources, kind+" "+name)
+			}
+		}
+	}
+	return sources
+}
+
+func secretsOf(pod *corev1.PodSpec) []string {
+	names := recognise.MountedSecrets(pod)
+	for _, secret := range pod.ImagePullSecrets {
+		names = append(names, secret.Name)
+	}
+	for _, container := range pod.Containers {
+		for _, source := range container.EnvFrom {
+			if source.SecretRef != nil {
+				names = append(names, source.SecretRef.Name)
+			}
+		}
+		for _, variable := range container.Env {
+			if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+				names = append(names, from.SecretKeyRef.Name)
+			}
+		}
+	}
+	return names
 }
 
 // withPortsOf leaves out the Deployments that lack a port which a Service or a PodMonitor asks for by name.
@@ -205,7 +272,7 @@ func withPortsOf(o *kube.Object, candidates []*kube.Object) []*kube.Object {
 func (k selectingKind) selectsAny(o *kube.Object, candidates []*kube.Object) bool {
 	selector := selectorOf(o, k.field)
 	return slices.ContainsFunc(candidates, func(candidate *kube.Object) bool {
-		if !kube.Is(candidate, k.target) || candidate.GetNamespace() != o.GetNamespace() {
+		if !kube.Is(candidate, k.target) || !reaches(o, candidate.GetNamespace()) {
 			return false
 		}
 		if k.target == kube.Deployment {
@@ -213,6 +280,13 @@ func (k selectingKind) selectsAny(o *kube.Object, candidates []*kube.Object) boo
 		}
 		return selector.Matches(labels.Set(candidate.GetLabels()))
 	})
+}
+
+// reaches reports whether an object selects in a namespace. Only a monitor can reach beyond its own.
+func reaches(o *kube.Object, namespace string) bool {
+	all, _, _ := unstructured.NestedBool(o.Object, "spec", "namespaceSelector", "any")
+	names, _, _ := unstructured.NestedStringSlice(o.Object, "spec", "namespaceSelector", "matchNames")
+	return all || slices.Contains(names, namespace) || len(names) == 0 && o.GetNamespace() == namespace
 }
 
 // selectorOf reads the selector in a field of an object's spec.

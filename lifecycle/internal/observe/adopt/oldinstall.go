@@ -29,6 +29,9 @@ type OldInstall struct {
 	Notes []addon.Finding
 	// Endangered are the CRDs that a release which we cannot retire may still delete.
 	Endangered []*kube.Object
+
+	// superseded are the policies, monitors and metrics Services whose job an object of ours does.
+	superseded map[addon.ObjectRef]bool
 }
 
 func (i *OldInstall) has(o *kube.Object) bool {
@@ -67,17 +70,22 @@ func (inv *Inventory) OldInstall(ctx context.Context, c client.Reader, set *desi
 	for _, o := range used.byOld {
 		g.add(o, record.OldObject{Retire: true})
 	}
+	carried, attached, err := inv.carry(ctx, c)
+	if err != nil {
+		return OldInstall{}, err
+	}
+	g.supersede(attached)
 	byName := func(a, b helm.Name) int { return cmp.Compare(a.Ref().String(), b.Ref().String()) }
 	for _, name := range slices.SortedFunc(maps.Keys(inv.Releases), byName) {
 		if err := g.addRelease(ctx, inv.Releases[name]); err != nil {
 			return OldInstall{}, err
 		}
 	}
-	rights, err := inv.lostRights(ctx, c, &g.install, set)
+	rights, err := inv.lostRights(ctx, c, &g.install, set, carried.Needless)
 	if err != nil {
 		return OldInstall{}, err
 	}
-	g.install.Lost = slices.Concat(lostMarks(g.install.Saved, set), rights)
+	g.install.Lost = slices.Concat(lostMarks(g.install.Saved, set), rights, inv.lostSources(set))
 	err = inv.noteSelectors(ctx, c, &g.install, set)
 	return g.install, err
 }
@@ -90,6 +98,31 @@ func (g *gatherer) add(o *kube.Object, old record.OldObject) {
 	old.Retire = old.Retire && !slices.Contains(g.set.IDs(), old.ID)
 	g.install.Objects = append(g.install.Objects, old)
 	g.install.Saved = append(g.install.Saved, o)
+}
+
+// supersede retires what ours replaces if it came with the install's release. What the user made stays.
+func (g *gatherer) supersede(attached []*kube.Object) {
+	rendered := func(kind string) bool {
+		return slices.ContainsFunc(g.set.Released, func(o *kube.Object) bool { return o.GetKind() == kind })
+	}
+	g.install.superseded = map[addon.ObjectRef]bool{}
+	for _, o := range attached {
+		var replaced bool
+		switch o.GetKind() {
+		case "NetworkPolicy":
+			replaced = rendered("NetworkPolicy")
+		case "ServiceMonitor", "PodMonitor":
+			replaced = rendered("ServiceMonitor")
+		case kube.Service.Kind:
+			replaced = rendered("ServiceMonitor") && slices.ContainsFunc(attached, func(monitor *kube.Object) bool {
+				return monitor.GetKind() == serviceMonitorKind.Kind && serviceMonitorKind.selectsAny(monitor, []*kube.Object{o})
+			})
+		}
+		g.install.superseded[kube.Ref(o)] = replaced
+		if replaced && g.inRelease(o) {
+			g.add(o, record.OldObject{Retire: true})
+		}
+	}
 }
 
 func (g *gatherer) addRelease(ctx context.Context, release helm.Release) error {

@@ -34,6 +34,14 @@ type usage struct {
 func (inv *Inventory) usedBy(ctx context.Context, c client.Reader, set *desire.Set) (usage, error) {
 	u := usage{byOthers: map[addon.ObjectRef]bool{}}
 	u.keep(inv.OtherWorkloads)
+	// A carried volume keeps its Secret.
+	for _, o := range set.Deployments() {
+		for _, name := range secretsOf(&kube.As[appsv1.Deployment](o).Spec.Template.Spec) {
+			if id := kube.Named(kube.Secret, o.GetNamespace(), name); !slices.Contains(set.IDs(), id) {
+				u.byOthers[id.ObjectRef] = true
+			}
+		}
+	}
 	var named []kube.ID
 	for _, part := range inv.replaced() {
 		d := part.Deployment
