@@ -21,6 +21,9 @@ const (
 	LimitRangeConflict          Code = "LimitRangeConflict"
 	ResourceQuotaConflict       Code = "ResourceQuotaConflict"
 	RecommendationUnschedulable Code = "RecommendationUnschedulable"
+	ResizedPodInvalid           Code = "ResizedPodInvalid"
+	RecommendationCapped        Code = "RecommendationCapped"
+	InPlaceImpossible           Code = "InPlaceImpossible"
 	RecommenderUnknown          Code = "RecommenderUnknown"
 	UpdateModeInvalid           Code = "UpdateModeInvalid"
 )

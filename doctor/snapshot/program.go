@@ -47,6 +47,12 @@ func (p *Program) WrittenLease() Key {
 	return Key{KindLease, cmp.Or(p.Flags["status-lease-namespace"], p.Home), cmp.Or(p.Flags["status-lease-name"], StatusLease)}
 }
 
+// ReadLease names the status Lease that an updater reads.
+func (p *Program) ReadLease() Key {
+	const flag = "admission-controller-status-lease-"
+	return Key{KindLease, cmp.Or(p.Flags[flag+"namespace"], p.Home), cmp.Or(p.Flags[flag+"name"], StatusLease)}
+}
+
 // DefaultRecommender is the name of the recommender that serves a VPA which names none.
 const DefaultRecommender = "default"
 

@@ -30,7 +30,7 @@ type Context struct {
 
 	// shared holds the cluster-wide findings, by their code.
 	shared map[addon.Code][]addon.Finding
-	// once holds the code and the object of each finding that AddOnce has added.
+	// once holds the code, the severity and the object of each finding that AddOnce has added.
 	once   map[addon.Finding]bool
 	rights map[access.Account]*access.Rights
 }
@@ -87,9 +87,14 @@ func (c *Context) MetricsBroken() addon.Code {
 
 // AddOnce records an error on an object that many VPAs or HPAs depend on.
 func (c *Context) AddOnce(code addon.Code, object snapshot.Key, message, remedy string) {
-	if id := (addon.Finding{Code: code, Object: object.Ref()}); !c.once[id] {
+	c.AddOnceAs(code, addon.Error, object, message, remedy)
+}
+
+// AddOnceAs is AddOnce for any severity.
+func (c *Context) AddOnceAs(code addon.Code, severity addon.Severity, object snapshot.Key, message, remedy string) {
+	if id := (addon.Finding{Code: code, Severity: severity, Object: object.Ref()}); !c.once[id] {
 		c.once[id] = true
-		c.Add(code, addon.Error, object, message, remedy)
+		c.Add(code, severity, object, message, remedy)
 	}
 }
 

@@ -42,7 +42,7 @@ func (r *Recorder) Knows(kind snapshot.Kind, namespace string, codes ...addon.Co
 func (r *Recorder) KnowsObject(key snapshot.Key, codes ...addon.Code) bool {
 	known := r.snapshot.KnowsObject(key)
 	if !known {
-		r.Skip(r.snapshot.Why(key.Kind), codes...)
+		r.Skip(r.snapshot.WhyNot(key), codes...)
 	}
 	return known
 }

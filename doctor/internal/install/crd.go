@@ -20,6 +20,8 @@ func (c checker) crds() {
 		key := snapshot.Key{Kind: snapshot.KindCRD, Name: name}
 		crd := c.s.CRDs[key]
 		switch {
+		case crd != nil && c.providersOwn(crd):
+			c.providersCRD(crd)
 		case crd != nil:
 			if severity, why := c.outdated(crd); why != "" {
 				c.Add(addon.CRDOutdated, severity, key, why, remedy)
@@ -33,6 +35,24 @@ func (c checker) crds() {
 		case i == 0 && len(components) > 0 && components[0].Flags["kubeconfig"] == "":
 			c.Add(addon.CRDOutdated, addon.Error, key, fmt.Sprintf("%s runs, but this CRD does not exist.", components[0].Key), remedy)
 		}
+	}
+}
+
+// providersOwn reports whether a CRD belongs to the provider's VPA, which may be of any version, or other code.
+func (c checker) providersOwn(crd *snapshot.CRD) bool {
+	return crd.Provider != "" || running.ProviderHasVPA(c.s) && !slices.ContainsFunc(c.components.VPA(), selfInstalled)
+}
+
+func selfInstalled(c *running.Component) bool { return !running.OfProvider(&c.Meta) }
+
+// providersCRD reports only a recommender of the user's that cannot work with it.
+func (c checker) providersCRD(crd *snapshot.CRD) {
+	recommenders := c.components.Of(snapshot.Recommender)
+	i := slices.IndexFunc(recommenders, func(r *running.Component) bool { return selfInstalled(r) && r.Since("1.0") })
+	if severity, why := c.outdated(crd); severity == addon.Error && i >= 0 {
+		c.Add(addon.CRDOutdated, addon.Error, crd.Key, fmt.Sprintf("%s It belongs to %s, which undoes any change.", why, crd.Provider),
+			fmt.Sprintf("Use the provider's VPA in place of %s, or turn the provider's off and then apply the CRDs of the version that runs.",
+				recommenders[i].Key))
 	}
 }
 

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +14,9 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
+// gkeLease is also the default of VPA's recommender before 1.2.2.
+var gkeLease = snapshot.Key{Kind: snapshot.KindLease, Namespace: metav1.NamespaceSystem, Name: "vpa-recommender"}
+
 func (c checker) leases(extra running.Components) {
 	if !c.seesComponents(addon.LeaseConflict) {
 		return
@@ -27,41 +29,37 @@ func (c checker) leases(extra running.Components) {
 		if component.Component == snapshot.Updater {
 			c.statusLease(component)
 		}
-		if !component.Enabled("leader-elect") {
-			continue
-		}
-		key := electionLease(component)
-		remedy := finding.Repair(&component.Meta,
-			"Give it a Lease of its own with --leader-elect-resource-name, and the right to use that Lease:\n"+
-				finding.Kubectl("edit", component.Key))
-		if other := claims[key]; other != nil {
-			c.Add(addon.LeaseConflict, addon.Error, component.Key,
-				fmt.Sprintf("It elects its leader through %s, as %s does. They do different work, and only one of them runs at a time.",
-					key, other.Key), remedy)
-			continue
-		}
-		claims[key] = component
-		if !c.KnowsObject(key, addon.LeaseConflict) {
-			continue
-		}
-		if lease := c.s.Leases[key]; lease != nil && c.heldByOther(lease, component) {
-			c.Add(addon.LeaseConflict, addon.Error, component.Key,
-				fmt.Sprintf("It waits for %s, which %s holds. That is none of its pods, so it never starts to work.", key, lease.Holder), remedy)
+		if component.Enabled("leader-elect") {
+			c.election(component, claims)
 		}
 	}
 }
 
-func electionLease(c *running.Component) snapshot.Key {
-	name := "vpa-recommender-lease"
-	if c.Component != snapshot.Recommender {
-		name = "vpa-updater"
-	} else if c.Before("1.2.2") {
-		name = "vpa-recommender"
+// election checks that a component has its Lease to itself. It adds its own claim to those of the others.
+func (c checker) election(component *running.Component, claims map[snapshot.Key]*running.Component) {
+	key := component.ElectionLease()
+	remedy := finding.Repair(&component.Meta,
+		"Give it a Lease of its own with --leader-elect-resource-name, and the right to use that Lease:\n"+
+			finding.Kubectl("edit", component.Key))
+	if other := claims[key]; other != nil {
+		c.Add(addon.LeaseConflict, addon.Error, component.Key,
+			fmt.Sprintf("It elects its leader through %s, as %s does. They do different work, and only one of them runs at a time.",
+				key, other.Key), remedy)
+		return
 	}
-	return snapshot.Key{
-		Kind:      snapshot.KindLease,
-		Namespace: cmp.Or(c.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem),
-		Name:      cmp.Or(c.Flags["leader-elect-resource-name"], name),
+	claims[key] = component
+	if key == gkeLease && running.OnGKE(c.s) {
+		c.Add(addon.LeaseConflict, addon.Error, component.Key,
+			fmt.Sprintf("It elects its leader through %s, as GKE's own autoscaler does. Only one of them runs at a time: "+
+				"while it holds the Lease no HPA is served, and otherwise it does nothing itself.", key), remedy)
+		return
+	}
+	if !c.KnowsObject(key, addon.LeaseConflict) {
+		return
+	}
+	if lease := c.s.Leases[key]; lease != nil && c.heldByOther(lease, component) {
+		c.Add(addon.LeaseConflict, addon.Error, component.Key,
+			fmt.Sprintf("It waits for %s, which %s holds. That is none of its pods, so it never starts to work.", key, lease.Holder), remedy)
 	}
 }
 
@@ -109,8 +107,7 @@ func (c checker) statusLease(updater *running.Component) {
 	if len(controllers) == 0 || !updater.OnByDefault("use-admission-controller-status") {
 		return
 	}
-	readsIn := cmp.Or(updater.Flags["admission-controller-status-lease-namespace"], updater.Home)
-	reads := cmp.Or(updater.Flags["admission-controller-status-lease-name"], snapshot.StatusLease)
+	readsIn, reads := updater.ReadLease().Namespace, updater.ReadLease().Name
 	var writesIn, writes string
 	for _, controller := range controllers {
 		written := controller.WrittenLease()

@@ -186,7 +186,7 @@ func (x *Index) workload(reference snapshot.Reference, key snapshot.Key) Link {
 			link.Guessed, link.Why = true, "the input holds no workload of a target's namespace"
 		}
 	default:
-		link.Why = x.s.Why(key.Kind)
+		link.Why = x.s.WhyNot(key)
 	}
 	return link
 }
@@ -209,7 +209,7 @@ func (x *Index) custom(reference snapshot.Reference, key snapshot.Key) Link {
 	case !link.API.Scalable:
 		link.State = Plain
 	case link.Custom == nil:
-		link.Why = x.s.Why(key.Kind)
+		link.Why = x.s.WhyNot(key)
 	case link.Custom.Resolved && link.Custom.Replicas == nil && (x.Observed || link.Custom.HasStatus):
 		link.State = ScaleFails
 	default:

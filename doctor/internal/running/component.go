@@ -6,7 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/doctor/internal/finding"
@@ -22,6 +24,8 @@ type Component struct {
 	Workload *snapshot.Workload
 	// Pods are the active ones.
 	Pods []*snapshot.Pod
+
+	now time.Time
 }
 
 // Components are in the order of Precedence.
@@ -32,7 +36,7 @@ func Find(s *snapshot.Snapshot) Components {
 	found := map[snapshot.Key]*Component{}
 	for key, w := range s.Workloads {
 		if w.Template.Program != nil && !w.Stopped() && (w.Kind != snapshot.KindReplicaSet || w.Owner == nil) {
-			found[key] = &Component{Meta: w.Meta, Program: w.Template.Program, Workload: w}
+			found[key] = &Component{Meta: w.Meta, Program: w.Template.Program, Workload: w, now: s.Now()}
 		}
 	}
 	var pods []*snapshot.Pod
@@ -48,7 +52,8 @@ func Find(s *snapshot.Snapshot) Components {
 			if s.Workloads[key] != nil {
 				continue
 			}
-			found[key] = &Component{Meta: snapshot.Meta{Key: key, Labels: pod.Labels, Created: pod.Created}, Program: pod.Spec.Program}
+			meta := snapshot.Meta{Key: key, Labels: pod.Labels, Created: pod.Created}
+			found[key] = &Component{Meta: meta, Program: pod.Spec.Program, now: s.Now()}
 		}
 		found[key].Pods = append(found[key].Pods, pod)
 	}
@@ -114,6 +119,11 @@ func (all Components) AllDown() bool {
 	return len(all) > 0 && len(all.where((*Component).Down)) == len(all)
 }
 
+// AllFail reports whether there are components, and none has a pod that works.
+func (all Components) AllFail() bool {
+	return len(all) > 0 && len(all.where((*Component).Fails)) == len(all)
+}
+
 // Watches reports whether the component serves the VPAs of a namespace.
 func (c *Component) Watches(namespace string) bool {
 	only := c.Flags["vpa-object-namespace"]
@@ -153,10 +163,28 @@ func (c *Component) Down() bool {
 
 // WhyDown says why the component has no ready pod, as far as the pods tell.
 func (c *Component) WhyDown() string {
+	if pod := c.CrashingPod(); pod != nil {
+		return c.Key.String() + " has no pod that works: " + WhyCrashing(pod)
+	}
 	for _, pod := range c.Pods {
 		if pod.Waiting != "" {
 			return c.Key.String() + " has no ready pod (" + pod.Name + ": " + pod.Waiting + ")"
 		}
 	}
 	return c.Key.String() + " has no ready pod"
+}
+
+// ElectionLease names the Lease through which a recommender or an updater elects its leader.
+func (c *Component) ElectionLease() snapshot.Key {
+	name := "vpa-recommender-lease"
+	if c.Component != snapshot.Recommender {
+		name = "vpa-updater"
+	} else if c.Before("1.2.2") {
+		name = "vpa-recommender"
+	}
+	return snapshot.Key{
+		Kind:      snapshot.KindLease,
+		Namespace: cmp.Or(c.Flags["leader-elect-resource-namespace"], metav1.NamespaceSystem),
+		Name:      cmp.Or(c.Flags["leader-elect-resource-name"], name),
+	}
 }

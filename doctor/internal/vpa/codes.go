@@ -7,5 +7,5 @@ var Codes = []addon.Code{
 	addon.TargetHasScalableParent, addon.OwnerChainBroken, addon.ScaleAccessDenied, addon.NoPodsMatched, addon.DuplicateVPA,
 	addon.HPAConflict, addon.TooFewReplicas, addon.EvictionBlocked, addon.ContainerPolicyUnmatched, addon.LimitRangeConflict,
 	addon.ResourceQuotaConflict, addon.RecommendationUnschedulable, addon.RecommenderUnknown, addon.RecommenderAccessDenied,
-	addon.UpdateModeInvalid,
+	addon.UpdateModeInvalid, addon.ResizedPodInvalid, addon.RecommendationCapped, addon.InPlaceImpossible,
 }

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/doctor/internal/access"
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/install"
 	"addonctl.dev/addonctl/doctor/snapshot"
@@ -102,9 +101,11 @@ func (e *Exam) updater() {
 	updaters := e.needed().Of(snapshot.Updater)
 	if len(updaters) == 0 {
 		if all := e.Components.Of(snapshot.Updater); len(all) > 0 && len(all.Watching(e.vpa.Namespace)) == 0 && len(e.watching) > 0 {
+			e.updaterIdle = "the updater leaves out this namespace"
 			e.report(addon.EvictionBlocked, addon.Warning,
 				fmt.Sprintf("%s leaves out this namespace, so running pods are never resized.", all[0].Key), widenScope)
 		} else if len(all) == 0 && e.seesAll() && len(e.watching.Of(snapshot.AdmissionController)) > 0 {
+			e.updaterIdle = "no updater runs"
 			start := "Start VPA's updater."
 			if finding.Ours(&e.watching[0].Meta) {
 				start = "Start VPA's updater:\naddonctl update vpa --set updater.enabled=true"
@@ -115,28 +116,13 @@ func (e *Exam) updater() {
 		return
 	}
 	updater := updaters[0]
-	e.blockedBy(e.Broken(addon.StatusLeaseStale))
-	if e.BlockedBy != "" {
-		return
+	switch {
+	case e.Broken(addon.StatusLeaseStale) != "":
+		e.idleUpdater(addon.StatusLeaseStale, "the updater takes the admission controller for dead")
+	case e.BlockedBy != "":
+	case updater.Fails():
+		e.idleUpdater(e.reportOutage(updater), "the updater does not run")
+	default:
+		e.updaterRights(updater)
 	}
-	if updater.Down() {
-		e.AddOnce(addon.EvictionBlocked, updater.Key, updater.WhyDown()+", so running pods are never resized.",
-			"Find out why:\n"+finding.Kubectl("describe", updater.Key))
-		e.blockedBy(addon.EvictionBlocked)
-		return
-	}
-	request := access.Request{Verb: "create", Resource: "pods/eviction", Namespace: e.vpa.Namespace}
-	if e.vpa.Mode == modeInPlace {
-		request.Verb, request.Resource = "patch", "pods/resize"
-	}
-	if allowed, unknown := e.Rights(accountOf(updater)).Allow(request); allowed || unknown != "" || !e.Snapshot.Live {
-		return
-	}
-	remedy := "Let the ServiceAccount " + updater.ServiceAccount + " " + request.Verb + " " + request.Resource + "."
-	if finding.Ours(&updater.Meta) {
-		remedy = "addonctl withholds that right while evictions are paused or the webhook is not proven. See which:\naddonctl status vpa"
-	}
-	e.AddOnce(addon.EvictionBlocked, updater.Key,
-		"The updater may not "+request.Verb+" "+request.Resource+", so running pods are never resized.", remedy)
-	e.blockedBy(addon.EvictionBlocked)
 }

@@ -1,11 +1,8 @@
 package vpa
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,7 +21,12 @@ type Request struct {
 	Target    string `json:"target,omitempty"`
 	Lower     string `json:"lowerBound,omitempty"`
 	Upper     string `json:"upperBound,omitempty"`
+	// Note stands in for an upper bound that means nothing yet.
+	Note string `json:"note,omitempty"`
 }
+
+// unbounded is the ratio of the upper bound to the target after a quarter of an hour. The ratio is 1 + 1/days of history.
+const unbounded = 100
 
 // Tree draws the owners of the pods that the VPA reaches.
 func (e *Exam) Tree() string {
@@ -51,14 +53,18 @@ func (e *Exam) Requests() []Request {
 				}
 				return ""
 			}
-			r := e.recommendation(c.Name)
-			rows = append(rows, Request{c.Name, string(name), e.requestRange(c.Name, name), show(r.Target), show(r.Lower), show(r.Upper)})
+			r, _ := e.recommendation(c)
+			row := Request{c.Name, string(name), e.requested(c.Name, name), show(r.Target), show(r.Lower), show(r.Upper), ""}
+			if amount(r.Upper, name)/unbounded > amount(r.Target, name) {
+				row.Upper, row.Note = "", "too little history"
+			}
+			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-func (e *Exam) requestRange(container string, name corev1.ResourceName) string {
+func (e *Exam) requested(container string, name corev1.ResourceName) string {
 	var requests []int64
 	for _, pod := range e.pods {
 		for _, c := range pod.Spec.Containers {
@@ -89,95 +95,35 @@ func (e *Exam) Next() string {
 	case len(e.pods) == 0 || owner.IsTemplate(e.pods[0]):
 		return "New pods get the recommendation. Without the running pods, it is not known when the updater acts."
 	}
-	action := "evict"
-	if e.inPlace() {
-		action = "resize in place"
+	return e.forecast(e.Fates())
+}
+
+func (e *Exam) forecast(fates []Fate) string {
+	byAction := map[Action][]Fate{}
+	var soonest time.Time
+	for _, fate := range fates {
+		byAction[fate.Action] = append(byAction[fate.Action], fate)
+		if from := e.need(fate.Pod).from; !from.IsZero() && (soonest.IsZero() || from.Before(soonest)) {
+			soonest = from
+		}
+	}
+	var sentences []string
+	for _, action := range []Action{InPlace, Evict} {
+		if due := byAction[action]; len(due) > 0 {
+			sentences = append(sentences, fmt.Sprintf("The updater will %s %d of %s, starting within a minute and as budgets allow: %s.",
+				map[Action]string{InPlace: "resize in place", Evict: "evict"}[action], len(due), phrase.Count(len(fates), "pod"), due[0].Why))
+		}
 	}
 	threshold, lifetime := e.thresholds()
-	due, held, reason := 0, 0, ""
-	var soonest time.Time
-	for _, pod := range e.pods {
-		outside, change := e.distance(pod)
-		oldEnough := pod.Started.Add(lifetime)
-		var why string
-		switch {
-		case outside:
-			why = "a request is outside the recommended bounds"
-		case len(pod.OOMKills) > 0 && change > 0:
-			why = "a container ran out of memory soon after its start"
-		case change < threshold || pod.Started.IsZero():
-		case e.Snapshot.Now().After(oldEnough):
-			why = fmt.Sprintf("the requests are %.0f%% off the target", change*100)
-		case soonest.IsZero() || oldEnough.Before(soonest):
-			soonest = oldEnough
-		}
-		if why != "" && !e.meetsRequirements(pod) {
-			held++
-		} else if why != "" {
-			due, reason = due+1, cmp.Or(reason, why)
-		}
-	}
 	switch {
-	case due > 0:
-		return fmt.Sprintf("The updater will %s %d of %s, starting within a minute and as budgets allow: %s.",
-			action, due, phrase.Count(len(e.pods), "pod"), reason)
-	case held > 0:
-		return "The updater waits: the change does not go in the direction that evictionRequirements ask for."
+	case len(sentences) > 0:
+		return strings.Join(sentences, " ")
+	case len(byAction[Blocked]) > 0:
+		return "The updater waits: " + byAction[Blocked][0].Why + "."
 	case !soonest.IsZero():
-		return fmt.Sprintf("The requests are within the bounds, so the updater waits until a pod is %s old. It will %s the first at %s.",
-			brief(lifetime), action, soonest.Format(time.RFC3339))
+		return fmt.Sprintf("The requests are within the bounds, so the updater waits until a pod is %s old. The first is due at %s.",
+			brief(lifetime), soonest.Format(time.RFC3339))
 	}
 	return fmt.Sprintf("The updater has nothing to do. "+
 		"It acts when a request leaves the bounds, or is %.0f%% off the target in a pod that is %s old.", threshold*100, brief(lifetime))
-}
-
-// brief writes 12h for 12h0m0s.
-func brief(d time.Duration) string {
-	return strings.Replace(strings.Replace(d.String(), "m0s", "m", 1), "h0m", "h", 1)
-}
-
-func (e *Exam) thresholds() (change float64, lifetime time.Duration) {
-	change, lifetime = 0.1, 12*time.Hour
-	for _, updater := range e.watching.Of(snapshot.Updater) {
-		if flag, err := strconv.ParseFloat(updater.Flags["pod-update-threshold"], 64); err == nil {
-			change = flag
-		}
-		if flag, err := time.ParseDuration(updater.Flags["in-recommendation-bounds-eviction-lifetime-threshold"]); err == nil {
-			lifetime = flag
-		}
-	}
-	return change, lifetime
-}
-
-// distance measures a pod as the updater does: the relative changes of the pod's CPU and memory are added up.
-func (e *Exam) distance(pod *snapshot.Pod) (outside bool, change float64) {
-	for _, name := range resources {
-		var requested, recommended int64
-		for _, c := range pod.Spec.Containers {
-			r, now := e.recommendation(c.Name), e.present(pod, c, name)
-			if _, found := r.Target.Get(name); !found || !e.controls(c, name) {
-				continue
-			}
-			requested, recommended = requested+now.request, recommended+e.resized(pod, c, name).request
-			lower, hasLower := r.Lower.Get(name)
-			upper, hasUpper := r.Upper.Get(name)
-			tooLow := hasLower && now.request < e.capped(c.Name, name, now, lower)
-			tooHigh := hasUpper && now.request > e.capped(c.Name, name, now, upper)
-			outside = outside || now.request == 0 || tooLow || tooHigh
-		}
-		change += math.Abs(float64(recommended-requested)) / math.Max(float64(requested), 1)
-	}
-	return outside, change
-}
-
-// meetsRequirements reports whether any one container meets every eviction requirement.
-func (e *Exam) meetsRequirements(pod *snapshot.Pod) bool {
-	return slices.ContainsFunc(pod.Spec.Containers, func(c snapshot.Container) bool {
-		return !slices.ContainsFunc(e.vpa.EvictionRequirements, func(r snapshot.EvictionRequirement) bool {
-			return !slices.ContainsFunc(r.Resources, func(name corev1.ResourceName) bool {
-				now, then := e.present(pod, c, name).request, e.resized(pod, c, name).request
-				return now == 0 || r.Change == "TargetHigherThanRequests" && then > now || r.Change == "TargetLowerThanRequests" && then < now
-			})
-		})
-	})
 }

@@ -158,7 +158,7 @@ func (e *Exam) running(selector labels.Selector) {
 		remedy = "Nothing to do, unless it stays so:\n" + finding.Kubectl("describe", t.Key)
 	case len(e.pods) > 0 && !owner.IsTemplate(e.pods[0]):
 		why, remedy = "its pods are all Pending", "Find out what they wait for:\n"+finding.Kubectl("describe", e.pods[0].Key)
-	case t.Workload != nil && t.Workload.Stopped() && slices.ContainsFunc(e.hpas[t.Key], scalesFromZero):
+	case t.Workload != nil && t.Workload.Stopped() && slices.ContainsFunc(e.scalers.Of(t.Key), scalesFromZero):
 		severity, why, remedy = addon.Info, "its autoscaler has scaled it to zero", "Nothing to do: its next pods get the recommendation."
 	case t.Workload != nil && t.Workload.Stopped():
 		why = "it is scaled to zero"
@@ -166,15 +166,33 @@ func (e *Exam) running(selector labels.Selector) {
 	default:
 		why = "no pod matches its selector, " + selector.String()
 	}
-	e.report(addon.NoPodsMatched, severity, fmt.Sprintf("The recommender learns nothing from %s: %s.", t.Reference, why), remedy)
+	e.reportNoPods(severity, why, remedy)
+}
+
+func (e *Exam) reportNoPods(severity addon.Severity, why, remedy string) {
+	if severity != addon.Warning || !e.keepsPodsAway() {
+		e.report(addon.NoPodsMatched, severity, fmt.Sprintf("The recommender learns nothing from %s: %s.", e.target.Reference, why), remedy)
+	}
 	if severity != addon.Info {
 		e.pods = nil
 	}
 }
 
 // scalesFromZero is also true of KEDA's HPAs, which leave the last replica to KEDA itself.
-func scalesFromZero(hpa *snapshot.HPA) bool {
-	return hpa.MinReplicas == 0 || hpa.Owner != nil && hpa.Owner.Kind == "ScaledObject"
+func scalesFromZero(scaler *snapshot.Scaler) bool {
+	return scaler.MinReplicas == 0 || scaler.Owner != nil && scaler.Owner.Kind == "ScaledObject"
+}
+
+// keepsPodsAway checks whether VPA itself is why no pod runs: the resized ones are refused, or find no node.
+func (e *Exam) keepsPodsAway() bool {
+	w := e.target.Workload
+	if !e.vpa.Applies() || len(e.vpa.Recommendations) == 0 || w != nil && w.Stopped() || w == nil && len(e.pods) == 0 {
+		return false
+	}
+	if len(e.pods) == 0 {
+		e.pods = []*snapshot.Pod{owner.Template(w)}
+	}
+	return !e.sizes()
 }
 
 func (e *Exam) whyNoPods() string {

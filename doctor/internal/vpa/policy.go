@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -24,23 +25,15 @@ func amount(amounts snapshot.Amounts, name corev1.ResourceName) int64 {
 	return value
 }
 
-// policy is the one for a container: its own, or else the one for "*". The two are never merged.
-func (e *Exam) policy(container string) (policy snapshot.ContainerPolicy) {
-	for _, p := range e.vpa.Policies {
-		switch p.Container {
-		case container:
-			return p
-		case "*":
-			policy = p
-		}
-	}
-	return policy
+// manages reports whether VPA sizes a container. It leaves all init containers alone, and those that it has not seen.
+func (e *Exam) manages(container snapshot.Container) bool {
+	return !container.Init && !container.Unobserved && e.vpa.Policy(container.Name).Mode != modeOff
 }
 
-// controls reports whether VPA sets a container's request for a resource. It leaves all init containers alone.
+// controls reports whether VPA sets a container's request for a resource.
 func (e *Exam) controls(container snapshot.Container, name corev1.ResourceName) bool {
-	p := e.policy(container.Name)
-	return !container.Init && p.Mode != modeOff && (p.Resources == nil || slices.Contains(*p.Resources, name))
+	controlled := e.vpa.Policy(container.Name).Resources
+	return e.manages(container) && (controlled == nil || slices.Contains(*controlled, name))
 }
 
 // injected are sidecars that a webhook adds to pods, so that no template shows them.
@@ -77,10 +70,8 @@ func (e *Exam) containerPolicies() {
 			e.Skip("a template does not show injected sidecars", addon.ContainerPolicyUnmatched)
 		default:
 			unmatched = append(unmatched, fmt.Sprintf("%q", p.Container))
-			if meant := finding.CorrectTypo(p.Container, names); meant != "" && e.policy(meant).Container != meant {
-				patch := fmt.Sprintf(`[{"op":"replace","path":"/spec/resourcePolicy/containerPolicies/%d/containerName","value":%s}]`,
-					i, finding.JSON(meant))
-				remedy = fmt.Sprintf("If you meant %s:\n%s", meant, finding.Kubectl("patch", e.vpa.Key, "--type=json", "-p", patch))
+			if meant := finding.CorrectTypo(p.Container, names); meant != "" && e.vpa.Policy(meant).Container != meant {
+				remedy = fmt.Sprintf("If you meant %s:\n%s", meant, e.replaceInPolicy(i, "containerName", finding.JSON(meant)))
 			}
 		}
 	}
@@ -90,36 +81,37 @@ func (e *Exam) containerPolicies() {
 	}
 }
 
-// scalers lists the HPAs that scale the pods, at any level of their chain.
-func (e *Exam) scalers() []*snapshot.HPA {
-	var hpas []*snapshot.HPA
+// podScalers lists the HPAs and ScaledObjects that scale the pods, at any level of their chain.
+func (e *Exam) podScalers() []*snapshot.Scaler {
+	var scalers []*snapshot.Scaler
 	for _, link := range e.Beyond(e.Of(e.pods[0])).Links {
 		if link.Key != e.target.Key {
-			hpas = append(hpas, e.hpas[link.Key]...)
+			scalers = append(scalers, e.scalers.Of(link.Key)...)
 		}
 	}
-	return append(hpas, e.hpas[e.target.Key]...)
+	return append(scalers, e.scalers.Of(e.target.Key)...)
 }
 
 func (e *Exam) hpaConflict() {
-	if !e.Knows(snapshot.KindHPA, e.vpa.Namespace, addon.HPAConflict) {
-		return
-	}
-	for _, hpa := range e.scalers() {
+	// ScaledObjects may be known even so.
+	e.Knows(snapshot.KindHPA, e.vpa.Namespace, addon.HPAConflict)
+	for _, scaler := range e.podScalers() {
 		var shared []string
 		for _, name := range resources {
-			if slices.ContainsFunc(hpa.Metrics, func(m snapshot.Metric) bool { return m.Name == string(name) && e.moves(m) }) {
+			if slices.ContainsFunc(scaler.Metrics, func(m snapshot.Metric) bool { return m.Name == string(name) && e.moves(m) }) {
 				shared = append(shared, string(name))
 			}
 		}
-		if len(shared) == 0 || hpa.MinReplicas == hpa.MaxReplicas {
+		if len(shared) == 0 || scaler.MinReplicas == scaler.MaxReplicas {
 			continue
 		}
-		remedy := "Have the HPA scale on an AverageValue, which does not depend on the request, or keep the VPA for its recommendation:\n" +
+		kind := strings.Replace(scaler.Kind.Name(), "HorizontalPodAutoscaler", "HPA", 1)
+		remedy := "Have the " + kind + " scale on an AverageValue, which does not depend on the request, " +
+			"or keep the VPA for its recommendation:\n" +
 			finding.Patch(e.vpa.Key, modePath, modeOff)
 		if len(shared) == 1 {
 			other := map[string]corev1.ResourceName{"cpu": memory, "memory": cpu}[shared[0]]
-			remedy = fmt.Sprintf("Leave %s to the HPA: set controlledResources to [%s] in each container policy:\n", shared[0], other)
+			remedy = fmt.Sprintf("Leave %s to the %s: set controlledResources to [%s] in each container policy:\n", shared[0], kind, other)
 			if len(e.vpa.Policies) > 0 {
 				remedy += finding.Kubectl("edit", e.vpa.Key)
 			} else {
@@ -128,8 +120,8 @@ func (e *Exam) hpaConflict() {
 			}
 		}
 		e.report(addon.HPAConflict, addon.Warning,
-			fmt.Sprintf("The HPA %s scales on %s as a share of the request, and this VPA changes that request. Replicas and sizes will swing.",
-				hpa.Name, finding.List(shared)), remedy)
+			fmt.Sprintf("The %s %s scales on %s as a share of the request, and this VPA changes that request. Replicas and sizes will swing.",
+				kind, scaler.Name, finding.List(shared)), remedy)
 		return
 	}
 }
@@ -141,7 +133,7 @@ func (e *Exam) moves(m snapshot.Metric) bool {
 		return false
 	}
 	return slices.ContainsFunc(spec.Containers, func(c snapshot.Container) bool {
-		p := e.policy(c.Name)
+		p := e.vpa.Policy(c.Name)
 		pinned := amount(p.Max, name) > 0 && amount(p.Max, name) == amount(p.Min, name)
 		return (m.Container == "" || m.Container == c.Name) && e.controls(c, name) && !pinned
 	})

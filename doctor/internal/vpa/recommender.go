@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/doctor/internal/access"
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/metrics"
 	"addonctl.dev/addonctl/doctor/internal/running"
@@ -25,6 +25,27 @@ func stoppedRecommenders(s *snapshot.Snapshot) map[string]*snapshot.Workload {
 		}
 	}
 	return stopped
+}
+
+func unrecognisedRecommenders(s *snapshot.Snapshot) (names []string) {
+	for _, w := range s.Workloads {
+		if w.Kind == snapshot.KindDeployment && w.Template.Program == nil && !w.Stopped() && strings.Contains(w.Name, "recommender") {
+			names = append(names, w.Name)
+		}
+	}
+	return names
+}
+
+// silent reports whether nothing has ever written the VPA's status.
+func (e *Exam) silent() bool { return len(e.vpa.Conditions) == 0 && len(e.vpa.Recommendations) == 0 }
+
+// defaultMayBeHidden reports whether a default recommender may serve the VPA, though only others are in sight.
+func (e *Exam) defaultMayBeHidden() bool {
+	if !e.Observed {
+		// Manifests may add a recommender to an install that is elsewhere.
+		return len(e.Components.Of(snapshot.Updater, snapshot.AdmissionController)) == 0
+	}
+	return e.providerHasVPA && (e.Young(&e.vpa.Meta) || !e.silent())
 }
 
 func (e *Exam) recommenderName() string {
@@ -57,31 +78,6 @@ func (e *Exam) hasMetrics() bool {
 	return e.BlockedBy == ""
 }
 
-// mayReadMetrics judges only a recommender that runs: files often hold a part of its rights.
-func (e *Exam) mayReadMetrics() {
-	own := e.needed().Of(snapshot.Recommender)
-	if !e.Snapshot.Live || len(own) == 0 {
-		e.Skip("no running recommender was seen", addon.RecommenderAccessDenied)
-		return
-	}
-	if e.BlockedBy != "" || !e.usesMetricsAPI() {
-		return
-	}
-	c := own[0]
-	allowed, unknown := e.Rights(accountOf(c)).Allow(access.Request{
-		Verb: "list", Group: metrics.Group, Resource: "pods", Namespace: c.Flags["vpa-object-namespace"],
-	})
-	if unknown != "" {
-		e.Skip(unknown, addon.RecommenderAccessDenied)
-	} else if !allowed {
-		e.AddOnce(addon.RecommenderAccessDenied, c.Key,
-			fmt.Sprintf("The recommender (ServiceAccount %s/%s) may not list pod metrics, so no recommendation follows what pods use.",
-				c.Namespace, c.ServiceAccount),
-			grantTo(own[:1], "Grant that right:", "vpa-pod-metrics", "get,list", "pods."+metrics.Group))
-		e.blockedBy(addon.RecommenderAccessDenied)
-	}
-}
-
 func (e *Exam) nodeMetrics() {
 	if !e.usesMetricsAPI() || len(e.pods) == 0 || e.Reported(addon.KubeletCertUntrusted) {
 		return
@@ -97,15 +93,15 @@ func (e *Exam) nodeMetrics() {
 func (e *Exam) recommender() {
 	v, name, all := e.vpa, e.recommenderName(), e.Components.Of(snapshot.Recommender)
 	named := slices.DeleteFunc(slices.Clone(all), func(c *running.Component) bool { return c.RecommenderName() != name })
-	silent := len(v.Conditions) == 0 && len(v.Recommendations) == 0
-	overdue := silent && e.Snapshot.Live && !e.Young(&v.Meta)
+	overdue := e.silent() && e.Snapshot.Live && !e.Young(&v.Meta)
 	switch serving := named.Watching(v.Namespace); {
-	case serving.AllDown():
-		e.AddOnce(addon.RecommenderUnknown, serving[0].Key, serving[0].WhyDown()+", so no recommendation is made or renewed.",
-			"Find out why:\n"+finding.Kubectl("describe", serving[0].Key))
-		e.blockedBy(addon.RecommenderUnknown)
+	case serving.AllFail():
+		e.blockedBy(e.reportOutage(serving[0]))
 	case len(serving) > 0:
 		e.blockedBy(e.Broken(addon.CRDOutdated, addon.LeaseConflict))
+		if e.BlockedBy == "" {
+			e.recommenderRights()
+		}
 		if overdue && e.BlockedBy == "" {
 			e.report(addon.RecommenderUnknown, addon.Warning,
 				fmt.Sprintf("%s should serve this VPA, but has never written its status.", serving[0].Key),
@@ -119,10 +115,10 @@ func (e *Exam) recommender() {
 		e.AddOnce(addon.RecommenderUnknown, key, "The recommender is scaled to zero, so no recommendation is made or renewed.",
 			finding.Repair(&e.stopped[name].Meta, "Start it:\n"+finding.Kubectl("scale", key, "--replicas=1")))
 		e.blockedBy(addon.RecommenderUnknown)
-	case len(all) > 0 && name == snapshot.DefaultRecommender && (!e.Observed || e.Young(&v.Meta)):
+	case len(all) > 0 && name == snapshot.DefaultRecommender && e.defaultMayBeHidden():
 		e.Skip("the default recommender may be one that is not in sight", addon.RecommenderUnknown)
 	case len(all) > 0 && (e.seesAll() || !e.Snapshot.Live):
-		e.unknownRecommender(all, silent)
+		e.unknownRecommender(all)
 	case overdue && e.Broken(addon.CRDOutdated) == "":
 		e.report(addon.RecommenderUnknown, addon.Error,
 			fmt.Sprintf("No recommender has ever written this VPA's status, and none named %q was found.", name),
@@ -135,7 +131,7 @@ func (e *Exam) recommender() {
 	}
 }
 
-func (e *Exam) unknownRecommender(all running.Components, silent bool) {
+func (e *Exam) unknownRecommender(all running.Components) {
 	var names []string
 	for _, c := range all {
 		names = append(names, c.RecommenderName())
@@ -144,12 +140,16 @@ func (e *Exam) unknownRecommender(all running.Components, silent bool) {
 	names = slices.Compact(names)
 	name, severity := e.recommenderName(), addon.Error
 	meant := finding.CorrectTypo(name, names)
-	if !silent && meant == "" {
-		// Something wrote the status: perhaps a provider's recommender, or one that is built from other code.
-		severity = addon.Info
+	message := fmt.Sprintf("No recommender named %q was found. The cluster has: %s.", name, finding.List(names))
+	switch {
+	case e.silent() || meant != "":
+	case slices.ContainsFunc(e.unrecognised, func(deployment string) bool { return strings.Contains(deployment, name) }):
+		// One that is built from other code need not have the flag.
+		severity, e.Doubt = addon.Info, "its recommender was not recognised"
+	default:
+		severity, message = addon.Warning, message+" Unless it runs out of sight, the recommendation in the status is never renewed."
 	}
 	patch := `{"spec":{"recommenders":[{"name":` + finding.JSON(cmp.Or(meant, names[0])) + `}]}}`
-	e.report(addon.RecommenderUnknown, severity,
-		fmt.Sprintf("No recommender named %q was found. The cluster has: %s.", name, finding.List(names)),
+	e.report(addon.RecommenderUnknown, severity, message,
 		"Start that recommender, or name one that runs:\n"+finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", patch))
 }

@@ -2,6 +2,7 @@ package vpa
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"addonctl.dev/addonctl/addon"
@@ -46,19 +47,25 @@ type podCount struct {
 
 func (e *Exam) replicas() podCount {
 	if first := e.pods[0]; owner.IsTemplate(first) {
-		count, known := replicasOf(e.Snapshot.Workloads[first.Owner.Key(first.Namespace)], len(e.scalers()) > 0)
+		count, known := replicasOf(e.Snapshot.Workloads[first.Owner.Key(first.Namespace)], len(e.podScalers()) > 0)
 		return podCount{count, count, known}
 	}
-	count, perOwner := podCount{known: true}, map[snapshot.Key]int{}
+	count, perOwner, coming := podCount{known: true}, map[snapshot.Key]int{}, map[snapshot.Key]int{}
 	for _, pod := range e.pods {
 		scaler, _ := replicaOwner(e.Of(pod))
 		if scaler.State == owner.Unknown && scaler.Key.Kind != snapshot.KindDeployment {
 			scaler = e.target
 		}
-		perOwner[scaler.Key]++
-		if perOwner[scaler.Key] == 1 && e.PendingReplacements(scaler) > 0 {
+		if perOwner[scaler.Key]+coming[scaler.Key] == 0 && e.PendingReplacements(scaler) > 0 {
 			count.settled = max(count.settled, scaler.Wanted())
 		}
+		// The updater does not see a pod without a node.
+		if !pod.Unscheduled() {
+			perOwner[scaler.Key]++
+		} else if e.Young(&pod.Meta) {
+			coming[scaler.Key]++
+		}
+		count.settled = max(count.settled, perOwner[scaler.Key]+coming[scaler.Key])
 		count.now = max(count.now, perOwner[scaler.Key])
 		if w := scaler.Workload; w != nil && !e.Snapshot.Live {
 			count.now = max(count.now, int(w.ReadyPods))
@@ -68,23 +75,39 @@ func (e *Exam) replicas() podCount {
 	return count
 }
 
+// lacksPods reports whether the updater sees fewer pods than their owner asks for.
+func (e *Exam) lacksPods() bool {
+	scaler, _ := replicaOwner(e.Of(e.pods[0]))
+	count := e.replicas()
+	return count.known && count.now < scaler.Wanted()
+}
+
+// requiredReplicas is the number of pods below which the updater leaves an owner alone, and what sets it.
+func (e *Exam) requiredReplicas() (required int, source string) {
+	if e.vpa.MinReplicas != nil {
+		return int(*e.vpa.MinReplicas), "by this VPA's minReplicas"
+	}
+	if flag, err := strconv.Atoi(e.flag(snapshot.Updater, "min-replicas")); err == nil {
+		return flag, "by its --min-replicas"
+	}
+	return 2, "by default"
+}
+
+// skipsBudget reports whether the updater resizes in place however few pods run.
+func (e *Exam) skipsBudget() bool {
+	skips, _ := strconv.ParseBool(e.flag(snapshot.Updater, "in-place-skip-disruption-budget"))
+	return skips && e.inPlace()
+}
+
 func (e *Exam) enoughReplicas() bool {
 	if e.isBatch() {
 		// Each run starts with the recommendation, and needs no eviction.
 		return false
 	}
-	required, source := 2, "by default"
-	if updaters := e.watching.Of(snapshot.Updater); len(updaters) > 0 {
-		if flag, err := strconv.Atoi(updaters[0].Flags["min-replicas"]); err == nil {
-			required, source = flag, "by its --min-replicas"
-		}
-		if e.inPlace() && updaters[0].Enabled("in-place-skip-disruption-budget") {
-			return true
-		}
+	if e.skipsBudget() && (e.vpa.Mode == modeInPlace || e.firstResizeRefused().why == "") {
+		return true
 	}
-	if e.vpa.MinReplicas != nil {
-		required, source = int(*e.vpa.MinReplicas), "by this VPA's minReplicas"
-	}
+	required, source := e.requiredReplicas()
 	count := e.replicas()
 	switch {
 	case !count.known:
@@ -107,14 +130,16 @@ func (e *Exam) enoughReplicas() bool {
 
 func (e *Exam) moreReplicas(count, required int) string {
 	first := "Run more replicas, or"
-	if scaler, _ := replicaOwner(e.Of(e.pods[0])); scaler.Wanted() >= required {
+	if i := slices.IndexFunc(e.pods, (*snapshot.Pod).Unscheduled); i >= 0 {
+		first = "The updater does not count a pod without a node. Find out what this one waits for:\n" + finding.Kubectl("describe", e.pods[i].Key) + "\nOr"
+	} else if scaler, _ := replicaOwner(e.Of(e.pods[0])); scaler.Wanted() >= required {
 		first = fmt.Sprintf("%s should have %d. Find out why it makes no more:\n%s\nOr",
 			scaler.Reference, scaler.Wanted(), finding.Kubectl("describe", scaler.Key))
 	}
 	patch := fmt.Sprintf(`{"spec":{"updatePolicy":{"updateMode":%s,"minReplicas":%d}}}`, finding.JSON(e.Mode()), count)
 	remedy := first + " accept that a resize can take a pod down for a moment:\n" +
 		finding.Kubectl("patch", e.vpa.Key, "--type=merge", "-p", patch)
-	if _, why := e.blockingBudget(e.pods[0]); why != "" && !e.inPlace() {
+	if why := e.blockingBudget(e.pods[0]).why; why != "" && !e.inPlace() {
 		remedy += "\nWith so few pods, a PodDisruptionBudget blocks the eviction too: " + why + "."
 	}
 	return remedy

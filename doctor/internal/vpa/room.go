@@ -18,72 +18,12 @@ import (
 )
 
 // sizes checks that a resized pod is admitted and finds a node. A pod that one step refuses never meets the next.
-func (e *Exam) sizes() {
+func (e *Exam) sizes() bool {
 	namespace := e.vpa.Namespace
-	if e.Knows(snapshot.KindLimitRange, namespace, addon.LimitRangeConflict) && !e.withinLimitRanges() {
-		return
-	}
-	if e.Knows(snapshot.KindQuota, namespace, addon.ResourceQuotaConflict) && !e.withinQuotas() {
-		return
-	}
-	if e.Knows(snapshot.KindNode, "", addon.RecommendationUnschedulable) {
-		e.schedulable()
-	}
-}
-
-func (e *Exam) withinLimitRanges() bool {
-	for _, limitRange := range e.LimitRanges[e.vpa.Namespace] {
-		for _, limit := range limitRange.Limits {
-			for _, name := range resources {
-				if why := e.violation(limit, name); why != "" {
-					e.report(addon.LimitRangeConflict, addon.Error,
-						fmt.Sprintf("The LimitRange %s refuses a resized pod, so an evicted one does not come back: %s.", limitRange.Name, why),
-						"VPA puts its own policy above the LimitRange. Bring minAllowed, maxAllowed and controlledValues within it, or widen it:\n"+
-							finding.Kubectl("edit", e.vpa.Key))
-					return false
-				}
-			}
-		}
-	}
-	return true
-}
-
-func (e *Exam) violation(limit snapshot.Limit, name corev1.ResourceName) string {
-	pod, least, most := e.pods[0], amount(limit.Min, name), amount(limit.Max, name)
-	show := func(value int64) string { return snapshot.Format(name, value) }
-	if limit.Type == corev1.LimitTypePod {
-		// VPA fits the recommendation into a range for pods, but not the policy's minimum.
-		floor := total(pod, name, func(pod *snapshot.Pod, c snapshot.Container, name corev1.ResourceName) size {
-			if !e.controls(c, name) {
-				return e.present(pod, c, name)
-			}
-			return size{request: amount(e.policy(c.Name).Min, name)}
-		})
-		if most > 0 && floor.request > most {
-			return fmt.Sprintf("with minAllowed, a pod requests at least %s of %s, above the maximum of %s for a pod",
-				show(floor.request), name, show(most))
-		}
-		return ""
-	}
-	for _, c := range pod.Spec.Containers {
-		if limit.Type != corev1.LimitTypeContainer || !e.controls(c, name) {
-			continue
-		}
-		s, ratio := e.resized(pod, c, name), limit.MaxRatio[name]
-		switch {
-		case most > 0 && s.request > most:
-			return fmt.Sprintf("%s gets a %s request of %s, above the maximum of %s", c.Name, name, show(s.request), show(most))
-		case most > 0 && s.limit > most:
-			return fmt.Sprintf("%s gets a %s request of %s and so a limit of %s, above the maximum of %s",
-				c.Name, name, show(s.request), show(s.limit), show(most))
-		case s.request < least:
-			return fmt.Sprintf("%s gets a %s request of %s, below the minimum of %s", c.Name, name, show(s.request), show(least))
-		case ratio > 0 && s.request > 0 && e.policy(c.Name).Values == "RequestsOnly" && float64(s.limit) > ratio*float64(s.request):
-			return fmt.Sprintf("%s keeps its %s limit of %s with a request of %s, above the ratio of %g",
-				c.Name, name, show(s.limit), show(s.request), ratio)
-		}
-	}
-	return ""
+	return e.validWhenResized() &&
+		(!e.Knows(snapshot.KindLimitRange, namespace, addon.LimitRangeConflict) || e.withinLimitRanges()) &&
+		(!e.Knows(snapshot.KindQuota, namespace, addon.ResourceQuotaConflict) || e.withinQuotas()) &&
+		(!e.Knows(snapshot.KindNode, "", addon.RecommendationUnschedulable) || e.schedulable())
 }
 
 func (e *Exam) withinQuotas() bool {
@@ -150,48 +90,85 @@ func inScope(quota *snapshot.Quota, pod *snapshot.Pod) bool {
 	})
 }
 
-func (e *Exam) schedulable() {
+func (e *Exam) schedulable() bool {
+	waiting := slices.DeleteFunc(slices.Clone(e.pods), func(pod *snapshot.Pod) bool { return !pod.Unscheduled() })
+	if !e.waitingPodsFit(waiting) {
+		return false
+	}
 	if e.target.Key.Kind != snapshot.KindDaemonSet || owner.IsTemplate(e.pods[0]) {
-		e.fitsAny(e.pods[0], e.nodes)
-		return
+		return e.fitsAny(e.pods[0], e.nodes)
 	}
 	// Each pod of a DaemonSet has only its own node.
-	for _, pod := range e.pods {
-		if node := e.Snapshot.Nodes.Get(snapshot.KindNode, "", pod.Node); node != nil && !e.fitsAny(pod, []*snapshot.Node{node}) {
-			return
-		}
-	}
+	return !slices.ContainsFunc(e.pods, func(pod *snapshot.Pod) bool {
+		node := e.Snapshot.Nodes.Get(snapshot.KindNode, "", pod.Node)
+		return node != nil && !e.fitsAny(pod, []*snapshot.Node{node})
+	})
 }
 
-// fitsAny adds a finding and returns false if the resized pod fits no node. The largest node must come first.
-func (e *Exam) fitsAny(pod *snapshot.Pod, nodes []*snapshot.Node) bool {
-	wantCPU, wantMemory := total(pod, cpu, e.resized).request, total(pod, memory, e.resized).request
-	if wantCPU <= total(pod, cpu, e.present).request && wantMemory <= total(pod, memory, e.present).request {
+const boundToNode = "Add a larger node, or set maxAllowed so that all containers together fit on one, beside its DaemonSets:\n"
+
+// waitingPodsFit checks the pods that VPA has already made larger than any node. The updater never sees them, so they wait for good.
+func (e *Exam) waitingPodsFit(waiting []*snapshot.Pod) bool {
+	if len(waiting) == 0 || len(e.vpa.Recommendations) == 0 {
 		return true
 	}
+	pod := waiting[0]
+	why := e.misfit(pod, e.present, e.nodes)
+	if why == "" {
+		return true
+	}
+	var bound string
+	if e.misfit(pod, e.admitted, e.nodes) != "" {
+		bound = boundToNode + finding.Kubectl("edit", e.vpa.Key)
+	}
+	const shown = 5
+	deletes := []string{bound, "A pod without a node keeps its size. Have it made again:"}
+	for _, pod := range waiting[:min(len(waiting), shown)] {
+		deletes = append(deletes, finding.Kubectl("delete", pod.Key))
+	}
+	e.report(addon.RecommendationUnschedulable, addon.Warning, fmt.Sprintf("%s stays Pending: it %s.", podsRow(waiting), why), steps(deletes...))
+	return false
+}
+
+// fitsAny adds a finding and returns false if the resized pod fits no node.
+func (e *Exam) fitsAny(pod *snapshot.Pod, nodes []*snapshot.Node) bool {
+	grows := slices.ContainsFunc(resources, func(name corev1.ResourceName) bool {
+		return total(pod, name, e.admitted).request > total(pod, name, e.present).request
+	})
+	// A pod fits its node, even if a dump lacks that. Without a recommendation, its size is not VPA's doing.
+	elsewhere := pod.Node != "" && e.Snapshot.Nodes.Get(snapshot.KindNode, "", pod.Node) == nil
+	if !grows && (elsewhere || len(e.vpa.Recommendations) == 0) {
+		return true
+	}
+	why := e.misfit(pod, e.admitted, nodes)
+	if why != "" {
+		e.report(addon.RecommendationUnschedulable, addon.Warning, "A resized pod "+why+". An evicted pod would stay Pending.",
+			boundToNode+finding.Kubectl("edit", e.vpa.Key))
+	}
+	return why == ""
+}
+
+// misfit says why a pod of some size fits no node, or returns "". The largest node must come first.
+func (e *Exam) misfit(pod *snapshot.Pod, of sizer, nodes []*snapshot.Node) string {
+	wantCPU, wantMemory := total(pod, cpu, of).request, total(pod, memory, of).request
 	var largest *snapshot.Node
 	admits := admission(pod.Spec)
 	for _, node := range nodes {
-		if !admits(node) || node.Allocatable.CPU == nil || node.Allocatable.Memory == nil {
+		if node.Allocatable.CPU == nil || node.Allocatable.Memory == nil || !admits(node) {
 			continue
 		}
 		if wantCPU <= *node.Allocatable.CPU && wantMemory <= *node.Allocatable.Memory {
-			return true
+			return ""
 		}
 		largest = cmp.Or(largest, node)
 	}
 	if largest == nil {
 		e.Skip("no node that a pod may run on is there", addon.RecommendationUnschedulable)
-		return true
+		return ""
 	}
-	e.report(addon.RecommendationUnschedulable, addon.Warning,
-		fmt.Sprintf("A resized pod requests %s of cpu and %s of memory, and no node that it may run on is that large: %s offers %s and %s. "+
-			"An evicted pod would stay Pending.",
-			snapshot.Format(cpu, wantCPU), snapshot.Format(memory, wantMemory), largest.Name, snapshot.Format(cpu, *largest.Allocatable.CPU),
-			snapshot.Format(memory, *largest.Allocatable.Memory)),
-		"Add a larger node, or set maxAllowed so that all containers together fit on one, beside its DaemonSets:\n"+
-			finding.Kubectl("edit", e.vpa.Key))
-	return false
+	return fmt.Sprintf("requests %s of cpu and %s of memory, and no node that it may run on is that large: %s offers %s and %s",
+		snapshot.Format(cpu, wantCPU), snapshot.Format(memory, wantMemory), largest.Name, snapshot.Format(cpu, *largest.Allocatable.CPU),
+		snapshot.Format(memory, *largest.Allocatable.Memory))
 }
 
 // admission returns a test of whether a pod may run on a node, whatever its size.

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
-
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/snapshot"
@@ -41,8 +39,14 @@ func (e *Exam) validSpec() bool {
 		// Once it is stored, such a VPA works as Recreate.
 		return invalid("updatePolicy has no updateMode, so the admission controller refuses the VPA.", "Add updateMode: Recreate.")
 	}
-	if why := cmp.Or(refusal(v), e.closedGate()); why != "" {
-		return invalid("The admission controller refuses this VPA: "+why+".", "Correct that field:\n"+finding.Kubectl("edit", v.Key))
+	if o := e.unavailableField(); o.why != "" {
+		return invalid(o.why, o.remedy)
+	}
+	if why := cmp.Or(refusal(v), refusedValue(v)); why != "" {
+		return invalid("The cluster refuses this VPA: "+why+".", "Correct that field:\n"+finding.Kubectl("edit", v.Key))
+	}
+	if !e.knownResources() {
+		return false
 	}
 	if why := e.modeUnavailable(); why != "" {
 		return invalid(fmt.Sprintf("The updateMode %s is not available: %s.", v.Mode, why),
@@ -68,6 +72,8 @@ func refusal(v *snapshot.VPA) string {
 			return "a container policy has no containerName"
 		case !slices.Contains([]string{"", modeAuto, modeOff}, p.Mode):
 			return fmt.Sprintf("the policy for %q has the mode %q, and only Auto and \"Off\" exist", p.Container, p.Mode)
+		case !slices.Contains([]string{"", requestsOnly, "RequestsAndLimits"}, p.Values):
+			return fmt.Sprintf("the policy for %q has the controlledValues %q, and only RequestsAndLimits and RequestsOnly exist", p.Container, p.Values)
 		case p.Fraction != "":
 			return fmt.Sprintf("the policy for %q has the bound %s, which is no whole number of millicores or bytes", p.Container, p.Fraction)
 		case p.Mode == modeOff && p.Values == "RequestsAndLimits":
@@ -76,18 +82,6 @@ func refusal(v *snapshot.VPA) string {
 		for _, name := range resources {
 			if most, set := p.Max.Get(name); set && most < amount(p.Min, name) {
 				return fmt.Sprintf("the policy for %q has a maxAllowed of %s below its minAllowed", p.Container, name)
-			}
-		}
-	}
-	return ""
-}
-
-func (e *Exam) closedGate() string {
-	for _, controller := range e.watching.Of(snapshot.AdmissionController) {
-		for _, field := range e.vpa.NewerFields {
-			gate := field.Gate
-			if controller.Since("1.6") && !controller.Gate(gate, false) {
-				return fmt.Sprintf("one of its fields needs --feature-gates=%s=true on %s", gate, controller.Key)
 			}
 		}
 	}
@@ -112,8 +106,8 @@ func (e *Exam) modeUnavailable() string {
 	if len(actors) == 0 {
 		e.Skip(e.whyNoComponents(), addon.UpdateModeInvalid)
 	}
-	if v, err := version.ParseGeneric(e.Snapshot.KubernetesVersion); err == nil && v.LessThan(version.MajorMinor(1, 33)) {
-		return "resizing in place needs Kubernetes 1.33, and the cluster has " + v.String()
+	if e.kubernetesBefore(33) {
+		return "resizing in place needs Kubernetes 1.33, and the cluster has " + e.kubernetes.String()
 	}
 	crd := e.Snapshot.Definition(snapshot.KindVPA)
 	if crd != nil && len(crd.UpdateModes) > 0 && !slices.Contains(crd.UpdateModes, mode) && !e.Reported(addon.CRDOutdated) {
@@ -126,16 +120,23 @@ func (e *Exam) modeUnavailable() string {
 func (e *Exam) wins() bool {
 	v := e.vpa
 	winner := cmp.Or(e.winners[targetID{v.Namespace, v.Target.Kind, v.Target.Name}], v)
-	if winner == v {
+	if winner.Key == v.Key {
 		return true
 	}
 	message := fmt.Sprintf("The VPA %s has the same target, %s, and comes first by age and name. Only that one is applied.",
 		winner.Name, v.Target)
-	if v.Updates() && !winner.Updates() {
+	remedy := fmt.Sprintf("Move what you need into %s. Then delete this VPA, or keep it for its recommendation:\n%s",
+		winner.Name, finding.Patch(v.Key, modePath, modeOff))
+	switch {
+	case !winner.Applies():
+		message += " It is Off, but from VPA 1.7 its startupBoost makes it take the pods."
+		remedy = "Move its startupBoost into this VPA, then delete it:\n" + finding.Kubectl("delete", winner.Key)
+	case v.Boosts():
+		remedy = fmt.Sprintf("Move the startupBoost, and what else you need, into %s. Then delete this VPA:\n%s",
+			winner.Name, finding.Kubectl("delete", v.Key))
+	case v.Updates() && !winner.Updates() && !winner.Boosts():
 		message += " This one still evicts the pods, which come back with the other's requests."
 	}
-	e.report(addon.DuplicateVPA, addon.Error, message,
-		fmt.Sprintf("Move what you need into %s. Then delete this VPA, or keep it for its recommendation:\n%s",
-			winner.Name, finding.Patch(v.Key, modePath, modeOff)))
+	e.report(addon.DuplicateVPA, addon.Error, message, remedy)
 	return false
 }

@@ -10,6 +10,8 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
+const noVPAServes = "No VPA can serve its pods. Set their requests by hand, or run them under a built-in workload."
+
 // validTarget checks what the recommender checks: that the target exists and is the top of its own chain.
 func (e *Exam) validTarget() bool {
 	v := e.vpa
@@ -21,6 +23,9 @@ func (e *Exam) validTarget() bool {
 	reference, miscased := e.Recase(*v.Target)
 	e.chain = e.Walk(v.Namespace, reference)
 	e.target = e.chain.Links[0]
+	if e.superseded() || e.fronted() {
+		return false
+	}
 	if e.unknown(e.target) {
 		return e.undecided(e.target.Why)
 	}
@@ -79,7 +84,7 @@ func (e *Exam) usableTarget() bool {
 		e.fault(addon.TargetNotScalable,
 			fmt.Sprintf("VPA goes by the kind's name alone, so it takes this %s of %s for the built-in kind, and does not find it.",
 				t.Kind, t.APIVersion),
-			`No VPA can serve its pods. Set their requests by hand, or run them under a built-in workload.`, t.Key, "taken for the built-in kind")
+			noVPAServes, t.Key, "taken for the built-in kind")
 	case owner.Plain, owner.Node:
 		e.fault(addon.TargetNotScalable, fmt.Sprintf("%s is no built-in workload and has no /scale, so VPA cannot find its pods.", t.Reference),
 			e.cureBelow(), t.Key, "no /scale")

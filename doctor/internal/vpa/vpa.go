@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/check"
 	"addonctl.dev/addonctl/doctor/internal/owner"
@@ -26,7 +28,7 @@ const (
 var podCodes = []addon.Code{
 	addon.OwnerChainBroken, addon.NoPodsMatched, addon.HPAConflict, addon.TooFewReplicas, addon.EvictionBlocked,
 	addon.ContainerPolicyUnmatched, addon.LimitRangeConflict, addon.ResourceQuotaConflict, addon.RecommendationUnschedulable,
-	addon.NodeMetricsMissing,
+	addon.NodeMetricsMissing, addon.ResizedPodInvalid, addon.RecommendationCapped, addon.InPlaceImpossible,
 }
 
 // Checker examines the VPAs of one snapshot.
@@ -34,12 +36,17 @@ type Checker struct {
 	*check.Context
 	// winners holds the VPA that the admission controller applies to each target.
 	winners map[targetID]*snapshot.VPA
-	hpas    map[snapshot.Key][]*snapshot.HPA
+	scalers snapshot.Scalers
 	budgets map[*snapshot.Pod][]budget
 	quotas  map[string][]*snapshot.Quota
 	stopped map[string]*snapshot.Workload
 	// nodes has the largest first.
 	nodes []*snapshot.Node
+	// kubernetes is nil when the version is unknown.
+	kubernetes     *version.Version
+	providerHasVPA bool
+	// unrecognised names the Deployments that are called a recommender, and run no program that is known.
+	unrecognised []string
 }
 
 // targetID is a target as VPA compares it: without its API group.
@@ -48,28 +55,32 @@ type targetID struct{ namespace, kind, name string }
 // New indexes what the checks compare each VPA with.
 func New(s *check.Context) *Checker {
 	c := &Checker{
-		Context: s, winners: map[targetID]*snapshot.VPA{}, hpas: map[snapshot.Key][]*snapshot.HPA{},
-		budgets: map[*snapshot.Pod][]budget{},
-		nodes:   s.Snapshot.Nodes.Sorted(),
-		quotas:  s.Snapshot.Quotas.ByNamespace(),
-		stopped: stoppedRecommenders(s.Snapshot),
+		Context: s, winners: map[targetID]*snapshot.VPA{}, scalers: s.Snapshot.Scalers(),
+		budgets:        map[*snapshot.Pod][]budget{},
+		nodes:          s.Snapshot.Nodes.Sorted(),
+		quotas:         s.Snapshot.Quotas.ByNamespace(),
+		stopped:        stoppedRecommenders(s.Snapshot),
+		unrecognised:   unrecognisedRecommenders(s.Snapshot),
+		providerHasVPA: running.ProviderHasVPA(s.Snapshot),
 	}
+	c.kubernetes, _ = version.ParseGeneric(s.Snapshot.KubernetesVersion)
 	for _, v := range s.Snapshot.VPAs {
-		if v.Target != nil && v.Applies() && knownMode(v) {
+		if v.Target != nil && c.takesPods(v) && knownMode(v) {
 			if id := (targetID{v.Namespace, v.Target.Kind, v.Target.Name}); c.winners[id] == nil || precedes(v, c.winners[id]) {
 				c.winners[id] = v
 			}
 		}
-	}
-	for _, hpa := range s.Snapshot.HPAs.Sorted() {
-		target, _ := s.Recase(hpa.Target)
-		c.hpas[target.Key(hpa.Namespace)] = append(c.hpas[target.Key(hpa.Namespace)], hpa)
 	}
 	c.indexBudgets()
 	slices.SortStableFunc(c.nodes, func(a, b *snapshot.Node) int {
 		return cmp.Compare(amount(b.Allocatable, memory), amount(a.Allocatable, memory))
 	})
 	return c
+}
+
+// takesPods reports whether a VPA competes for its target's pods. From VPA 1.7, one with a start-up boost does so even when it is Off.
+func (c *Checker) takesPods(v *snapshot.VPA) bool {
+	return v.Applies() || v.Boosts() && olderThan(c.Components.VPA().Watching(v.Namespace), snapshot.AdmissionController, "1.7") == nil
 }
 
 // precedes prefers the older VPA, and then the first by name. A manifest is yet to be created, so it is the newer.
@@ -91,12 +102,19 @@ type Exam struct {
 	chain  owner.Chain
 	target owner.Link
 	// pods are the active ones that the VPA reaches.
-	pods []*snapshot.Pod
+	pods   []*snapshot.Pod
+	ranges ranges
+	rights updaterRights
+	// updaterIdle says why the updater resizes no pod at all.
+	updaterIdle string
+	// first is the position of this VPA's first finding in the report.
+	first int
 }
 
 // Check examines one VPA, and adds its findings to the report.
 func (c *Checker) Check(v *snapshot.VPA) *Exam {
-	e := &Exam{Checker: c, vpa: v, watching: c.Components.VPA().Watching(v.Namespace)}
+	e := &Exam{Checker: c, vpa: v, watching: c.Components.VPA().Watching(v.Namespace), first: len(c.Findings)}
+	e.ranges = mergeRanges(c.LimitRanges[v.Namespace])
 	e.examine()
 	e.Doubt = cmp.Or(e.Doubt, e.complaint())
 	return e
@@ -121,10 +139,9 @@ func (e *Exam) examine() {
 	sound := !addon.HasError(e.Findings[before:])
 	if e.hasMetrics() && sound {
 		e.recommender()
-		e.mayReadMetrics()
 		e.nodeMetrics()
 	}
-	if !valid || !sound || v.Applies() && !e.wins() {
+	if !valid || !sound || e.takesPods(v) && !e.wins() {
 		return
 	}
 	if reached {
@@ -142,11 +159,25 @@ func (e *Exam) examine() {
 	}
 	if reached {
 		e.hpaConflict()
-		e.sizes()
-		if v.Updates() && e.enoughReplicas() {
-			e.evictable()
-		}
+		e.resizing()
 	}
+}
+
+// resizing checks that the pods get their new size, and that it is the one that they need.
+func (e *Exam) resizing() {
+	fits := e.sizes()
+	if fits {
+		e.caps()
+	}
+	// Pods that are refused, or find no node, are the reason why some are missing.
+	if e.vpa.Updates() && (fits || !e.lacksPods()) {
+		e.updates()
+	}
+}
+
+// found reports whether this examination has raised a code.
+func (e *Exam) found(code addon.Code) bool {
+	return slices.ContainsFunc(e.Findings[e.first:], func(f addon.Finding) bool { return f.Code == code })
 }
 
 func (e *Exam) report(code addon.Code, severity addon.Severity, message, remedy string) {

@@ -1,0 +1,50 @@
+package vpa
+
+import (
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/internal/finding"
+	"addonctl.dev/addonctl/doctor/internal/running"
+	"addonctl.dev/addonctl/doctor/snapshot"
+)
+
+// outages are the code and the effect of a component that does not run. The checks of the webhook cover the admission controller.
+var outages = map[string]struct {
+	code   addon.Code
+	effect string
+}{
+	snapshot.Recommender: {addon.RecommenderUnknown, "No recommendation is made or renewed."},
+	snapshot.Updater:     {addon.EvictionBlocked, "Running pods are never resized."},
+}
+
+// CheckCrashes reports each recommender and updater that keeps crashing, also if no VPA has needed it.
+func (c *Checker) CheckCrashes() {
+	for _, component := range c.Components.Of(snapshot.Recommender, snapshot.Updater) {
+		switch pod := component.CrashingPod(); {
+		case pod == nil:
+		case component.Fails():
+			c.reportOutage(component)
+		default:
+			c.AddOnceAs(outages[component.Component].code, addon.Warning, component.Key,
+				running.WhyCrashing(pod)+". Another pod does the work for now.", investigate(component))
+		}
+	}
+}
+
+func (c *Checker) reportOutage(component *running.Component) addon.Code {
+	outage := outages[component.Component]
+	c.AddOnce(outage.code, component.Key, component.WhyDown()+". "+outage.effect, investigate(component))
+	return outage.code
+}
+
+func investigate(component *running.Component) string {
+	pod := component.CrashingPod()
+	switch {
+	case pod == nil:
+		return "Find out why:\n" + finding.Kubectl("describe", component.Key)
+	case len(pod.OOMKills) > 0 && finding.Ours(&component.Meta):
+		return "Raise the value " + component.Component + ".resources.limits.memory with addonctl update vpa."
+	case len(pod.OOMKills) > 0:
+		return "Raise its memory limit:\n" + finding.Kubectl("edit", component.Key)
+	}
+	return "Correct what its log complains of:\n" + finding.Kubectl("logs", pod.Key, "-c", component.Container, "--previous")
+}
