@@ -13,14 +13,14 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// Explanation is one VPA or HPA in full.
+// Explanation is one VPA, HPA or ScaledObject in full.
 type Explanation struct {
 	Target string `json:"target,omitempty"`
 	// Mode, Owners and Requests are those of a VPA. Owners is a drawn tree.
 	Mode     string        `json:"mode,omitempty"`
 	Owners   string        `json:"owners,omitempty"`
 	Requests []vpa.Request `json:"requests,omitempty"`
-	// Replicas and Metrics are those of an HPA.
+	// Replicas and Metrics are those of an HPA or a ScaledObject.
 	Replicas string   `json:"replicas,omitempty"`
 	Metrics  []Metric `json:"metrics,omitempty"`
 	// Next says what will happen to the pods of an object that works.
@@ -35,7 +35,7 @@ type Metric struct {
 	Target  string `json:"target,omitempty"`
 }
 
-// Explain examines one VPA or HPA. It leaves out the findings that have no bearing on it.
+// Explain examines one VPA, HPA or ScaledObject. It leaves out the findings that have no bearing on it.
 // A key without a namespace stands for the only object of that name.
 func Explain(s *snapshot.Snapshot, key snapshot.Key) (Diagnosis, error) {
 	key, err := locate(s, key)
@@ -46,11 +46,14 @@ func Explain(s *snapshot.Snapshot, key snapshot.Key) (Diagnosis, error) {
 	shared := len(x.Findings)
 	var explanation Explanation
 	var outcome check.Outcome
-	if key.Kind == snapshot.KindVPA {
+	switch key.Kind {
+	case snapshot.KindVPA:
 		exam := vpa.New(x.Context).Check(s.VPAs[key])
 		explanation, outcome = explainVPA(s.VPAs[key], exam), exam.Outcome
-	} else {
-		explanation, outcome = explainHPA(s.HPAs[key]), hpa.Check(x.Context, s.HPAs[key])
+	case snapshot.KindScaledObject:
+		explanation, outcome = explainScaledObject(s, s.ScaledObjects[key]), hpa.New(x.Context).CheckScaledObject(s.ScaledObjects[key])
+	default:
+		explanation, outcome = explainHPA(s.HPAs[key]), hpa.New(x.Context).Check(s.HPAs[key])
 	}
 	x.record(key, outcome)
 	causes := slices.DeleteFunc(slices.Clone(x.Findings[:shared]), func(f addon.Finding) bool { return f.Code != outcome.BlockedBy })
@@ -97,6 +100,7 @@ func explainHPA(h *snapshot.HPA) Explanation {
 
 func locate(s *snapshot.Snapshot, key snapshot.Key) (snapshot.Key, error) {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(s.VPAs)), maps.Keys(s.HPAs))
+	keys = slices.AppendSeq(keys, maps.Keys(s.ScaledObjects))
 	slices.SortFunc(keys, snapshot.Key.Compare)
 	var names, namespaces []string
 	for _, k := range keys {

@@ -2,6 +2,7 @@ package doctor_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -94,4 +95,25 @@ func BenchmarkExamine(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestExplainFollowsTheUpdatersSource(t *testing.T) {
+	model := func(name string) objects { return objects(must(os.ReadFile("testdata/model/" + name + ".yaml"))) }
+	for _, c := range []struct {
+		objects objects
+		want    string
+	}{
+		{model("old-oom"), "nothing to do"},
+		{model("old-oom").with("1.8.1", "1.6.0"), "evict 1 of 2 pods"},
+		{model("requirement-no-cpu-request"), "evict 2 of 2 pods"},
+		{model("requirement-uncontrolled"), "evict 2 of 2 pods"},
+	} {
+		d := must(doctor.Explain(read(t, c.objects), snapshot.Key{Kind: snapshot.KindVPA, Name: "web"}))
+		assert.Contains(t, d.Explanation.Next, c.want)
+	}
+}
+
+func TestExplainShowsNoUpperBoundThatOnlyMeansTooLittleHistory(t *testing.T) {
+	rows := must(doctor.Explain(read(t, deployment("")+vpa("Deployment").with("2Gi", "100T")), sizeKey)).Explanation.Requests
+	assert.Equal(t, []string{"1", "", "", "too little history"}, []string{rows[0].Upper, rows[0].Note, rows[1].Upper, rows[1].Note})
 }

@@ -163,8 +163,10 @@ func grant(role, account, rules string) objects {
 }
 
 const (
-	scaleRule   = `{apiGroups: ["*"], resources: ["*/scale"], verbs: [get, update]}`
-	metricsRule = `{apiGroups: [metrics.k8s.io], resources: [pods], verbs: [list]}`
+	scaleRule  = `{apiGroups: ["*"], resources: ["*/scale"], verbs: [get, update]}`
+	statusRule = `{apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}`
+	// metricsRule is all that a recommender without leader election is checked for.
+	metricsRule = `{apiGroups: [metrics.k8s.io], resources: [pods], verbs: [list]}, ` + statusRule
 )
 
 // scaleRights lets all components read scales, but the one that is named.

@@ -70,7 +70,10 @@ func policyScenarios() scenarios {
 				name:    "a container's own policy hides the wildcard",
 				objects: d + h + v.policies(`{containerName: "*", controlledResources: [memory]}, {containerName: app}`), on: "size",
 			},
-			{name: "HPA below the target", objects: deployment("Pool") + scalable("Pool", "") + vpa("Pool") + h, on: "size"},
+			{
+				name: "an operator's HPA below the target", on: "size",
+				objects: deployment("Pool") + scalable("Pool", "") + vpa("Pool") + h.with("namespace: shop", "namespace: shop"+ownedBy("Pool")),
+			},
 			{name: "two HPAs", objects: d + h.failing("AmbiguousSelector", "controlled by multiple HPAs"), on: "count"},
 		},
 		addon.TooFewReplicas: {
@@ -137,11 +140,11 @@ func policyScenarios() scenarios {
 			{name: "init container", objects: withInit + v.policies("{containerName: setup}"), on: "size", says: says("init container")},
 		},
 		addon.LimitRangeConflict: {
-			{name: "VPA caps the recommendation", objects: withLimits + v + limitRange("type: Container, max: {memory: 512Mi}")},
+			{name: "VPA caps the recommendation", objects: withLimits + v + limitRange("type: Container, max: {memory: 1800Mi}")},
 			{
 				name: "a wider maxAllowed",
 				objects: withLimits + v.policies("{containerName: app, maxAllowed: {memory: 8Gi}}") +
-					limitRange("type: Container, max: {memory: 512Mi}"),
+					limitRange("type: Container, max: {memory: 1800Mi}"),
 			},
 			{
 				name: "minAllowed above the maximum",
@@ -181,7 +184,7 @@ func policyScenarios() scenarios {
 				objects: web.with("nodeName", "tolerations: [{key: gpu, operator: Exists}], nodeName") + node("small", "512Mi", "") +
 					node("large", "4Gi", tainted),
 			},
-			{name: "capped", objects: d + v.policies("{containerName: app, maxAllowed: {memory: 256Mi}}") + node("small", "512Mi", "")},
+			{name: "capped", objects: d + v.policies("{containerName: app, maxAllowed: {memory: 900Mi}}") + node("small", "950Mi", "")},
 			{
 				name:    "one node of a DaemonSet",
 				objects: workload("DaemonSet", "") + pods("DaemonSet") + vpa("DaemonSet") + node("node-a", "4Gi", "") + node("node-b", "512Mi", ""),

@@ -20,7 +20,7 @@ const (
 	MetricsServer       = "metrics-server"
 )
 
-// Program is how a component of VPA, or metrics-server, is run.
+// Program is how a component of VPA or KEDA, or metrics-server, is run.
 type Program struct {
 	Component string `json:"component"`
 	Container string `json:"container"`
@@ -88,6 +88,9 @@ func programOf(spec *corev1.PodSpec, namespace string) *Program {
 	if !ok {
 		component = MetricsServer
 		container, ok = recognise.MetricsServer(spec)
+	}
+	if !ok {
+		component, container, ok = recognise.KEDAComponent(spec)
 	}
 	if !ok {
 		component, container = Recommender, ownRecommender(spec)
