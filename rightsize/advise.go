@@ -15,7 +15,7 @@ import (
 func Advise(s *snapshot.Snapshot, o Options) *Report {
 	a := &adviser{
 		Options: o, snapshot: s, scalers: s.Scalers(), limitRanges: s.LimitRanges.ByNamespace(),
-		checkpoints: indexCheckpoints(s), floors: floorsOf(s),
+		checkpoints: indexCheckpoints(s), kills: countKills(s), floors: floorsOf(s),
 	}
 	r := &Report{Taken: s.Now()}
 	for _, w := range doctor.Workloads(s, o.Namespace) {
@@ -58,6 +58,7 @@ type adviser struct {
 	scalers     snapshot.Scalers
 	limitRanges map[string][]*snapshot.LimitRange
 	checkpoints map[containerOfVPA]*snapshot.Checkpoint
+	kills       map[containerOfOwner]int
 	// floors are by the recommender's name.
 	floors map[string]Amounts
 }

@@ -172,14 +172,28 @@ func (z *sizing) whyScaled(container string, name Resource) string {
 // remembered is how long the recommender keeps a peak of memory.
 const remembered = 8 * day
 
+type containerOfOwner struct {
+	owner     snapshot.Key
+	container string
+}
+
+// countKills counts the pods in which a container has lately run out of memory. Those that have ended, as a Job's do, count too.
+func countKills(s *snapshot.Snapshot) map[containerOfOwner]int {
+	kills := map[containerOfOwner]int{}
+	for _, pod := range s.Pods {
+		for _, kill := range pod.OOMKills {
+			if pod.Owner != nil && (kill.At.IsZero() || s.Now().Sub(kill.At) < remembered) {
+				kills[containerOfOwner{pod.Owner.Key(pod.Namespace), kill.Container}]++
+			}
+		}
+	}
+	return kills
+}
+
 func (z *sizing) noteKills(c *Container) {
 	pods := 0
-	for _, pod := range z.source.Pods {
-		if slices.ContainsFunc(pod.OOMKills, func(kill snapshot.OOMKill) bool {
-			return kill.Container == c.Name && (kill.At.IsZero() || z.snapshot.Now().Sub(kill.At) < remembered)
-		}) {
-			pods++
-		}
+	for _, owner := range z.source.Owners {
+		pods += z.kills[containerOfOwner{owner, c.Name}]
 	}
 	switch limit := c.Limits[Memory]; {
 	case pods > 0 && limit > 0:

@@ -105,6 +105,10 @@ func (e editor) setRequests(container *yaml.Node, requests []field) {
 	if len(missing) > 0 {
 		e.add(above, mapping, missing)
 	}
+	// This comes last, since add looks for the old values in the text.
+	for _, request := range requests {
+		document.Field(mapping, request.key).Value = request.value
+	}
 }
 
 func entry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
@@ -119,7 +123,6 @@ func entry(mapping *yaml.Node, name string) (key, value *yaml.Node) {
 // replace gives a scalar another value, and keeps its quotes, tag and anchor.
 func (e editor) replace(key, value *yaml.Node, text string) {
 	old := value.Value
-	value.Value = text
 	if old == "" && value.Style == 0 {
 		start := e.find(key, ":") + 1
 		e.edits = append(e.edits, edit{start, start, " " + text})
