@@ -14,7 +14,8 @@ import (
 type Workload struct {
 	Meta
 	// Replicas is nil for a kind without them, and in a manifest that leaves them out.
-	Replicas *int32 `json:"replicas,omitempty"`
+	Replicas *int32  `json:"replicas,omitempty"`
+	Applied  Applied `json:"applied,omitzero"`
 	// Selector is the one that VPA uses: for a CronJob, the labels of its pod template.
 	Selector  *metav1.LabelSelector `json:"selector,omitempty"`
 	PodLabels map[string]string     `json:"podLabels,omitempty"`
@@ -55,7 +56,10 @@ func workloadOf(o runtime.Object) *Workload {
 }
 
 func newWorkload(kind Kind, m *metav1.ObjectMeta, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) *Workload {
-	return &Workload{Meta: metaOf(kind, m), Selector: selector, PodLabels: template.Labels, Template: podSpecOf(&template.Spec, m.Namespace)}
+	return &Workload{
+		Meta: metaOf(kind, m), Applied: appliedOf(m),
+		Selector: selector, PodLabels: template.Labels, Template: podSpecOf(&template.Spec, m.Namespace),
+	}
 }
 
 func (w *Workload) counting(replicas *int32, pods, ready int32) *Workload {
