@@ -106,7 +106,7 @@ func TestAKilledUpdateIsFinishedByTheNextPass(t *testing.T) {
 		return pendingRevisions(c) > 0
 	})
 	next := c.Addonctl(0, "reconcile", "--no-wait")
-	assert.Contains(t, next.Stderr, "its turn after admin on ")
+	assert.Regexp(t, "admin on .* is changing it", next.Stderr)
 	assert.Zero(t, pendingRevisions(c))
 	assert.Contains(t, c.Text(recommender), `"attempt":"n`+strconv.Itoa(attempt))
 	assert.Contains(t, c.Text("Deployment kube-system/vpa-updater"), `"replicas":2`)

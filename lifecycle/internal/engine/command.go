@@ -150,7 +150,7 @@ func finishAll(ctx context.Context, result *report.Result, tasks []*task, deadli
 func addSteps(result *report.Result, steps []report.Step) {
 	for _, step := range steps {
 		result.Steps = append(result.Steps, step)
-		if step.Action == report.BackUp {
+		if step.Action == report.BackUp && !slices.Contains(result.Backups, step.Object.Name) {
 			result.Backups = append(result.Backups, step.Object.Name)
 		}
 	}

@@ -48,7 +48,7 @@ func (r *Reconciler) Once(ctx context.Context, request desire.Request, deadline 
 		}
 	}
 	if p.plan.Runnable() {
-		return p.unfinished(p.state, "more steps follow", accepted), nil
+		return p.unfinished(p.state, "the change has steps left", accepted), nil
 	}
 	health, conclusion, err := r.prove(ctx, p, deadline)
 	if err == nil {
@@ -58,7 +58,7 @@ func (r *Reconciler) Once(ctx context.Context, request desire.Request, deadline 
 		return Outcome{Accepted: accepted}, r.relax(ctx, p, err)
 	}
 	if conclusion.GoesBack {
-		return p.unfinished(plan.RollingBack, "taking the change back", accepted), nil
+		return p.unfinished(plan.RollingBack, "the change is being taken back", accepted), nil
 	}
 	status := judge.Judge(p.state, p.want, p.seen, p.plan, health)
 	status.Add(r.managersLack(ctx, p)...)

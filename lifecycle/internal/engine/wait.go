@@ -89,7 +89,7 @@ func (t *task) finish(ctx context.Context, deadline time.Time, othersFailed *ato
 	case how == timedOut && !addon.HasError(e.Addon.Findings):
 		e.Add(addon.Finding{
 			Code: addon.ChangePending, Severity: addon.Error, Object: desire.AddonRef(t.Def),
-			Message: "the time ran out, and still " + e.Waiting, Remedy: "wait longer: addonctl reconcile " + t.Def.Name + " --timeout 10m",
+			Message: "the time ran out: " + e.Waiting, Remedy: "wait longer: addonctl reconcile " + t.Def.Name + " --timeout 10m",
 		})
 	case enables && e.Addon.Phase == v1alpha1.PhaseDisabled:
 		e.end, e.err = failed, errors.New("another writer has disabled "+t.Def.Name+" meanwhile")
@@ -136,7 +136,8 @@ func (w *waiter) wait(ctx context.Context, othersFailed *atomic.Bool) (end, erro
 		case lastPass:
 			return interrupted, nil
 		}
-		if w.last.Waiting != reported {
+		// Steps that can run are no wait.
+		if w.last.Waiting != reported && !w.last.pass.plan.Runnable() {
 			reported = w.last.Waiting
 			w.engine.progress(report.Progress{Addon: w.name, Waiting: reported})
 		}

@@ -34,7 +34,7 @@ func (w *writer) withLease(ctx context.Context, deadline time.Time, writes func(
 		w.lock.Duration = cmp.Or(e.LeaseDuration, defaultLeaseDuration)
 	}
 	turn, err := w.lock.Acquire(ctx, deadline, func(holder string) {
-		e.progress(report.Progress{Addon: w.name, Waiting: "its turn after " + holder})
+		e.progress(report.Progress{Addon: w.name, Waiting: holder + " is changing it"})
 	})
 	if err != nil {
 		return w.refusal(ctx, plan.Step{Step: report.Step{Object: kube.Named(kube.Lease, kube.HomeNamespace, w.lock.Name).ObjectRef}}, err)

@@ -24,8 +24,8 @@ func withProgress(result *report.Result) func(call, func(report.Progress)) (any,
 	return func(_ call, progress func(report.Progress)) (any, error) {
 		for _, step := range result.Steps {
 			if step.Action == report.Prove {
-				progress(report.Progress{Addon: "vpa", Waiting: "the webhook to answer"})
-				progress(report.Progress{Addon: "vpa", Waiting: "the webhook to answer"})
+				progress(report.Progress{Addon: "vpa", Waiting: "the webhook does not answer yet"})
+				progress(report.Progress{Addon: "vpa", Waiting: "the webhook does not answer yet"})
 			}
 			progress(report.Progress{Addon: "vpa", Step: &step})
 		}
@@ -105,6 +105,7 @@ func TestGoldenOutput(t *testing.T) {
 		"status-as-plugin":   {program: "bin/kubectl-addon.exe", line: "status vpa --context prod-1", answer: broken, status: ExitFailed},
 		"list":               {line: "list", answer: always(offers, nil)},
 		"list-images":        {line: "list --images", answer: always(offers, nil)},
+		"list-mirror":        {line: "list --images --registry mirror.example.com/k8s/", answer: always(offers, nil)},
 		"history":            {line: "history vpa", answer: always(history, nil)},
 		"backup-list":        {line: "backup list", answer: always([]report.Backup{savedWebhook}, nil)},
 		"backup-list-json":   {line: "backup list -o json", answer: always(nil, nil)},

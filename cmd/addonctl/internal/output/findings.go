@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ func (t *Text) Findings(findings []addon.Finding) {
 		t.Paragraph()
 		t.painted(t.stream.paint(severityColors[f.Severity], string(f.Severity)+":") + " " +
 			t.stream.paint(bold, string(f.Code)) + "  " + t.stream.paint(plain, objectName(f.Object)))
+		if f.File != "" {
+			t.painted("  " + t.stream.paint(faint, fmt.Sprintf("at %s:%d", f.File, f.Line)))
+		}
 		t.prose("  ", f.Message)
 		t.block("    ", faint, f.Detail)
 		if f.Remedy != "" {
@@ -39,7 +43,7 @@ func (t *Text) Skipped(skipped []addon.Skipped) {
 		for _, s := range group {
 			codes = append(codes, string(s.Code))
 		}
-		t.painted(t.stream.paint(faint, "skipped:") + " " + t.stream.paint(plain, strings.Join(codes, ", ")+": "+group[0].Why))
+		t.labelled("", faint, "skipped:", harmless(strings.Join(codes, ", ")+": "+group[0].Why))
 	}
 }
 

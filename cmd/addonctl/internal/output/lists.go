@@ -16,6 +16,24 @@ type Catalog struct {
 	// KubernetesVersion is empty when no cluster was asked.
 	KubernetesVersion string         `json:"kubernetesVersion"`
 	Addons            []report.Offer `json:"addons"`
+	// Mirror is set with --registry.
+	Mirror []ImageCopy `json:"mirror,omitempty"`
+}
+
+// ImageCopy is an image, and where a mirror must hold it.
+type ImageCopy struct {
+	Source string `json:"source"`
+	Target string `json:"target"`
+}
+
+// Images lists each image once.
+func (c *Catalog) Images() []string {
+	var images []string
+	for _, offer := range c.Addons {
+		images = append(images, offer.Images...)
+	}
+	slices.Sort(images)
+	return slices.Compact(images)
 }
 
 // Catalog adds a row for each add-on.
@@ -31,15 +49,15 @@ func (t *Text) Catalog(catalog *Catalog) {
 	t.Table([]string{"NAME", "ENABLED", "INSTALLED", "FOR " + catalog.KubernetesVersion, "VERSIONS", "SUMMARY"}, rows)
 }
 
-// Images adds each image once, alone on its line.
+// Images adds a line for each image, with its place in the mirror if there is one.
 func (t *Text) Images(catalog *Catalog) {
-	var images []string
-	for _, offer := range catalog.Addons {
-		images = append(images, offer.Images...)
+	for _, image := range catalog.Mirror {
+		t.Line("%s %s", image.Source, image.Target)
 	}
-	slices.Sort(images)
-	for _, image := range slices.Compact(images) {
-		t.Line("%s", image)
+	if catalog.Mirror == nil {
+		for _, image := range catalog.Images() {
+			t.Line("%s", image)
+		}
 	}
 }
 
@@ -61,7 +79,10 @@ func (t *Text) History(history *History) {
 			phrase.Some(r.Changed),
 		})
 	}
-	t.Table([]string{"REVISION", "TIME", "STATUS", "VERSION", "KUBERNETES", "BY", "REASON", "CHANGED"}, rows)
+	// A reason can be a whole error, so this table is fitted in a pipe too.
+	const widthInAPipe = 120
+	header := []string{"REVISION", "TIME", "STATUS", "VERSION", "KUBERNETES", "BY", "REASON", "CHANGED"}
+	t.tableWithin(cmp.Or(t.stream.Width, widthInAPipe), header, rows, nil)
 }
 
 // Backups is what backup list prints.

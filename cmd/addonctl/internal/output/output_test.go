@@ -97,14 +97,16 @@ func TestPrintedCommandsReachTheSameCluster(t *testing.T) {
 	} {
 		require.Equal(t, want, invocation.adapt(text))
 	}
+	require.Equal(t, "kubectl --kubeconfig 'a b' get pods", Invocation{Kubeconfig: "a b"}.adapt("kubectl get pods"))
 }
 
 func TestProseIsWrappedAndCommandsAreNot(t *testing.T) {
 	long := strings.TrimSpace(strings.Repeat("word ", 10))
+	command := "addonctl enable " + long
 	require.Equal(t, "\x1b[31merror:\x1b[0m \x1b[1mX\x1b[0m\n  word word word word word word\n  word word word word\n"+
-		"  \x1b[32mfix:\x1b[0m "+long+"\n",
+		"  \x1b[32mfix:\x1b[0m "+command+"\n",
 		render(t, Stream{Width: 34, Color: true}, func(text *Text) {
-			text.Findings([]addon.Finding{{Code: "X", Severity: addon.Error, Message: long, Remedy: long}})
+			text.Findings([]addon.Finding{{Code: "X", Severity: addon.Error, Message: long, Remedy: command}})
 		}))
 }
 

@@ -98,7 +98,7 @@ func (p *Progress) step(cluster, addon string, step report.Step) (finished []str
 	step.Addon = addon
 	switch {
 	case !p.stream.Terminal:
-		return []string{p.label(cluster, addon) + stepRun{step}.line(p.stream)}
+		return stepRun{step}.lines(p.stream, p.label(cluster, addon), 0)
 	case cluster != "":
 		return nil // The steps of a whole fleet would only scroll by.
 	case !p.run.continuedBy(step):
@@ -193,11 +193,11 @@ func (p *Progress) runLines() []string {
 	if len(p.run) == 0 {
 		return nil
 	}
-	return []string{p.label("", p.run[0].Addon) + p.run.line(p.stream)}
+	return p.run.lines(p.stream, p.label("", p.run[0].Addon), p.labelWidth+2)
 }
 
 func (p *Progress) waitLine(w wait) string {
-	state := "waiting"
+	state := "waiting:"
 	if p.stream.Terminal {
 		state = fmt.Sprintf("%c %s", spinner[p.frame%len(spinner)], time.Since(w.since).Truncate(time.Second))
 	}

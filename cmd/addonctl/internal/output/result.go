@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -19,9 +20,7 @@ func (t *Text) Result(result *report.Result) {
 	t.addons(result.Addons)
 	t.Paragraph()
 	if !result.DryRun {
-		for _, id := range result.Backups {
-			t.Advice("Saved backup %s. To see it: addonctl backup show %s", id, shell.Quote(id))
-		}
+		t.savedBackups(result.Backups)
 	}
 	switch changes := Changes(result); {
 	case result.DryRun && !result.Succeeded:
@@ -34,11 +33,32 @@ func (t *Text) Result(result *report.Result) {
 		t.Line("Nothing to change.")
 	case !result.Succeeded:
 		// After a rollback every row is Ready, so the table alone would read as a success.
-		t.painted(t.stream.paint(red, "Failed, after "+phrase.Count(changes, "change")+"."))
+		t.painted(t.stream.paint(red, failure(result)))
 	}
 	if m := result.Manager; m != nil && !m.Watching && m.Unknown == "" && !result.DryRun {
 		t.Advice("No manager is watching, so nothing repairs this or follows the next cluster upgrade. To install one: %s",
-			"addonctl manager install --image REF")
+			"addonctl manager install --push REGISTRY/addonctl")
+	}
+}
+
+func failure(result *report.Result) string {
+	started := func(a report.Addon) bool { return a.Phase != v1alpha1.PhaseBlocked }
+	switch changes := Changes(result); {
+	case changes > 0:
+		return "Failed, after " + phrase.Count(changes, "change") + "."
+	case len(result.Addons) > 0 && !slices.ContainsFunc(result.Addons, started):
+		return "Blocked. Nothing was changed."
+	}
+	return "Failed." // A step that failed halfway is not counted, and may have written.
+}
+
+func (t *Text) savedBackups(ids []string) {
+	switch len(ids) {
+	case 0:
+	case 1:
+		t.Advice("Saved backup %s. To see it: addonctl backup show %s", ids[0], shell.Quote(ids[0]))
+	default:
+		t.Advice("Saved %d backups. To see them: addonctl backup list", len(ids))
 	}
 }
 
@@ -67,7 +87,9 @@ func (t *Text) steps(result *report.Result) {
 	section := ""
 	flush := func() {
 		if len(run) > 0 {
-			t.painted("  " + run.line(t.stream))
+			for _, line := range run.lines(t.stream, "  ", 2) {
+				t.painted(line)
+			}
 			if result.DryRun {
 				t.diff(run[0].Diff)
 			}
@@ -116,7 +138,8 @@ var actionColors = map[report.Action]color{
 	report.Wait: faint, report.Record: faint,
 }
 
-func (r stepRun) line(s Stream) string {
+// lines start with a lead that takes that many columns. A reason that does not fit goes below its object.
+func (r stepRun) lines(s Stream, lead string, columns int) []string {
 	step := r[0]
 	c, special := actionColors[step.Action]
 	if !special {
@@ -130,5 +153,17 @@ func (r stepRun) line(s Stream) string {
 		subject += ": "
 	}
 	gap := strings.Repeat(" ", max(len(report.Uninstall)-len(step.Action), 0)+1)
-	return s.paint(c, string(step.Action)) + gap + s.paint(plain, subject) + s.paint(faint, step.Reason)
+	first := lead + s.paint(c, string(step.Action)) + gap
+	columns += len(step.Action) + len(gap)
+	if s.room(columns) == 0 || columns+width(subject+step.Reason) <= s.Width {
+		return []string{first + s.paint(plain, subject) + s.paint(faint, step.Reason)}
+	}
+	lines := []string{first + s.paint(plain, strings.TrimSuffix(subject, " "))}
+	const indent = 2
+	for _, line := range wrap(harmless(step.Reason), s.room(columns+indent)) {
+		if line != "" {
+			lines = append(lines, strings.Repeat(" ", columns+indent)+s.paint(faint, quoted(line)))
+		}
+	}
+	return lines
 }

@@ -32,7 +32,7 @@ func (t *Text) Status(status *report.Status, detailed bool) {
 	t.Findings(notes)
 	t.Skipped(Gather(status.Addons).Skipped)
 	t.Paragraph()
-	t.Line("Kubernetes %s. %s", status.KubernetesVersion, managerSentence(status.Manager))
+	t.Sentence("Kubernetes %s. %s", status.KubernetesVersion, managerSentence(status.Manager))
 }
 
 func managerSentence(m report.Manager) string {

@@ -21,11 +21,9 @@ type Stream struct {
 	// Terminal allows lines to be redrawn and folded.
 	Terminal bool
 	Color    bool
-	// Width is where prose is wrapped. Zero is no wrapping.
+	// Width is the terminal's, to which prose and tables are fitted. Zero is no limit.
 	Width int
 }
-
-const widestProse = 110
 
 // Detect finds out what a file can show.
 func Detect(file *os.File, getenv func(string) string) Stream {
@@ -37,7 +35,7 @@ func Detect(file *os.File, getenv func(string) string) Stream {
 	}
 	s.Terminal, s.Color = true, getenv("NO_COLOR") == ""
 	if width, _, err := term.GetSize(int(file.Fd())); err == nil {
-		s.Width = min(width, widestProse)
+		s.Width = width
 	}
 	return s
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"addonctl.dev/addonctl/lifecycle/report"
 )
@@ -43,6 +42,9 @@ func (t *Text) Line(format string, args ...any) {
 	t.painted(t.stream.paint(plain, fmt.Sprintf(format, args...)))
 }
 
+// Sentence adds words that hold no command, and wraps them.
+func (t *Text) Sentence(format string, args ...any) { t.prose("", fmt.Sprintf(format, args...)) }
+
 // Heading starts a paragraph with a line that stands out.
 func (t *Text) Heading(text string) {
 	t.Paragraph()
@@ -54,14 +56,28 @@ func (t *Text) Error(message string) { t.labelled("", red, "error:", message) }
 
 // labelled adds text that may hold commands, with its first line after a label.
 func (t *Text) labelled(indent string, c color, label, text string) {
-	first, rest, _ := strings.Cut(t.Invocation.adapt(text), "\n")
+	hanging := strings.Repeat(" ", len(indent+label)+1)
+	first, rest, _ := strings.Cut(t.fitted(text, len(hanging)), "\n")
 	t.painted(indent + t.stream.paint(c, label) + " " + t.stream.paint(plain, first))
-	t.block("       ", plain, rest)
+	t.block(hanging, plain, rest)
 }
 
 // Advice adds a line that holds a command.
 func (t *Text) Advice(format string, args ...any) {
-	t.Line("%s", t.Invocation.adapt(fmt.Sprintf(format, args...)))
+	t.block("", plain, t.fitted(fmt.Sprintf(format, args...), 0))
+}
+
+// fitted wraps the words around the commands in a text, and adapts the commands.
+func (t *Text) fitted(text string, indent int) string {
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if room := t.stream.room(indent); room > 0 && width(t.Invocation.adapt(line)) > room {
+			lines = append(lines, wrapAroundCommand(line, room)...)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return t.Invocation.adapt(strings.Join(lines, "\n"))
 }
 
 func (t *Text) painted(line string) {
@@ -79,7 +95,7 @@ var label = regexp.MustCompile(`(?i)^[\s\p{Z}\p{Cf}]*(fix|error|warning|info|ski
 // mostLines is more than a list of a fleet's clusters needs.
 const mostLines = 2000
 
-// block is the one way for text to take several lines. A line that could pass for a label is marked as a quotation.
+// block adds text of several lines.
 func (t *Text) block(indent string, c color, text string) {
 	lines := slices.Collect(strings.Lines(text))
 	if len(lines) > mostLines {
@@ -87,30 +103,19 @@ func (t *Text) block(indent string, c color, text string) {
 		lines = append(lines[:kept], fmt.Sprintf("[%d more lines]", len(lines)-kept))
 	}
 	for _, line := range lines {
-		line = strings.TrimRight(line, "\r\n")
-		if label.MatchString(line) {
-			line = "> " + line
-		}
-		t.painted(indent + t.stream.paint(c, line))
+		t.painted(indent + t.stream.paint(c, quoted(strings.TrimRight(line, "\r\n"))))
 	}
+}
+
+// quoted marks a line that could pass for a label.
+func quoted(line string) string {
+	if label.MatchString(line) {
+		return "> " + line
+	}
+	return line
 }
 
 // prose is one paragraph, which may be wrapped. Commands are never prose, so that they can be copied.
 func (t *Text) prose(indent, text string) {
-	room := t.stream.Width - len(indent)
-	var wrapped strings.Builder
-	used := 0
-	for word := range strings.SplitAfterSeq(harmless(text), " ") {
-		if room >= narrowestProse && used > 0 && used+width(word) > room {
-			wrapped.WriteByte('\n')
-			used = 0
-		}
-		wrapped.WriteString(word)
-		used += width(word)
-	}
-	t.block(indent, plain, wrapped.String())
+	t.block(indent, plain, strings.Join(wrap(harmless(text), t.stream.room(len(indent))), "\n"))
 }
-
-const narrowestProse = 30
-
-func width(text string) int { return utf8.RuneCountInString(text) }

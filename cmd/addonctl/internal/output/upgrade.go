@@ -26,7 +26,7 @@ func (t *Text) Upgrade(result *upgrade.Result) {
 		conclusion = "blocked"
 	}
 	t.Paragraph()
-	t.Line("Kubernetes %s to %s: %s (%s).", result.From, result.To, conclusion, coverage(result.Report))
+	t.Sentence("Kubernetes %s to %s: %s (%s).", result.From, result.To, conclusion, coverage(result.Report))
 }
 
 // UpgradeSummary sums an upgrade check up in one line.
