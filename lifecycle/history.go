@@ -96,7 +96,7 @@ func (p past) version(r helm.Stored) string {
 func (p past) target(r helm.Stored) (record.Target, error) {
 	if r.Note.Format == 0 && (!p.def.BuiltIn() || len(p.record.Accepted.ValuesFrom) > 0) {
 		return record.Target{}, &report.InputError{Message: fmt.Sprintf(
-			"Helm made revision %d, so nothing says which of its values are secret; set what you need with: addonctl update %s",
+			"Helm made revision %d, so nothing says which of its values are secret; set what you need with: addonctl update %s --set KEY=VALUE",
 			r.Revision, shell.Quote(p.def.Name))}
 	}
 	return observe.TargetOf(p.def, p.record.Accepted, r.Note, r.AppVersion, r.Values, r.Digest)

@@ -156,6 +156,9 @@ func (r *reading) compare(ctx context.Context, want, live *kube.Object) error {
 	} else {
 		found, err = r.detector.DetectApplied(ctx, r.Cluster, want, live)
 	}
+	if found != nil && slices.Contains(found.Fields, "spec.replicas") {
+		found.Autoscaler = r.autoscalerOf(ctx, kube.Ref(want))
+	}
 	if found != nil {
 		r.mutex.Lock()
 		defer r.mutex.Unlock()

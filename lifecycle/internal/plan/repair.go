@@ -9,6 +9,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
+	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/drift"
@@ -35,7 +36,7 @@ func (p *planner) repairDeclared() {
 		case found.Refusal != nil:
 			p.note(addon.Drifted, addon.Warning, ref,
 				fmt.Sprintf("%s differs from the chart, and the API server refuses the repair: %v", phrase.Some(found.Fields), found.Refusal),
-				"cure what the message names, or name the field in spec.ignore")
+				"change the values so that the chart matches the object, or name the field in the Addon's spec.ignore")
 		case p.Drifts[ref].Delay > 0:
 			p.contested(ref, found)
 		default:
@@ -103,18 +104,25 @@ func (p *planner) restartOrphanedPods() {
 }
 
 func whoChanged(found *drift.Drift) string {
-	if found.Author != "" {
+	switch {
+	case found.Autoscaler != "" && len(found.Fields) == 1:
+		return "the HorizontalPodAutoscaler " + found.Autoscaler + " changed " + found.Fields[0]
+	case found.Author != "":
 		return found.Author + " changed " + phrase.Some(found.Fields)
 	}
 	return phrase.Some(found.Fields) + " changed"
 }
 
 func (p *planner) contested(ref addon.ObjectRef, found *drift.Drift) {
-	author := "something"
-	if found.Author != "" {
+	author, fields := "a writer that the managed fields do not name", phrase.Some(found.Fields)
+	remedy := "stop the other writer, make the same change in the add-on's values, or name the field in the Addon's spec.ignore"
+	switch {
+	case found.Autoscaler != "":
+		author, fields = "the HorizontalPodAutoscaler "+found.Autoscaler, "spec.replicas"
+		remedy = fmt.Sprintf("to let it scale, add this to the Addon's spec.ignore:\n{target: {kind: %s, name: %s}, paths: [/spec/replicas]}\n"+
+			"or delete it: kubectl delete hpa %s -n %s", ref.Kind, ref.Name, shell.Quote(found.Autoscaler), ref.Namespace)
+	case found.Author != "":
 		author = "the field manager " + found.Author
 	}
-	p.note(addon.FieldContested, addon.Warning, ref,
-		fmt.Sprintf("%s keeps changing %s, so its repair is slowed down", author, phrase.Some(found.Fields)),
-		"stop the other writer, or make the same change in the add-on's values")
+	p.note(addon.FieldContested, addon.Warning, ref, fmt.Sprintf("%s keeps changing %s, so its repair is slowed down", author, fields), remedy)
 }

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/crashlog"
 	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
@@ -27,28 +28,20 @@ const (
 	// crashPatience outlasts the crashes that a restarting API server causes.
 	crashPatience = 30 * time.Second
 	// youngPod is the age up to which a pod's restarts all count as one crash loop.
-	youngPod   = 10 * time.Minute
-	maxLogLine = 400
+	youngPod = 10 * time.Minute
 )
 
-var (
-	// A log is only text, so its lines are told apart by their words.
-	usageError = regexp.MustCompile(
-		`unknown (shorthand )?flag|flag provided but not defined|invalid (argument|value) ".*" for |unrecognized feature gate`)
-	errorLine = regexp.MustCompile(`^[EF]\d{4} |^(?i:error|panic|fatal)`)
-	logPrefix = regexp.MustCompile(`^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] `)
-	// podName is random, and would make every attempt's message a new one.
-	podName = regexp.MustCompile(`pods "[^"]*" is forbidden: `)
-)
+// podName is random, and would make every attempt's message a new one.
+var podName = regexp.MustCompile(`pods "[^"]*" is forbidden: `)
 
 // diagnosePod reports whether the pod shows why it is not ready.
 func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, pod *corev1.Pod, fault *Fault) bool {
-	update := "addonctl update " + shell.Quote(def.Name)
+	update := func(flags string) string { return "addonctl update " + shell.Quote(def.Name) + " " + flags }
 	for _, condition := range pod.Status.Conditions {
 		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
 			patience := schedulingPatienceOf(ctx, c, pod)
 			fault.setCause(addon.Unschedulable, patience, "no node can take its pod: "+condition.Message,
-				"add or free a node, or change the component's resources, nodeSelector or tolerations with "+update)
+				"add or free a node, or change the component's resources, nodeSelector or tolerations: "+update("--set KEY=VALUE"))
 			fault.Since = condition.LastTransitionTime.Time
 			return true
 		}
@@ -60,7 +53,7 @@ func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, po
 		case slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason):
 			fault.setCause(addon.ImagePullFailed, pullPatience,
 				fmt.Sprintf("the image %s cannot be pulled: %s", status.Image, cmp.Or(waiting.Message, waiting.Reason)),
-				"correct the image or the pull secrets, or use a mirror: "+update+" --set "+registrySetting(def))
+				"correct the image or the pull secrets, or use a mirror: "+update("--set "+registrySetting(def)))
 			if waiting.Reason == "InvalidImageName" {
 				fault.Patience = 0
 			}
@@ -69,19 +62,23 @@ func diagnosePod(ctx context.Context, c *kube.Cluster, def *addon.Definition, po
 			fault.Since = pod.CreationTimestamp.Time
 		case waiting.Reason == "CreateContainerConfigError" || waiting.Reason == "CreateContainerError":
 			fault.setCause(addon.PodRejected, crashPatience, "the node cannot create its container: "+waiting.Message,
-				"correct what the message names")
+				"create the Secret or ConfigMap that it lacks, or change its settings; for more: "+describePod(pod))
 		case !status.Ready && ended != nil && (ended.ExitCode != 0 || status.RestartCount > 1):
 			crashed(ctx, c, pod, status, fault)
 		default:
 			continue
 		}
 		if fault.Code == addon.CrashLoop {
-			fault.Remedy = fmt.Sprintf("correct the setting with %s; the whole log: kubectl logs -n %s %s --previous",
-				update, pod.Namespace, pod.Name)
+			fault.Remedy = fmt.Sprintf("read the whole log: kubectl logs -n %s %s --previous\nif a setting caused it: %s",
+				pod.Namespace, pod.Name, update("--unset KEY"))
 		}
 		return true
 	}
 	return false
+}
+
+func describePod(pod *corev1.Pod) string {
+	return "kubectl describe pod " + pod.Name + " -n " + pod.Namespace
 }
 
 // flaps reports whether a young container comes up and dies, again and again. Any one check may find it ready.
@@ -100,16 +97,16 @@ func flaps(pod *corev1.Pod, status corev1.ContainerStatus, now time.Time) bool {
 
 func crashed(ctx context.Context, c *kube.Cluster, pod *corev1.Pod, status corev1.ContainerStatus, fault *Fault) {
 	ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
-	line := lastError(ended.Message)
+	line := crashlog.Cause(ended.Message)
 	if line == "" && ended.Reason != "OOMKilled" {
 		options := &corev1.PodLogOptions{Container: status.Name, Previous: status.State.Terminated == nil, TailLines: ptr.To[int64](300)}
 		// Without the log, the exit status is still worth reporting.
 		if log, err := c.Clientset().CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx); err == nil {
-			line = lastError(string(log))
+			line = crashlog.Cause(string(log))
 		}
 	}
 	patience := crashPatience
-	if usageError.MatchString(line) {
+	if crashlog.IsUsageError(line) {
 		patience = 0
 	}
 	message := fmt.Sprintf("the %s container keeps ending with status %d", status.Name, ended.ExitCode)
@@ -117,20 +114,6 @@ func crashed(ctx context.Context, c *kube.Cluster, pod *corev1.Pod, status corev
 		line = "it runs out of memory"
 	}
 	fault.setCause(addon.CrashLoop, patience, strings.TrimSuffix(message+": "+line, ": "), "")
-}
-
-// lastError picks the line of a log that says why the program ended, without its time.
-func lastError(log string) string {
-	lines := strings.Split(strings.TrimSpace(log), "\n")
-	for _, pattern := range []*regexp.Regexp{usageError, errorLine} {
-		for _, line := range slices.Backward(lines) {
-			if pattern.MatchString(line) {
-				line = logPrefix.ReplaceAllString(strings.TrimSpace(line), "")
-				return strings.ToValidUTF8(line[:min(len(line), maxLogLine)], "")
-			}
-		}
-	}
-	return ""
 }
 
 // registrySetting is the value that names a mirror. Other people's charts each have their own.

@@ -166,7 +166,7 @@ func unready(set *desire.Set, live desire.Objects) []Fault {
 		fault := Fault{Kind: Short, Component: cmp.Or(desire.Component(want), o.GetName()), Since: o.GetCreationTimestamp().Time}
 		fault.Finding = addon.Finding{
 			Code: addon.RolloutIncomplete, Severity: addon.Error, Object: kube.Ref(o), Message: "it is not ready: " + result.Message,
-			Remedy: "wait, or look closer with kubectl describe",
+			Remedy: "wait, or look closer: " + describe(o),
 		}
 		if result.Status == status.FailedStatus {
 			fault.Kind = Diagnosed

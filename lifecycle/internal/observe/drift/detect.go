@@ -28,6 +28,8 @@ type Drift struct {
 	Fields  []string
 	// Author is the other field manager, if it is known.
 	Author string
+	// Autoscaler is the HorizontalPodAutoscaler that has changed the replicas, if one has.
+	Autoscaler string
 	// Refusal is why the API server would not take the repair. Fields may then differ only in their form.
 	Refusal error
 }

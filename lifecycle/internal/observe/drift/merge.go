@@ -2,6 +2,7 @@
 package drift
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ func Merge(desired, live *kube.Object) *kube.Object {
 	ours := ourFields(live)
 	keepKeys(merged, live, ours, "metadata", "labels")
 	keepKeys(merged, live, ours, "metadata", "annotations")
+	keepInjectedBundles(merged, live)
 	switch {
 	case kube.Is(desired, kube.Deployment):
 		keepKeys(merged, live, ours, "spec", "template", "metadata", "labels")
@@ -190,14 +192,16 @@ func author(live *kube.Object, paths []string) string {
 	var name string
 	var latest time.Time
 	for _, entry := range live.GetManagedFields() {
-		if isOurs(entry) || entry.Subresource == "status" || entry.Time == nil || entry.Time.Time.Before(latest) {
+		// A write through the scale subresource has no time.
+		written := cmp.Or(entry.Time, &metav1.Time{}).Time
+		if isOurs(entry) || entry.Subresource == "status" || written.Before(latest) {
 			continue
 		}
 		tree := treeOf(entry)
 		if slices.ContainsFunc(paths, func(path string) bool {
 			return tree.at(strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' })[0]) != nil
 		}) {
-			name, latest = entry.Manager, entry.Time.Time
+			name, latest = entry.Manager, written
 		}
 	}
 	return name
