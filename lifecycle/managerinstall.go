@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 
+	"addonctl.dev/addonctl/internal/image"
 	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
 	"addonctl.dev/addonctl/lifecycle/internal/engine/selfinstall"
@@ -11,7 +12,9 @@ import (
 
 // ManagerInstall says how the manager runs inside the cluster. What it omits keeps its last value.
 type ManagerInstall struct {
-	Image     string
+	Image string
+	// Upload is an image to push, in place of Image.
+	Upload    *image.Upload
 	Namespace string
 	// Values are those of the manager's chart.
 	Values map[string]any
@@ -20,6 +23,9 @@ type ManagerInstall struct {
 // InstallManager installs or upgrades the manager, and waits for its pods.
 func (c *Client) InstallManager(ctx context.Context, m ManagerInstall, o RunOptions) (*report.Result, error) {
 	installer := &selfinstall.Installer{Engine: c.engine, Namespace: m.Namespace, Values: values.Normalize(m.Values)}
+	if m.Upload != nil {
+		installer.Upload, m.Image = m.Upload, m.Upload.Reference()
+	}
 	if m.Image != "" {
 		installer.Values["image"] = m.Image
 	}

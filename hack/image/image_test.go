@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -26,7 +25,7 @@ import (
 
 func testOptions() options {
 	return options{
-		version: "v1.2.3", platforms: "linux/amd64,linux/arm64", keychain: authn.NewMultiKeychain(),
+		version: "v1.2.3", platforms: "linux/amd64,linux/arm64",
 		build: func(_ context.Context, p binary.Platform, version string) ([]byte, error) {
 			return []byte(version + " for " + p.String()), nil
 		},
@@ -64,13 +63,14 @@ func requireOneImageForEachPlatform(t *testing.T, index v1.ImageIndex) {
 		require.NoError(t, err)
 		require.Equal(t, "65534:65534", config.Config.User)
 		require.Equal(t, []string{"/addonctl"}, config.Config.Entrypoint)
-		require.Equal(t, map[string]string{"addonctl": "1.2.3 for " + entry.Platform.String()}, filesOf(t, mutate.Extract(image)))
+		require.Equal(t, "1.2.3 for "+entry.Platform.String(), filesOf(t, mutate.Extract(image))["addonctl"])
 	}
 }
 
 func TestPush(t *testing.T) {
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	defer server.Close()
+	t.Setenv("DOCKER_CONFIG", t.TempDir())
 	o := testOptions()
 	o.push, o.name = true, server.Listener.Addr().String()+"/addonctl"
 	where, err := o.run(t.Context())
@@ -108,7 +108,7 @@ func TestArchive(t *testing.T) {
 
 func TestPushNeverGuessesARegistry(t *testing.T) {
 	for _, given := range []string{"", "addonctl", "team/addonctl:1"} {
-		_, err := options{push: true, name: given}.tag("1.2.3")
-		require.ErrorContains(t, err, "needs a -name with its registry", given)
+		_, err := options{push: true, name: given}.destination("1.2.3")
+		require.ErrorContains(t, err, "write a registry and a repository", given)
 	}
 }

@@ -2,6 +2,7 @@
 //
 //	go run ./hack/image                                  an OCI archive in dist/
 //	go run ./hack/image -push -name REGISTRY/REPO:TAG    to a registry, with Docker's stored logins
+//	go run ./hack/image PROGRAM...                       of programs that are built already
 package main
 
 import (
@@ -13,36 +14,29 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/go-containerregistry/pkg/authn"
-	"github.com/google/go-containerregistry/pkg/name"
-	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/empty"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
-
 	"addonctl.dev/addonctl/hack/internal/binary"
 	"addonctl.dev/addonctl/internal/build"
+	"addonctl.dev/addonctl/internal/image"
 )
 
 type options struct {
-	version, platforms, name, out, caBundle string
-	push                                    bool
-	build                                   func(context.Context, binary.Platform, string) ([]byte, error)
-	keychain                                authn.Keychain
+	version, platforms, name, out, caBundle, notices string
+	push                                             bool
+	built                                            []string
+	build                                            func(context.Context, binary.Platform, string) ([]byte, error)
 }
 
 func main() {
-	o := options{build: binary.Build, keychain: authn.DefaultKeychain}
+	o := options{build: binary.Build}
 	flag.StringVar(&o.version, "version", build.Version, "the `VERSION` of the release")
-	flag.StringVar(&o.platforms, "platforms", "linux/amd64,linux/arm64", "the `LIST` of platforms to build for")
+	flag.StringVar(&o.platforms, "platforms", "linux/amd64,linux/arm64", "the `LIST` of platforms to build for, if no program is named")
 	flag.StringVar(&o.name, "name", "", "the image's `REF`; without a tag it gets the version (default localhost/addonctl)")
 	flag.StringVar(&o.out, "out", "", "the `FILE` of the OCI archive (default dist/addonctl_VERSION_image.tar)")
-	flag.StringVar(&o.caBundle, "ca-bundle", "", "a PEM `FILE` of CAs to trust, for a hub whose members' kubeconfigs hold none")
+	flag.StringVar(&o.caBundle, "ca-bundle", "", "a PEM `FILE` of CAs to trust beside the public ones")
+	flag.StringVar(&o.notices, "notices", "", "the `FILE` of third-party notices to put into the image")
 	flag.BoolVar(&o.push, "push", false, "push to the registry of -name, and write no archive")
 	flag.Parse()
-	if flag.NArg() > 0 {
-		fmt.Fprintf(os.Stderr, "image: unexpected argument %q; see -help\n", flag.Arg(0))
-		os.Exit(1)
-	}
+	o.built = flag.Args()
 	where, err := o.run(context.Background())
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "image:", err)
@@ -57,64 +51,77 @@ func (o options) run(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tag, err := o.tag(version)
+	to, err := o.destination(version)
 	if err != nil {
 		return "", err
 	}
-	index, err := o.index(ctx, version)
+	contents, err := o.contents(ctx, version)
+	if err != nil {
+		return "", err
+	}
+	built, err := image.Build(contents)
 	if err != nil {
 		return "", err
 	}
 	if !o.push {
 		path := cmp.Or(o.out, filepath.Join("dist", "addonctl_"+version+"_image.tar"))
-		return path, writeArchive(path, tag, index)
+		return path, writeArchive(path, to, built)
 	}
-	if err := remote.WriteIndex(tag, index, remote.WithContext(ctx), remote.WithAuthFromKeychain(o.keychain)); err != nil {
-		return "", fmt.Errorf("pushing %s: %w", tag.Name(), err)
-	}
-	digest, err := index.Digest()
-	return tag.Name() + "@" + digest.String(), err
+	upload := image.Upload{Image: built, To: to}
+	return upload.Reference(), upload.Push(ctx)
 }
 
-func (o options) tag(version string) (name.Tag, error) {
-	if o.push && o.out != "" {
-		return name.Tag{}, errors.New("-push writes no archive; leave -out out")
+func (o options) destination(version string) (image.Destination, error) {
+	switch {
+	case o.push && o.out != "":
+		return image.Destination{}, errors.New("-push writes no archive; leave -out out")
+	case o.push:
+		return image.ParseDestination(o.name, version)
 	}
-	tag, err := name.NewTag(cmp.Or(o.name, "addonctl"), name.WithDefaultRegistry(noRegistry), name.WithDefaultTag(version))
-	if err == nil && o.push && tag.RegistryStr() == noRegistry {
-		err = errors.New("-push needs a -name with its registry, such as registry.example.com/addonctl")
+	if named, err := image.ParseDestination(o.name, version); err == nil {
+		return named, nil
 	}
-	return tag, err
+	// Container tools give this registry to an image that has not come from one.
+	return image.ParseDestination("localhost/"+cmp.Or(o.name, "addonctl"), version)
 }
 
-// noRegistry is what container tools call an image that has not come from a registry.
-const noRegistry = "localhost"
+func (o options) contents(ctx context.Context, version string) (c image.Contents, err error) {
+	c.Version = version
+	for path, into := range map[*string]*[]byte{&o.caBundle: &c.Authorities, &o.notices: &c.Notices} {
+		if *path == "" {
+			continue
+		}
+		if *into, err = os.ReadFile(*path); err != nil {
+			return c, err
+		}
+	}
+	for _, path := range o.built {
+		program, err := image.ReadProgram(path)
+		if err != nil {
+			return c, err
+		}
+		c.Programs = append(c.Programs, program)
+	}
+	if len(o.built) == 0 {
+		c.Programs, err = o.buildPrograms(ctx, version)
+	}
+	return c, err
+}
 
-func (o options) index(ctx context.Context, version string) (v1.ImageIndex, error) {
+func (o options) buildPrograms(ctx context.Context, version string) (programs []image.Program, err error) {
 	platforms, err := binary.ParsePlatforms(o.platforms)
 	if err != nil {
 		return nil, err
 	}
-	var caBundle []byte
-	if o.caBundle != "" {
-		caBundle, err = os.ReadFile(o.caBundle)
-		if err != nil {
-			return nil, err
-		}
-	}
-	var index v1.ImageIndex = empty.Index
 	for _, platform := range platforms {
 		if platform.OS != "linux" {
 			return nil, fmt.Errorf("the image is for Linux only, not for %s", platform)
 		}
-		program, err := o.build(ctx, platform, version)
+		content, err := o.build(ctx, platform, version)
 		if err != nil {
 			return nil, err
 		}
-		index, err = addImage(index, platform, version, program, caBundle)
-		if err != nil {
-			return nil, err
-		}
+		programs = append(programs, image.Program{Architecture: platform.Arch, Content: content})
 	}
-	return index, nil
+	return programs, nil
 }

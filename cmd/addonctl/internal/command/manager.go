@@ -90,16 +90,27 @@ func checkAddress(address string) error {
 
 func (a *app) managerInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "install --image REF",
+		Use:   "install [--push REPOSITORY | --image REF]",
 		Short: "Deploy the manager inside the cluster",
-		Example: `  addonctl manager install --image registry.example.com/addonctl:0.1.0
+		Long: `Deploy the manager inside the cluster.
+
+--push makes the image from this program, pushes it, and runs it by its digest.
+It needs no Docker. With neither --push nor --image, the installed image stays.`,
+		Example: `  addonctl manager install --push registry.example.com/addonctl
+
+  # From macOS or Windows, or for nodes of another architecture
+  addonctl manager install --push registry.example.com/addonctl --binary linux_arm64/addonctl
+
+  # From an image that exists
+  addonctl manager install --image registry.example.com/addonctl:1.2.3
 
   # Let add-ons run in a second namespace
-  addonctl manager install --image registry.example.com/addonctl:0.1.0 --set 'namespaces={autoscaling}'`,
+  addonctl manager install --set 'namespaces={autoscaling}'`,
 		Args: atMost(0),
 	}
 	var install lifecycle.ManagerInstall
 	var settings input.Settings
+	push := addPushFlags(cmd.Flags())
 	cmd.Flags().StringVar(&install.Image, "image", "", "the full `REF` of an addonctl image")
 	cmd.Flags().StringVarP(&install.Namespace, "namespace", "n", "", "the `NAMESPACE` that the manager runs in")
 	addValueFlags(cmd, &settings, func([]string) fs.FS { return charts.Manager() })
@@ -107,11 +118,13 @@ func (a *app) managerInstallCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var err error
 		install.Values, _, err = settings.Read(charts.Manager(), a.In)
-		// A change of the values keeps the image that is installed.
-		if cmd.Flags().Changed("image") || err == nil && len(install.Values) == 0 {
+		if cmd.Flags().Changed("image") {
 			err = errors.Join(err, inFlag("image", input.CheckManagerImage(install.Image)))
 		}
 		err = errors.Join(err, refuseEmpty(cmd.Flags(), "namespace"), inFlag("namespace", input.CheckNamespace(install.Namespace)))
+		if err == nil {
+			install.Upload, err = push.upload()
+		}
 		if err != nil {
 			return badInput(err)
 		}

@@ -127,7 +127,13 @@ func TestBadUsageIsRefusedBeforeTheKubeconfigIsRead(t *testing.T) {
 		"backup show":                                   "backup list",
 		"upgrade check":                                 "--to 1.34",
 		"upgrade check --to next":                       "not a Kubernetes version",
-		"manager install":                               "--image",
+		"manager install --image=":                      "--image",
+		"manager install --push addonctl":               "write a registry and a repository",
+		"manager install --push a.b/c --image a.b/c:1":  "give one of them",
+		"manager install --push a.b/c --binary app.go":  "is not an addonctl program",
+		"manager install --binary app.go":               "need --push",
+		"list --registry mirror.example.com":            "needs --images",
+		"list --images --registry https://example.com":  "such as mirror.example.com",
 		"manager install --image a//b":                  "not the reference of an image",
 		"manager run --fleet-namespace a":               "needs --fleet",
 		"manager run --health-address 8081":             "HOST:PORT",
@@ -206,8 +212,8 @@ func TestEveryExampleParses(t *testing.T) {
 				s := newShell(t)
 				s.answer, s.stdin = always(nil, unreachable), vpaDocument
 				if s.run(stopped, example) == ExitUsage {
-					// The files and contexts of an example need not exist.
-					require.Regexp(t, "no such f(ile|older)|has no context", s.stderr.String(), example)
+					// The files and contexts of an example need not exist, and this test is no program to push.
+					require.Regexp(t, "no such f(ile|older)|has no context|is not an addonctl program", s.stderr.String(), example)
 				}
 			}
 		}

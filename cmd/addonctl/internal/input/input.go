@@ -81,6 +81,18 @@ func CheckManagerImage(reference string) error {
 	return nil
 }
 
+// CheckMirror refuses what the built-in add-ons would not take as their image.registry.
+func CheckMirror(registry string) error {
+	schema, err := values.LoadSchema(charts.VPA())
+	if err != nil {
+		return err
+	}
+	if registry == "" || len(schema.Validate(map[string]any{"image": map[string]any{"registry": registry}})) > 0 {
+		return errors.New("write a registry with an optional path, such as mirror.example.com/k8s")
+	}
+	return nil
+}
+
 // Settings are the flags that change an add-on's values.
 type Settings struct {
 	// Files are merged in order, and Set is laid over them.

@@ -11,6 +11,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/charts"
 	"addonctl.dev/addonctl/internal/build"
+	"addonctl.dev/addonctl/internal/image"
 	"addonctl.dev/addonctl/internal/values"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/engine"
@@ -37,8 +38,12 @@ type Installer struct {
 	Engine    *engine.Engine
 	Namespace string
 	Values    map[string]any
+	// Upload is the image of Values, if it must be pushed first.
+	Upload *image.Upload
 
 	set *desire.Set
+	// warnings are those of the last plan.
+	warnings []addon.Finding
 }
 
 // Validate needs no cluster.
@@ -61,8 +66,9 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 			"the manager runs in %s; to move it, first run: addonctl manager uninstall", head.Release.Namespace)}
 	}
 	var last helm.Stored
+	var revisions []helm.Stored
 	if head.Installed() {
-		revisions, err := helm.History(c, head.Release)
+		revisions, err = helm.History(c, head.Release)
 		if err != nil || len(revisions) == 0 {
 			return p, cmp.Or(err, fmt.Errorf("%s cannot be read", head.Release.Ref()))
 		}
@@ -75,6 +81,9 @@ func (i *Installer) plan(ctx context.Context) (p plan.Plan, err error) {
 	i.set, err = i.render(ctx, last)
 	if err != nil {
 		return p, err
+	}
+	if i.Upload == nil {
+		i.warnings = outdated(fmt.Sprint(i.set.Chart.Values["image"]), revisions)
 	}
 	return i.planRevision(ctx, heads)
 }
@@ -100,7 +109,8 @@ func (i *Installer) planRevision(ctx context.Context, heads []helm.Head) (p plan
 		case want != nil && live != nil && !desire.Ours(definition(), live):
 			p.Blockers = append(p.Blockers, addon.Finding{
 				Code: addon.NameTaken, Severity: addon.Error, Object: id.ObjectRef,
-				Message: "it is not addonctl's, and the manager needs its name", Remedy: "rename or remove it",
+				Message: "it is not addonctl's, and the manager needs its name",
+				Remedy:  "if an earlier manager from kubectl or Git owns it, keep that one, or remove it there first",
 			})
 		case want != nil && (live == nil || !head.Holds(i.set.Digest)):
 			writes = append(writes, plan.Write{Want: want, Live: live})
@@ -189,6 +199,11 @@ func (i *Installer) render(ctx context.Context, last helm.Stored) (*desire.Set, 
 	if last.Revision > 0 {
 		spec.Namespace, spec.Values = last.Release.Namespace, values.Merge(last.Values, spec.Values)
 	}
+	if spec.Values["image"] == nil {
+		return nil, &report.InputError{Message: "no manager is installed, so it needs an image\n" +
+			"to make one from this program: addonctl manager install --push REGISTRY/addonctl\n" +
+			"to run one that exists: addonctl manager install --image REF"}
+	}
 	// The manager has rights only in the namespaces that its values list.
 	namespaces, _ := spec.Values["namespaces"].([]any)
 	for _, def := range i.Engine.Catalog {
@@ -201,7 +216,11 @@ func (i *Installer) render(ctx context.Context, last helm.Stored) (*desire.Set, 
 			spec.Values["namespaces"] = namespaces
 		}
 	}
-	set, err := desire.Render(definition(), record.Target{Spec: spec, Version: build.Version, Kubernetes: kubernetes.String()})
+	platform, err := desire.ReadPlatform(ctx, c, spec)
+	if err != nil {
+		return nil, err
+	}
+	set, err := platform.Render(definition(), record.Target{Spec: spec, Version: build.Version, Kubernetes: kubernetes.String()})
 	if err != nil {
 		return nil, &report.InputError{Message: "manager: " + err.Error()}
 	}

@@ -2,6 +2,7 @@ package selfinstall
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -23,7 +24,7 @@ const pollInterval = 250 * time.Millisecond
 
 // Run installs, and unless told not to, waits until the manager's pods are ready.
 func (i *Installer) Run(ctx context.Context, dryRun, noWait bool, deadline time.Time) (*report.Result, error) {
-	result, err := i.Engine.Do(ctx, engine.Direct{Name: name, Lease: leaseName, DryRun: dryRun, Deadline: deadline, Plan: i.plan})
+	result, err := i.write(ctx, engine.Direct{Name: name, Lease: leaseName, DryRun: dryRun, Deadline: deadline, Plan: i.plan})
 	if err != nil || !result.Succeeded {
 		return result, err
 	}
@@ -32,8 +33,43 @@ func (i *Installer) Run(ctx context.Context, dryRun, noWait bool, deadline time.
 		health, err = i.await(ctx, deadline)
 		result.Succeeded = err == nil && len(health.Faults) == 0
 	}
-	result.Addons = append(result.Addons, judge.Manager(name, i.set, health))
+	state := judge.Manager(name, i.set, health)
+	state.Findings = slices.Concat(state.Findings, i.warnings, i.set.Notes)
+	result.Addons = append(result.Addons, state)
 	return result, i.Engine.Explain(err)
+}
+
+// write pushes the image only once a dry run has shown that the install can go ahead.
+func (i *Installer) write(ctx context.Context, install engine.Direct) (*report.Result, error) {
+	if i.Upload == nil {
+		return i.Engine.Do(ctx, install)
+	}
+	bounded, cancel := context.WithDeadline(ctx, install.Deadline)
+	defer cancel()
+	if err := i.fitNodes(bounded); err != nil {
+		return nil, i.Engine.Explain(err)
+	}
+	trial := install
+	trial.DryRun = true
+	result, err := i.Engine.Do(ctx, trial)
+	if err != nil {
+		return nil, err
+	}
+	if !result.Succeeded {
+		result.DryRun = install.DryRun
+		return result, nil
+	}
+	pushed, err := i.push(bounded, install.DryRun)
+	if err != nil {
+		return nil, err
+	}
+	if !install.DryRun {
+		result, err = i.Engine.Do(ctx, install)
+	}
+	if result != nil {
+		result.Steps = slices.Insert(result.Steps, 0, pushed...)
+	}
+	return result, err
 }
 
 func (i *Installer) await(ctx context.Context, deadline time.Time) (*prove.Health, error) {
@@ -49,12 +85,27 @@ func (i *Installer) await(ctx context.Context, deadline time.Time) (*prove.Healt
 	if err != nil {
 		return nil, err
 	}
-	for i, fault := range health.Faults {
-		if fault.Code == addon.ImagePullFailed || fault.Code == addon.Unschedulable {
-			health.Faults[i].Remedy = "run addonctl manager install again, with another --image or other values"
-		}
+	for n, fault := range health.Faults {
+		health.Faults[n].Remedy = i.remedy(fault.Finding)
 	}
 	return &health, nil
+}
+
+// remedy replaces those that name "update" or "enable", since the manager is no add-on.
+func (i *Installer) remedy(fault addon.Finding) string {
+	namespace := i.set.Namespace()
+	switch fault.Code {
+	case addon.ImagePullFailed:
+		return "use a registry that the nodes reach; if it needs a login, name a pull Secret of " + namespace +
+			": addonctl manager install --set 'imagePullSecrets[0].name=SECRET'"
+	case addon.Unschedulable:
+		return "add or free a node, or change its resources, nodeSelector or tolerations: addonctl manager install --set KEY=VALUE"
+	case addon.CrashLoop:
+		return "read the whole log: kubectl logs -n " + namespace + " deployment/addonctl-manager --previous"
+	case addon.Drifted:
+		return "have it made again: kubectl delete deployment addonctl-manager -n " + namespace + " && addonctl manager install"
+	}
+	return fault.Remedy
 }
 
 // Uninstall removes the manager, leaves the add-ons running, and names what nothing will now lift.
