@@ -1,6 +1,7 @@
-# "make dist" runs this. It sets VERSION, and packs the charts into bin/charts first.
+# "make dist" runs this. It sets the variables, and fills in the lines "dist" and "targets", which take no template.
 version: 2
 project_name: addonctl
+dist: dist/build
 snapshot:
   version_template: "{{ .Env.VERSION }}"
 builds:
@@ -9,11 +10,10 @@ builds:
     binary: addonctl
     main: ./cmd/addonctl
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: ["-trimpath={{ .Env.TRIMPATH }}"]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "315532800" # 1980, the earliest time that a zip archive holds
-    goos: [linux, darwin, windows]
-    goarch: [amd64, arm64]
+    targets: []
   # The same program, under the name by which kubectl finds it.
   - <<: *program
     id: kubectl-addon
@@ -26,10 +26,13 @@ archives:
     files:
       - {src: hack/kubectl_complete-addon, strip_parent: true, info: *executable}
       - {src: README.md, info: &text {<<: *executable, mode: 0644}}
+      - {src: "{{ .Env.DIST }}/THIRD_PARTY_NOTICES.txt", strip_parent: true, info: *text}
       - {src: LICENSE*, info: *text}
+      # The schemas for editors refer to those of the charts by these paths.
+      - {src: schemas/*.json, info: *text}
+      - {src: charts/*/values.schema.json, info: *text}
+# "make dist" sums the archives together with the other files.
 checksum:
-  name_template: checksums.txt
-  extra_files:
-    - glob: bin/charts/*.tgz
+  disable: true
 release:
   disable: true

@@ -5,14 +5,14 @@ SHELL := bash
 # provide fetches or builds a program once, and prints its path.
 provide = $$(go run ./test/internal/programs/provide $(1))
 gotestsum = $(call provide,gotestsum) --format pkgname-and-test-fails --
-pure = $$(go list ./... | grep -Ev '/test/(api|e2e|bench)$$')
+pure = $$(go list ./... | grep -Ev '/test/(api|e2e|release|bench)$$')
 
-.PHONY: build test test-pure test-api test-e2e test-cluster faults lint generate generate-flags verify demo sandbox sandbox-down bench dist image
+.PHONY: build test test-pure test-api test-e2e test-release test-cluster faults lint generate generate-flags verify demo sandbox sandbox-down bench dist image
 
 build:
 	go build -o bin/addonctl ./cmd/addonctl
 
-test: lint verify test-pure test-api test-e2e
+test: lint verify test-pure test-api test-e2e test-release
 
 test-pure:
 	$(gotestsum) $(pure)
@@ -23,6 +23,9 @@ test-api:
 # This format shows the notice that the tests print when they cannot run.
 test-e2e:
 	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=40m -parallel=5 ./test/e2e
+
+test-release:
+	$(call provide,gotestsum) --format standard-quiet -- -count=1 -timeout=40m ./test/release
 
 # A KUBECONFIG from the environment is the user's everyday cluster, so only one on the command line counts.
 named_kubeconfig = $(if $(filter command,$(origin KUBECONFIG)),$(KUBECONFIG))
@@ -42,6 +45,7 @@ lint:
 
 generate:
 	go run ./hack/generate
+	go run ./hack/schemas
 	go run ./hack/reference
 	go mod tidy
 
@@ -66,13 +70,26 @@ sandbox-down:
 bench:
 	go test -count=1 -timeout=2h -run='^$$' -bench='$(or $(ONLY),.)' -benchtime=1x ./test/bench
 
-# "make dist VERSION=1.2.3" needs no tag, and publishes nothing. It empties dist/ first.
+# "make dist VERSION=1.2.3" needs no tag, and publishes nothing. CONTRIBUTING.md explains the variables.
 dist: VERSION = $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' internal/build/build.go)
+dist: PLATFORMS = linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64
+dist: HOME_URL = https://example.com/addonctl
+dist: TRIMPATH = true
+dist: DIST = dist
+dist: number = $(VERSION:v%=%)
 dist:
-	rm -rf bin/charts
-	go run ./hack/charts -version '$(VERSION)' -out bin/charts
-	VERSION='$(VERSION:v%=%)' $(call provide,goreleaser) release --snapshot --clean --parallelism 1 $(FLAGS)
-	cp bin/charts/*.tgz dist/
+	$(if $(findstring linux/,$(PLATFORMS)),,$(error PLATFORMS needs one of Linux, for the image))
+	$(if $(filter dist,$(DIST)),rm -rf dist)
+	mkdir '$(DIST)'
+	go run ./hack/charts -version '$(number)' -out '$(DIST)'
+	go run ./hack/notices -platforms '$(PLATFORMS)' > '$(DIST)/THIRD_PARTY_NOTICES.txt'
+	sed -e 's|^dist: .*|dist: $(DIST)/build|' -e 's|targets: .*|targets: [$(subst /,_,$(PLATFORMS))]|' .goreleaser.yaml | \
+		VERSION='$(number)' DIST='$(DIST)' TRIMPATH='$(TRIMPATH)' $(call provide,goreleaser) release --config - --snapshot --parallelism 1 $(FLAGS)
+	go run ./hack/krew -version '$(number)' -home '$(HOME_URL)' '$(DIST)'/build/addonctl_$(number)_* > '$(DIST)/addon.yaml'
+	mv '$(DIST)'/build/addonctl_$(number)_* '$(DIST)'
+	go run ./hack/image -version '$(number)' -notices '$(DIST)/THIRD_PARTY_NOTICES.txt' -out '$(DIST)/addonctl_$(number)_image.tar' \
+		'$(DIST)'/build/addonctl_linux_*/addonctl
+	cd '$(DIST)'; sums=$$(sha256sum -- *.*); echo "$$sums" > checksums.txt
 
 image:
 	go run ./hack/image $(FLAGS)

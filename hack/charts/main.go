@@ -1,4 +1,4 @@
-// Command charts packs the three charts for plain Helm. "make dist" runs it.
+// Command charts packs the charts for plain Helm. "make dist" runs it.
 package main
 
 import (

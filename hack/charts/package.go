@@ -70,9 +70,11 @@ func load(folder fs.FS) (*chart, error) {
 	return c, yaml.Unmarshal(c.files["Chart.yaml"], c)
 }
 
-const certificateNotes = `Without addonctl, the serving certificate is yours to supply, and the pods wait for it:
+const certificateNotes = `{{ if not (include "common.issuer" (dict "root" .)) -}}
+Without addonctl, the serving certificate is yours to supply, and the pods wait for it:
 1. Create the Secret {{ .Release.Namespace }}/%s, with tls.crt, tls.key and ca.crt for %s.
 2. Put its CA into the caBundle of this release's webhook configuration or APIService.
+{{ end -}}
 `
 
 // completeForHelm adds what addonctl keeps outside the release: the CRDs, and a note on the certificate.

@@ -71,7 +71,7 @@ func (c *container) noteExit(running *corev1.ContainerStateRunning) {
 }
 
 func (c *container) start(ctx context.Context) {
-	image, err := pull(ctx, c.spec.Image)
+	image, err := pull(ctx, c.spec.Image, c.pod.dir)
 	if err != nil {
 		c.wait("ErrImagePull", err.Error(), time.Minute)
 		return

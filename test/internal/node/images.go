@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"addonctl.dev/addonctl/test/internal/programs"
 )
@@ -43,8 +44,10 @@ type listener struct {
 	prefix string
 }
 
-func pull(ctx context.Context, reference string) (i image, err error) {
+// pull finds the program of an image. Only an image on loopback, which is the manager's, is really pulled, into dir.
+func pull(ctx context.Context, reference, dir string) (i image, err error) {
 	const loopback = "127.0.0.1:"
+	ofManager := []listener{{"metrics-address", 8080, loopback}, {"health-address", 8081, loopback}}
 	i.kubeconfigFlags = []string{"kubeconfig"}
 	switch match := vpaImage.FindStringSubmatch(reference); {
 	case match != nil && slices.Contains(VPAVersions, match[2]):
@@ -58,8 +61,11 @@ func pull(ctx context.Context, reference string) (i image, err error) {
 		i.kubeconfigFlags = append(i.kubeconfigFlags, "authentication-kubeconfig", "authorization-kubeconfig")
 		i.listeners = []listener{{"secure-port", 443, ""}}
 		i.path, err = programs.MetricsServer(ctx, MetricsServerVersion)
+	case strings.HasPrefix(reference, loopback):
+		i.listeners = ofManager
+		i.path, err = pullEntrypoint(ctx, reference, dir)
 	case reference == ManagerImage:
-		i.listeners = []listener{{"metrics-address", 8080, loopback}, {"health-address", 8081, loopback}}
+		i.listeners = ofManager
 		i.path, err = programs.Build(ctx, "./cmd/addonctl")
 	case reference == IdleImage:
 		i.kubeconfigFlags, i.args = nil, []string{"86400"}
