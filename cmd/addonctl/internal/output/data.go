@@ -8,8 +8,7 @@ import (
 	"io"
 	"reflect"
 	"strings"
-
-	"sigs.k8s.io/yaml"
+	"unicode/utf8"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
@@ -48,7 +47,7 @@ func (f Format) Encode(w io.Writer, value any) error {
 		return err
 	}
 	if f == YAML {
-		encoded, err = yaml.JSONToYAML(encoded)
+		encoded, err = toYAML(encoded)
 		if err != nil {
 			return fmt.Errorf("encoding the result: %w", err)
 		}
@@ -69,10 +68,10 @@ func marshal(value any) ([]byte, error) {
 	// JSON escapes only the first 32 control characters. The others can be nowhere but in a string.
 	escaped := make([]byte, 0, buffer.Len())
 	for _, r := range buffer.String() {
-		if r != '\n' && steers(r) {
+		if r > '~' && steers(r) {
 			escaped = fmt.Appendf(escaped, `\u%04x`, r)
 		} else {
-			escaped = append(escaped, string(r)...)
+			escaped = utf8.AppendRune(escaped, r)
 		}
 	}
 	return escaped, nil
