@@ -215,12 +215,22 @@ func (c *census) judge(w *Workload) {
 	}
 	c.checker.Check(trial)
 	for _, f := range c.Findings {
-		// Without pods of its own, all that a VPA learns would come from the pods of others.
-		learnsFromOthers := f.Code == addon.OwnerChainBroken && f.Severity == addon.Warning && len(w.Pods) == 0 && c.HasPods(w.Namespace)
-		if f.Object == trial.Ref() && slices.Contains(obstacleCodes, f.Code) && (f.Severity == addon.Error || learnsFromOthers) {
-			f.Object = w.Ref()
-			w.Obstacle = &f
-			return
+		if f.Object != trial.Ref() || !slices.Contains(obstacleCodes, f.Code) {
+			continue
 		}
+		f.Object = w.Ref()
+		if f.Code == addon.OwnerChainBroken && c.selectsOnlyOthers(w) {
+			f.Message, f.Remedy = "It runs no pod, and those with its labels belong to another workload. A VPA would learn only from them.", ""
+		} else if f.Severity != addon.Error {
+			continue
+		}
+		w.Obstacle = &f
+		return
 	}
+}
+
+// selectsOnlyOthers is true of the Deployment that a Rollout takes its template from.
+func (c *census) selectsOnlyOthers(w *Workload) bool {
+	return len(w.Pods) == 0 && w.Selector != nil && !w.chain.Fails() && c.HasPods(w.Namespace) &&
+		slices.ContainsFunc(c.Select(w.Namespace, w.Selector), (*snapshot.Pod).Active)
 }
