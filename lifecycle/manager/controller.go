@@ -98,6 +98,9 @@ func control(ctx context.Context, cluster *kube.Cluster, name string, s settings
 	}
 	c.watches.want("", ownInterests())
 	go c.followVersion(ctx)
+	var observing sync.WaitGroup
+	defer observing.Wait()
+	observing.Go(func() { keepObserving(ctx, cluster) })
 	c.work(ctx)
 }
 
