@@ -25,6 +25,8 @@ type Definition struct {
 	Declared *v1alpha1.AddonDefinitionSpec
 	// Flaw says why the AddonDefinition cannot be followed. What runs is then only kept running.
 	Flaw string
+	// Home is the namespace of a built-in add-on whose Addon names none. It is empty for DefaultNamespace.
+	Home string
 	// Versions are in ascending order.
 	Versions []Version
 	// Certificate is set when the API server calls the add-on over TLS.
@@ -35,12 +37,20 @@ type Definition struct {
 	Proofs []Proof
 	// Recogniser finds other installs of the same software. It may be nil.
 	Recogniser Recogniser
+	// WebhookKind is the kind of the add-on's webhook configuration. It is empty for a MutatingWebhookConfiguration.
+	WebhookKind string
+	// SharesAPI says that unrelated products serve the add-on's aggregated API too. Theirs is never replaced.
+	SharesAPI bool
+	// WideRights says that the manager holds the add-on's rights only while the add-on is enabled.
+	WideRights bool
 	// Check examines an install. It explains a failed proof, and adds what no proof notices. It may be nil.
 	Check func(*snapshot.Snapshot) Report
 	// CheckedCRDs names the CRDs that the snapshot for Check must hold.
 	CheckedCRDs []string
 	// Users lists the objects that would stop working without the add-on. It may be nil.
 	Users func(context.Context, client.Reader) ([]ObjectRef, error)
+	// Controller is set when the add-on would leave users' objects stranded by just stopping.
+	Controller *Controller
 }
 
 // BuiltIn reports whether addonctl ships the add-on.
@@ -57,7 +67,7 @@ func (d *Definition) Release() string {
 // Namespace is where the add-on runs unless its Addon says otherwise.
 func (d *Definition) Namespace() string {
 	if d.BuiltIn() {
-		return DefaultNamespace
+		return cmp.Or(d.Home, DefaultNamespace)
 	}
 	return cmp.Or(d.Declared.Namespace, DefaultNamespace)
 }
@@ -109,6 +119,8 @@ type Retired struct {
 	Dropped bool
 	// Instead says what to write in its place.
 	Instead string
+	// Change and Remedy are set for a field that stays, and works differently. They are reported only on the way to the version.
+	Change, Remedy string
 }
 
 // Certificate asks for a serving certificate, issued whenever the chart renders the first of the Services.

@@ -26,6 +26,8 @@ type Proof struct {
 	Component string
 	// Run tests the add-on that runs in the namespace. With no namespace it tests whichever install is there.
 	Run func(ctx context.Context, c Cluster, namespace string) ProofResult
+	// Rest is how long the manager trusts a pass of a proof that leaves errors in the add-on's log, while its pods are fine.
+	Rest time.Duration
 	// Rules are the permissions that Run needs.
 	Rules []rbacv1.PolicyRule
 	// RulesIn gives the namespace in which Run needs them, from that of the add-on. Nil, or an empty result, means everywhere.
@@ -59,4 +61,22 @@ type ProofResult struct {
 	Finding Finding
 	// Patience is how long the failure may last before waiting is pointless.
 	Patience time.Duration
+}
+
+// FailedProof is the result of a proof that shows a fault.
+func FailedProof(code Code, ref ObjectRef, message, remedy string, patience time.Duration) ProofResult {
+	finding := Finding{Code: code, Severity: Error, Object: ref, Message: message, Remedy: remedy}
+	return ProofResult{Verdict: Failed, Finding: finding, Patience: patience}
+}
+
+// InconclusiveProof is the result of a proof that shows nothing either way.
+func InconclusiveProof(ref ObjectRef, message, remedy string, patience time.Duration) ProofResult {
+	result := FailedProof(ProofInconclusive, ref, message, remedy, patience)
+	result.Verdict = Inconclusive
+	return result
+}
+
+// SkippedProof is the result of a proof that the caller may not run.
+func SkippedProof(ref ObjectRef, message, remedy string) ProofResult {
+	return ProofResult{Verdict: NotPermitted, Finding: Finding{Code: ProofSkipped, Severity: Info, Object: ref, Message: message, Remedy: remedy}}
 }

@@ -11,7 +11,7 @@ import (
 type Recogniser interface {
 	// Workload says which part of the add-on a Deployment runs, if any.
 	Workload(*appsv1.Deployment) (Part, bool)
-	// Webhook reports whether an entry of a MutatingWebhookConfiguration is the add-on's.
+	// Webhook reports whether an entry of a webhook configuration is the add-on's. A validating entry has the same fields.
 	Webhook(*admissionv1.MutatingWebhook) bool
 	// Provider says which provider manages an object, if any.
 	Provider(metav1.Object) (Provider, bool)

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:embed all:vpa all:metrics-server all:manager all:common
+//go:embed all:vpa all:metrics-server all:keda all:manager all:common
 var files embed.FS
 
 // VPA is the chart of the Vertical Pod Autoscaler, without its CRDs and its certificate.
@@ -16,6 +16,9 @@ func VPA() fs.FS { return chart("vpa") }
 
 // MetricsServer is the chart of metrics-server, without its certificate.
 func MetricsServer() fs.FS { return chart("metrics-server") }
+
+// KEDA is the chart of KEDA, without its CRDs and its certificate.
+func KEDA() fs.FS { return chart("keda") }
 
 // Manager is the chart of addonctl's own controller. Plain Helm can install it too.
 func Manager() fs.FS { return chart("manager") }

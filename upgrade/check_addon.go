@@ -38,7 +38,7 @@ func (r *Result) checkAddon(a Enabled, from, to *version.Version) {
 func (r *Result) checkBuiltIn(a Enabled, choice Choice, from, to *version.Version) {
 	def, next := a.Definition, choice.Version
 	r.add(choice.Findings...)
-	r.checkRetiredFields(def, next, a.Objects)
+	r.checkRetiredFields(a, next)
 	r.checkFlags(def, next, a.Values)
 	if next.Number != a.Version {
 		r.checkHeldBack(a, next)

@@ -11,6 +11,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"addonctl.dev/addonctl/addon"
@@ -92,9 +93,23 @@ func beyond(next, live *schemaProps, path string) []string {
 func CRDNames(v addon.Version) []string {
 	names := make([]string, len(v.CRDs))
 	for i, text := range v.CRDs {
-		names[i] = parseCRD(text).Name
+		names[i] = crdName(text)
 	}
 	return names
+}
+
+var crdNames sync.Map
+
+// crdName keeps no schema in memory, since every pass asks for the names of all versions.
+func crdName(text string) string {
+	name, known := crdNames.Load(text)
+	if !known {
+		var crd metav1.PartialObjectMetadata
+		utilruntime.Must(yaml.NewYAMLOrJSONDecoder(strings.NewReader(text), 16).Decode(&crd)) // The text is compiled in.
+		name = crd.Name
+		crdNames.Store(text, name)
+	}
+	return name.(string)
 }
 
 // SameCRD reports whether two CRDs have the same spec, apart from descriptions and the API server's defaults.

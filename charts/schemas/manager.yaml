@@ -17,6 +17,10 @@ properties:
     description: The manager's rights.
     additionalProperties: false
     properties:
+      addons:
+        type: array
+        description: The built-in add-ons with wide rights that the manager may look after. enable and disable keep it up to date.
+        items: {type: string, enum: [keda]}
       clusterAdmin: {type: boolean, description: 'Bind cluster-admin to the manager, so that it can look after any chart.'}
       extraRules: {$ref: '#/definitions/extraRules'}
   fleet:

@@ -30,7 +30,7 @@ func generateCRDs() error {
 			return fmt.Errorf("the CRDs of VPA %s: %w", version, err)
 		}
 	}
-	return nil
+	return generateKEDACRDs()
 }
 
 func generateVPACRDs(controllerGen, version string) error {

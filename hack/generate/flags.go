@@ -20,6 +20,9 @@ type addonPrograms struct {
 
 var addons = []addonPrograms{
 	{"metrics-server", "addon/internal/metricsserver/flags", map[string]string{"metrics-server": "extraArgs"}},
+	{"keda", "addon/internal/keda/flags", map[string]string{
+		"operator": "operator.extraArgs", "adapter": "metricsAdapter.extraArgs", "webhooks": "webhooks.extraArgs",
+	}},
 	{"vpa", "addon/internal/vpa/flags", map[string]string{
 		"recommender":          "recommender.extraArgs",
 		"updater":              "updater.extraArgs",

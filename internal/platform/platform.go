@@ -34,7 +34,8 @@ func Of(object metav1.Object) (Name, bool) {
 	managedBy := strings.ToLower(labels["app.kubernetes.io/managed-by"])
 	reconciled := labels["addonmanager.kubernetes.io/mode"] == "Reconcile"
 	switch {
-	case managedBy == "aks", labels["kubernetes.azure.com/managedby"] == "aks", name == "overlay-vpa-webhook-generation":
+	case managedBy == "aks", labels["kubernetes.azure.com/managedby"] == "aks", name == "overlay-vpa-webhook-generation",
+		strings.HasPrefix(annotations["meta.helm.sh/release-name"], "aks-managed-"):
 		return AKS, true
 	case managedBy == "eks", labels["eks.amazonaws.com/component"] != "":
 		return EKS, true

@@ -2,8 +2,6 @@
 package vpa
 
 import (
-	rbacv1 "k8s.io/api/rbac/v1"
-
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/internal/metricsserver"
 	"addonctl.dev/addonctl/charts"
@@ -34,10 +32,7 @@ func Definition() *addon.Definition {
 		Leases: []string{statusLeaseName, "vpa-recommender-lease", "vpa-updater"},
 		Proofs: []addon.Proof{
 			{
-				Name: "webhook", Component: recognise.AdmissionController, Run: proveWebhook,
-				Rules: []rbacv1.PolicyRule{
-					{APIGroups: []string{"autoscaling.k8s.io"}, Resources: []string{"verticalpodautoscalers"}, Verbs: []string{"create"}},
-				},
+				Name: "webhook", Component: recognise.AdmissionController, Run: webhookProof.Run, Rules: webhookProof.Rules(),
 				Causes: []addon.Code{addon.WebhookCertInvalid},
 			},
 			{Name: "status-lease", Component: recognise.AdmissionController, Run: proveStatusLease},

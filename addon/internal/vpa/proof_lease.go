@@ -23,11 +23,11 @@ func proveStatusLease(ctx context.Context, c addon.Cluster, namespace string) ad
 	message := "the admission controller has not renewed its status Lease for a minute, so the updater does nothing"
 	switch {
 	case apierrors.IsForbidden(err):
-		return notPermitted(ref, "the status Lease was not checked", "grant get on leases in "+ref.Namespace)
+		return addon.SkippedProof(ref, "the status Lease was not checked", "grant get on leases in "+ref.Namespace)
 	case apierrors.IsNotFound(err):
 		message = "the admission controller has not written its status Lease yet, so the updater does nothing"
 	case err != nil:
-		return inconclusive(ref, "the status Lease cannot be read: "+err.Error(), "try again")
+		return addon.InconclusiveProof(ref, "the status Lease cannot be read: "+err.Error(), "try again", statusLeaseLife/2)
 	case c.Now().Sub(lease.CreationTimestamp.Time) < statusLeaseLife,
 		lease.Spec.RenewTime != nil && c.Now().Sub(lease.Spec.RenewTime.Time) < statusLeaseLife:
 		return addon.ProofResult{Verdict: addon.Passed}
@@ -35,17 +35,5 @@ func proveStatusLease(ctx context.Context, c addon.Cluster, namespace string) ad
 	return addon.ProofResult{Verdict: addon.Failed, Patience: statusLeaseLife, Finding: addon.Finding{
 		Code: addon.StatusLeaseStale, Severity: addon.Error, Object: ref, Message: message,
 		Remedy: "kubectl logs -n " + ref.Namespace + " deployment/vpa-admission-controller",
-	}}
-}
-
-func notPermitted(ref addon.ObjectRef, message, remedy string) addon.ProofResult {
-	return addon.ProofResult{Verdict: addon.NotPermitted, Finding: addon.Finding{
-		Code: addon.ProofSkipped, Severity: addon.Info, Object: ref, Message: message, Remedy: remedy,
-	}}
-}
-
-func inconclusive(ref addon.ObjectRef, message, remedy string) addon.ProofResult {
-	return addon.ProofResult{Verdict: addon.Inconclusive, Patience: webhookPatience, Finding: addon.Finding{
-		Code: addon.ProofInconclusive, Severity: addon.Error, Object: ref, Message: message, Remedy: remedy,
 	}}
 }

@@ -64,14 +64,14 @@ metadata:
   {{- end }}
 {{- end }}
 
-{{/* Binds account to role, which by default has the binding's name. With a namespace, both are namespaced. */}}
+{{/* Binds account to role, which by default has the binding's name. With a namespace both are namespaced, unless roleKind says otherwise. */}}
 {{- define "common.binding" -}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ if .namespace }}RoleBinding{{ else }}ClusterRoleBinding{{ end }}
 {{ include "common.metadata" . }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
-  kind: {{ if .namespace }}Role{{ else }}ClusterRole{{ end }}
+  kind: {{ .roleKind | default (ternary "ClusterRole" "Role" (not .namespace)) }}
   name: {{ .role | default .name }}
 subjects:
   - kind: ServiceAccount

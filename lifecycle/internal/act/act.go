@@ -84,6 +84,12 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		return err
 	case plan.AwaitGone:
 		return a.requireGone(ctx, op.Deleted)
+	case plan.Wake:
+		return kube.Wake(ctx, c, kube.ID{APIVersion: op.Workload.APIVersion, ObjectRef: op.Workload.ObjectRef}, op.Workload.Replicas)
+	case plan.RemoveFinalizer:
+		return kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.RemoveFinalizer(ctx, c, o, op.Finalizer) })
+	case plan.LookAgain:
+		return ErrReplan
 	case plan.CloseCRDs:
 		return cmp.Or(kube.CloseCRDs(ctx, c, op.Live), ErrReplan)
 	case plan.Migrate:

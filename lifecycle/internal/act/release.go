@@ -20,8 +20,9 @@ func deploy(ctx context.Context, c *kube.Cluster, op plan.Deploy) error {
 	})
 }
 
+func itself(o *kube.Object) *kube.Object { return o }
+
 func uninstall(ctx context.Context, c *kube.Cluster, op plan.Uninstall) error {
-	itself := func(o *kube.Object) *kube.Object { return o }
 	err := kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.Delete(ctx, c, o) })
 	if err != nil || op.Release.Name == "" {
 		return err

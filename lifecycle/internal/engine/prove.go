@@ -106,9 +106,16 @@ func (r *Reconciler) examine(ctx context.Context, p pass) (prove.Health, error) 
 			crds = append(crds, crd.Live)
 		}
 	}
-	return prove.Examine(ctx, r.engine.Cluster, p.want.Installed, prove.Options{
+	resting := r.policy.Caller == Manager && p.state == plan.Steady && len(r.steps) == 0 && !r.provenAt.IsZero()
+	spared := false
+	health, err := prove.Examine(ctx, r.engine.Cluster, p.want.Installed, prove.Options{
 		Live: p.seen.Live,
 		CRDs: crds,
+		Trusted: func(proof addon.Proof) bool {
+			trusted := resting && time.Since(r.provenAt) < proof.Rest
+			spared = spared || trusted
+			return trusted
+		},
 		ScaledByOthers: func(ref addon.ObjectRef) bool {
 			yielded := p.seen.Yielded[ref]
 			return yielded != nil && drift.ReplicasDiffer(p.want.Installed.Find(ref), yielded)
@@ -118,6 +125,12 @@ func (r *Reconciler) examine(ctx context.Context, p pass) (prove.Health, error) 
 			return r.explain(ctx, p.want.Installed.Namespace(), proofs)
 		},
 	})
+	if err != nil || len(health.Faults) > 0 {
+		r.provenAt = time.Time{}
+	} else if !spared {
+		r.provenAt = time.Now()
+	}
+	return health, err
 }
 
 // explain runs the add-on's checks. Without a snapshot the proofs' own findings stand.

@@ -46,6 +46,8 @@ type Reconciler struct {
 	preflightHash string
 	// patientFrom is the time of the last repair or outage. The wait for each fault starts again then.
 	patientFrom time.Time
+	// provenAt is when every proof last ran and passed. It is zero after a fault.
+	provenAt time.Time
 	// began is when a command started to wait. It is zero for the manager.
 	began  time.Time
 	checks checks

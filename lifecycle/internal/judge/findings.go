@@ -77,7 +77,7 @@ func fromRecord(seen *observe.Observed, said []addon.Finding) []addon.Finding {
 			ref = addon.ObjectRef{Kind: kube.CRD.Kind, Name: crd}
 			add(addon.CRDRecreated, addon.Warning,
 				"someone deleted this CRD, and every object of it went too; that was noticed at "+at.UTC().Format(time.RFC3339),
-				"apply those objects again from your own copies")
+				"apply those objects again from your own copies, or from a backup if one has them: addonctl backup list")
 		}
 	}
 	return findings

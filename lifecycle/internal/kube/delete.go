@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/internal/ordered"
@@ -125,4 +126,17 @@ func ReleaseClaims(ctx context.Context, c client.Client, owners ...*Object) erro
 		}
 	}
 	return nil
+}
+
+// RemoveFinalizer takes one finalizer off an object, and leaves any other.
+func RemoveFinalizer(ctx context.Context, c client.Client, live *Object, finalizer string) error {
+	return client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		current, err := Get(ctx, c, Identify(live))
+		if current == nil || !slices.Contains(current.GetFinalizers(), finalizer) {
+			return err
+		}
+		freed := current.DeepCopy()
+		freed.SetFinalizers(slices.DeleteFunc(current.GetFinalizers(), func(name string) bool { return name == finalizer }))
+		return c.Patch(ctx, freed, client.MergeFromWithOptions(current, client.MergeFromWithOptimisticLock{}))
+	}))
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/addon/v1alpha1"
 )
 
@@ -103,4 +104,12 @@ func (m mapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RE
 		return mapping, nil
 	}
 	return m.RESTMapper.RESTMapping(kind, versions...)
+}
+
+// WebhookKind is the kind of a built-in add-on's webhook configuration.
+func WebhookKind(def *addon.Definition) Kind {
+	if def.WebhookKind == ValidatingWebhook.Kind {
+		return ValidatingWebhook
+	}
+	return MutatingWebhook
 }

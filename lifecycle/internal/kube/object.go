@@ -140,8 +140,11 @@ func Digest(parts ...any) string {
 
 // Routes reports whether the object makes the API server call pods. Such an object comes last and goes first.
 func Routes(o *Object) bool {
-	return Is(o, MutatingWebhook) || Is(o, ValidatingWebhook) || Is(o, APIService)
+	return IsWebhook(o) || Is(o, APIService)
 }
+
+// IsWebhook reports whether the object is a webhook configuration, mutating or validating.
+func IsWebhook(o *Object) bool { return Is(o, MutatingWebhook) || Is(o, ValidatingWebhook) }
 
 var installOrder = []string{
 	"Namespace", "CustomResourceDefinition", "PodDisruptionBudget", "ServiceAccount", "Secret", "ConfigMap",

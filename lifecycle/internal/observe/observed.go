@@ -61,8 +61,10 @@ type Observed struct {
 	Missing []kube.ID
 	// Drifts are the objects of ours that differ.
 	Drifts map[addon.ObjectRef]Drift
-	// Instances are users' objects by CRD. They are read only before they are rewritten or purged.
+	// Instances are users' objects by CRD. They are read only before they are rewritten, purged or let go.
 	Instances map[string][]*kube.Object
+	// AtZero are the workloads that the add-on has scaled to zero. They are read only when it, or the objects that name them, go.
+	AtZero []addon.Scaled
 	// Failing names the components that did not work before a change.
 	Failing []string
 	// PodsRemain says that an add-on that should not run still has pods.

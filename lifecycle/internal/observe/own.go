@@ -25,9 +25,7 @@ func (reader *Reader) ReadOwn(ctx context.Context, request desire.Request) (*Own
 	if err != nil {
 		return nil, err
 	}
-	if !r.Def.BuiltIn() && r.Record.Accepted.Enabled == nil {
-		r.Record.Accepted.Namespace = r.Def.Namespace()
-	}
+	r.Record.Accepted = r.Record.Kept(r.Def)
 	r.expireCache()
 	fitted := ""
 	if r.Record.Applied != nil {
@@ -189,5 +187,5 @@ func Intent(ctx context.Context, c client.Reader, def *addon.Definition) (spec r
 	if found != nil {
 		spec, err = record.SpecOf(def, found.Spec)
 	}
-	return spec.Over(stored.Accepted), found != nil, err
+	return spec.Over(stored.Kept(def)), found != nil, err
 }

@@ -67,10 +67,7 @@ func (r *reading) recordHasChanged(ctx context.Context) (bool, error) {
 // findInstall reads the release. It returns where and in which version the add-on runs, or nil if nothing of it does.
 func (r *reading) findInstall(ctx context.Context) (running *record.Target, err error) {
 	def := r.Def
-	name := helm.Name{Namespace: record.Spec{}.Over(r.Record.Accepted).Namespace, Name: def.Release()}
-	if !def.BuiltIn() && r.Record.Accepted.Enabled == nil {
-		name.Namespace = def.Namespace()
-	}
+	name := helm.Name{Namespace: record.Spec{}.Over(r.Record.Kept(def)).Namespace, Name: def.Release()}
 	if r.Addon != nil && !def.BuiltIn() {
 		name.Namespace = cmp.Or(r.Addon.Spec.Namespace, name.Namespace)
 	}

@@ -96,19 +96,6 @@ func (r *reading) readNeeds(ctx context.Context) error {
 	return nil
 }
 
-func (r *reading) readInstances(ctx context.Context) (err error) {
-	r.Instances = map[string][]*kube.Object{}
-	for _, crd := range r.want.CRDs {
-		if crd.Live != nil && (r.want.Purge || len(crd.Stale) > 0) {
-			r.Instances[crd.Name], err = kube.Instances(ctx, r.Cluster, crd.Live)
-			if client.IgnoreNotFound(err) != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 func (r *reading) readPods(ctx context.Context) (err error) {
 	if namespace := r.Record.Accepted.Namespace; namespace != "" && (!r.IgnorePods || r.Record.TakeOver != nil) {
 		r.PodsRemain, err = PodsRun(ctx, r.Cluster, namespace, addon.AddonLabel+"="+r.Def.Name)

@@ -19,6 +19,7 @@ func (p *planner) install() {
 		p.next.Accepted = p.want.Accepted
 		p.store("")
 		p.withdraw()
+		p.finishDeletions()
 		return
 	}
 	p.backUpLeftovers()

@@ -101,6 +101,6 @@ func (p *planner) webhookFailsClosed() bool {
 }
 
 func failsClosed(o *kube.Object) bool {
-	return o != nil && kube.Is(o, kube.MutatingWebhook) &&
+	return o != nil && kube.IsWebhook(o) &&
 		slices.ContainsFunc(kube.Maps(o.Object, "webhooks"), func(entry map[string]any) bool { return entry["failurePolicy"] == "Fail" })
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/chart"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -35,6 +36,15 @@ type (
 	AwaitPods struct{ Namespace, Selector string }
 	// AwaitGone holds the later steps back while any of the deleted objects is still there.
 	AwaitGone struct{ Deleted []*kube.Object }
+	// Wake scales a user's workload up from zero.
+	Wake struct{ Workload addon.Scaled }
+	// RemoveFinalizer takes the add-on's finalizer off users' objects.
+	RemoveFinalizer struct {
+		Finalizer string
+		Objects   []*kube.Object
+	}
+	// LookAgain has the later steps planned anew, from what the cluster then holds.
+	LookAgain struct{}
 	// CloseCRDs makes CRDs refuse every write. The later steps are planned again, from what they then hold.
 	CloseCRDs struct{ Live []*kube.Object }
 	// Migrate rewrites every object of a CRD in its storage version.

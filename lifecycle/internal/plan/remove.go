@@ -44,6 +44,7 @@ func (p *planner) remove() {
 	if !p.uninstall() {
 		return
 	}
+	p.letGo()
 	p.forgetInstall()
 	p.purge()
 }

@@ -116,12 +116,16 @@ func stillNeeded(seen *observe.Observed) []addon.Finding {
 	for i, ref := range seen.Dependents {
 		names[i] = ref.String()
 	}
+	waking, asleep := atZero(seen)
 	finding := addon.Finding{
 		Code: addon.StillNeeded, Severity: addon.Error, Object: desire.AddonRef(seen.Def),
-		Message: phrase.Some(names) + " would stop working without it",
+		Message: phrase.Some(names) + " would stop working without it" + waking,
 		Remedy:  "remove those first, or: addonctl disable " + shell.Quote(seen.Def.Name) + " --force",
 	}
 	if len(names) > phrase.Shown {
+		for _, name := range asleep {
+			names = append(names, name+" is at zero")
+		}
 		finding.Detail = strings.Join(names, "\n")
 	}
 	return append(findings, finding)

@@ -38,8 +38,13 @@ func Examine(ctx context.Context, c *kube.Cluster, set *desire.Set, o Options) (
 		return p.Component != "" && !enabled
 	})
 	results := make([]addon.ProofResult, len(proofs))
+	podsAreFine := !slices.ContainsFunc(h.Components, func(c report.Component) bool { return rollouts[c.Name].fault != nil })
 	var running sync.WaitGroup
 	for i, proof := range proofs {
+		if o.Trusted != nil && podsAreFine && o.Trusted(proof) {
+			results[i].Verdict = addon.Passed
+			continue
+		}
 		running.Go(func() { results[i] = proof.Run(ctx, c, set.Namespace()) })
 	}
 	running.Wait()

@@ -99,6 +99,8 @@ type Options struct {
 	CRDs []*kube.Object
 	// ScaledByOthers reports whether repair leaves a workload's replicas alone, so that zero is no fault. It may be nil.
 	ScaledByOthers func(addon.ObjectRef) bool
+	// Trusted reports whether a proof has passed so recently that it need not run. It may be nil.
+	Trusted func(addon.Proof) bool
 	// Probation also looks for crashes in pods that are ready at the moment.
 	Probation bool
 }

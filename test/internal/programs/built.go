@@ -44,6 +44,11 @@ func MetricsServer(ctx context.Context, version string) (string, error) {
 	return filepath.Join(dir, "metrics-server"), err
 }
 
+// KEDA returns the directory with the operator, adapter and webhooks of a version such as "2.20.2".
+func KEDA(ctx context.Context, version string) (string, error) {
+	return moduleTools(ctx, "programs/keda-"+version)
+}
+
 // Tool returns the path of a tool of test/tools: gotestsum or controller-gen.
 func Tool(ctx context.Context, name string) (string, error) {
 	dir, err := moduleTools(ctx, "tools")

@@ -9,7 +9,6 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -82,13 +81,6 @@ func addressed(ctx context.Context, c client.Reader, service addon.ObjectRef) (B
 	return Nothing, err
 }
 
-// serviceOf names the Service behind an APIService. It reports false when the API server itself serves the API.
-func serviceOf(apiService *kube.Object) (addon.ObjectRef, bool) {
-	namespace, _, _ := unstructured.NestedString(apiService.Object, "spec", "service", "namespace")
-	name, _, _ := unstructured.NestedString(apiService.Object, "spec", "service", "name")
-	return addon.ObjectRef{Kind: kube.Service.Kind, Namespace: namespace, Name: name}, name != ""
-}
-
 func serviceOfEntry(entry admissionv1.MutatingWebhook) addon.ObjectRef {
 	ref := addon.ObjectRef{Kind: kube.Service.Kind}
 	if service := entry.ClientConfig.Service; service != nil {
@@ -105,17 +97,11 @@ func serviceOfEntry(entry admissionv1.MutatingWebhook) addon.ObjectRef {
 
 // servicesOf lists the Services that an object leads to. One without a name stands for an address outside the cluster.
 func servicesOf(o *kube.Object) (services []addon.ObjectRef) {
-	switch {
-	case kube.Is(o, kube.Service):
-		services = append(services, kube.Ref(o))
-	case kube.Is(o, kube.APIService):
-		if ref, remote := serviceOf(o); remote {
-			services = append(services, ref)
-		}
-	case kube.Is(o, kube.MutatingWebhook):
-		for _, entry := range entries(o) {
-			services = append(services, serviceOfEntry(entry))
-		}
+	if !kube.IsWebhook(o) {
+		return kube.ServicesBehind(o)
+	}
+	for _, entry := range entries(o) {
+		services = append(services, serviceOfEntry(entry))
 	}
 	return services
 }
@@ -133,10 +119,11 @@ func (inv *Inventory) behind(services ...addon.ObjectRef) (strongest Backend) {
 
 // Provided reports whether anything but our own add-on stands behind an aggregated API. One that is only down counts.
 func Provided(ctx context.Context, c client.Reader, provider *addon.Definition, apiService *kube.Object) (bool, error) {
-	service, remote := serviceOf(apiService)
-	if !remote {
-		return true, nil
+	behind := kube.ServicesBehind(apiService)
+	if len(behind) == 0 {
+		return true, nil // The API server itself serves it.
 	}
+	service := behind[0]
 	inventory := &Inventory{Def: provider}
 	if err := inventory.listDeployments(ctx, c, service.Namespace); err != nil {
 		return false, err

@@ -122,7 +122,7 @@ func (c *classifier) webhook(o *kube.Object) {
 	case provided && strongest != Nothing:
 		if strongest == Outside {
 			// Nothing in the cluster tells whether its address still answers.
-			provider.Remedy += "\nif it is off already, this is a leftover: kubectl delete mutatingwebhookconfiguration " + shell.Quote(o.GetName())
+			provider.Remedy += "\nif it is off already, this is a leftover: kubectl delete " + strings.ToLower(o.GetKind()) + " " + shell.Quote(o.GetName())
 		}
 		c.providerManaged(o, provider)
 		return
@@ -136,7 +136,7 @@ func (c *classifier) webhook(o *kube.Object) {
 	if len(rest) > 0 {
 		configuration := kube.As[admissionv1.MutatingWebhookConfiguration](o)
 		configuration.Webhooks = rest
-		removal.Rest = kube.From(configuration, kube.MutatingWebhook)
+		removal.Rest = kube.From(configuration, kube.WebhookKind(c.Def))
 	}
 	c.Removals = append(c.Removals, removal)
 }
@@ -151,6 +151,13 @@ func (c *classifier) sameName(o *kube.Object) {
 		c.Adopted[ref] = "part of the install that is taken over"
 	case provided && kube.Routes(o) && backend != Nothing:
 		c.providerManaged(o, provider)
+	case c.servedByOthers(o) != "":
+		c.Blockers = append(c.Blockers, addon.Finding{
+			Code: addon.NameTaken, Severity: addon.Error, Object: ref,
+			Message: fmt.Sprintf("%s serves this API, and a cluster has only one provider of it", c.servedByOthers(o)),
+			Remedy: fmt.Sprintf("move the HPAs that read it to %s, and turn the API off in that product; addonctl never replaces it",
+				c.Def.Title),
+		})
 	case why != "":
 		c.Blockers = append(c.Blockers, addon.Finding{
 			Code: addon.NameTaken, Severity: addon.Error, Object: ref,
@@ -158,7 +165,7 @@ func (c *classifier) sameName(o *kube.Object) {
 			Remedy:  "rename or remove that object; addonctl never changes another product's objects",
 		})
 	case c.installed(o), kube.Is(o, kube.APIService) && backend != Nothing,
-		kube.Is(o, kube.MutatingWebhook) && (backend == EarlierInstall || backend == Foreign):
+		kube.IsWebhook(o) && (backend == EarlierInstall || backend == Foreign):
 		c.conflict(o)
 	case released:
 		c.Adopted[ref] = fmt.Sprintf("a leftover of the Helm release %s/%s, which is gone", owner.Namespace, owner.Name)
@@ -180,6 +187,24 @@ func (c *classifier) crd(o *kube.Object) {
 	}
 }
 
+// servedByOthers names the unrelated product behind an APIService that the add-on must not take, if there is one.
+func (c *classifier) servedByOthers(o *kube.Object) string {
+	behind := kube.ServicesBehind(o)
+	if !c.Def.SharesAPI || !kube.Is(o, kube.APIService) || len(behind) == 0 {
+		return ""
+	}
+	service := behind[0]
+	// A release that is installed may only be down for now.
+	if manifest := c.manifest(o); manifest != nil && !slices.ContainsFunc(manifest, c.isOurSoftware) {
+		owner, _ := helm.Owner(o)
+		return fmt.Sprintf("the Helm release %s/%s, through the %s,", owner.Namespace, owner.Name, service)
+	}
+	if backend := c.behind(service); backend == Foreign || backend == Outside {
+		return fmt.Sprintf("another product, through the %s,", service)
+	}
+	return ""
+}
+
 // unrelated says why an object with our name belongs to another product, if it does.
 func (c *classifier) unrelated(o *kube.Object) string {
 	switch {
@@ -187,7 +212,7 @@ func (c *classifier) unrelated(o *kube.Object) string {
 	case kube.Is(o, kube.Deployment) && !c.isOurSoftware(o):
 		containers := kube.As[appsv1.Deployment](o).Spec.Template.Spec.Containers
 		return "this one runs " + containers[0].Image
-	case kube.Is(o, kube.MutatingWebhook):
+	case kube.IsWebhook(o):
 		all := entries(o)
 		for _, entry := range all {
 			if !c.recognises(entry) && (c.behind(serviceOfEntry(entry)) == Foreign || !slices.ContainsFunc(all, c.recognises)) {
@@ -210,7 +235,7 @@ func (inv *Inventory) isOurSoftware(o *kube.Object) bool {
 		part, recognised := inv.Def.Recogniser.Workload(kube.As[appsv1.Deployment](o))
 		return recognised && !part.Extra
 	}
-	return kube.Is(o, kube.MutatingWebhook) && slices.ContainsFunc(entries(o), inv.recognises)
+	return kube.IsWebhook(o) && slices.ContainsFunc(entries(o), inv.recognises)
 }
 
 func (c *classifier) providerManaged(o *kube.Object, provider addon.Provider) {

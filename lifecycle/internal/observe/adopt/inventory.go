@@ -120,15 +120,13 @@ func (inv *Inventory) addDeployment(d *appsv1.Deployment) {
 }
 
 func (inv *Inventory) listWebhooks(ctx context.Context, c client.Reader) error {
-	var all admissionv1.MutatingWebhookConfigurationList
-	if err := c.List(ctx, &all); err != nil {
+	all, err := kube.List(ctx, c, kube.WebhookKind(inv.Def).GroupVersionKind)
+	if err != nil {
 		return fmt.Errorf("look for other webhooks of %s: %w", inv.Def.Title, err)
 	}
-	for i := range all.Items {
-		if slices.ContainsFunc(all.Items[i].Webhooks, inv.recognises) {
-			if o := kube.From(&all.Items[i], kube.MutatingWebhook); !desire.Ours(inv.Def, o) {
-				inv.Webhooks = append(inv.Webhooks, o)
-			}
+	for _, o := range all {
+		if slices.ContainsFunc(entries(o), inv.recognises) && !desire.Ours(inv.Def, o) {
+			inv.Webhooks = append(inv.Webhooks, o)
 		}
 	}
 	return nil
@@ -150,6 +148,7 @@ func (inv *Inventory) replaced() []Part {
 	return slices.DeleteFunc(slices.Clone(inv.Parts), func(p Part) bool { return p.Extra })
 }
 
+// entries also reads a validating configuration, whose fields are among those of a mutating one.
 func entries(configuration *kube.Object) []admissionv1.MutatingWebhook {
 	return kube.As[admissionv1.MutatingWebhookConfiguration](configuration).Webhooks
 }

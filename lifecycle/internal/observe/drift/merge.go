@@ -33,7 +33,7 @@ func Merge(desired, live *kube.Object) *kube.Object {
 	case kube.Is(desired, kube.ServiceAccount):
 		keepNamed(merged.Object, live.Object, ours, "secrets")
 		keepNamed(merged.Object, live.Object, ours, "imagePullSecrets")
-	case kube.Is(desired, kube.MutatingWebhook):
+	case kube.IsWebhook(desired):
 		keepEnforcedSelectors(merged, live)
 	}
 	return merged

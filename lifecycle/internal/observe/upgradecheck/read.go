@@ -111,9 +111,7 @@ func (r *reader) readAddon(ctx context.Context, def *addon.Definition) error {
 	if err != nil {
 		return err
 	}
-	if !def.BuiltIn() && stored.Accepted.Enabled == nil {
-		stored.Accepted.Namespace = def.Namespace()
-	}
+	stored.Accepted = stored.Kept(def)
 	spec := specInForce(def, live, stored)
 	if !spec.On() {
 		return nil

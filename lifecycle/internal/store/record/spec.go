@@ -132,3 +132,12 @@ func flagsAsText(settings map[string]any) map[string]any {
 	}
 	return settings
 }
+
+// Kept is the spec from which an Addon's absent fields are filled. Before any was accepted, it names the add-on's own namespace.
+func (r Record) Kept(def *addon.Definition) Spec {
+	kept := r.Accepted
+	if kept.Enabled == nil && (!def.BuiltIn() || def.Home != "" && kept.Namespace == "") {
+		kept.Namespace = def.Namespace()
+	}
+	return kept
+}

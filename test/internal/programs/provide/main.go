@@ -32,6 +32,8 @@ func provide(ctx context.Context, what string) (string, error) {
 		return programs.VPA(ctx, version)
 	case "metrics-server":
 		return programs.MetricsServer(ctx, version)
+	case "keda":
+		return programs.KEDA(ctx, version)
 	case "etcd":
 		return programs.Etcd(ctx)
 	case "golangci-lint":

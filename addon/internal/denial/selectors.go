@@ -1,4 +1,4 @@
-package vpa
+package denial
 
 import (
 	"context"
@@ -35,7 +35,7 @@ func selectedNamespace(ctx context.Context, c client.Reader, from *metav1.LabelS
 
 // selectedLabels makes up labels that the selector matches.
 func selectedLabels(from *metav1.LabelSelector) (map[string]string, error) {
-	example, found := selectors.Example(probeName, from)
+	example, found := selectors.Example(ProbeName, from)
 	if !found {
 		return nil, fmt.Errorf("its objectSelector (%s) can match nothing", metav1.FormatLabelSelector(from))
 	}

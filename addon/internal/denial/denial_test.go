@@ -1,4 +1,4 @@
-package vpa
+package denial
 
 import (
 	"context"
@@ -33,7 +33,7 @@ func TestOnlyTheWebhooksOwnAnswerCounts(t *testing.T) {
 		{apierrors.NewBadRequest(`admission webhook "policy.test" denied the request`), addon.Inconclusive, addon.ProofInconclusive},
 		{errors.New("connection refused"), addon.Inconclusive, addon.ProofInconclusive},
 	} {
-		result := judge(addon.ObjectRef{}, &admissionv1.MutatingWebhook{Name: "vpa.k8s.io"}, test.answer)
+		result := Proof{}.judge(addon.ObjectRef{}, &admissionv1.MutatingWebhook{Name: "vpa.k8s.io"}, test.answer)
 		assert.Equal(t, []string{string(test.verdict), string(test.code)}, []string{
 			string(result.Verdict), string(result.Finding.Code),
 		}, test.answer)

@@ -1,0 +1,72 @@
+package keda
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
+)
+
+// The annotations with which a user holds a ScaledObject's target where it is.
+const (
+	pausedAnnotation         = "autoscaling.keda.sh/paused"
+	pausedReplicasAnnotation = "autoscaling.keda.sh/paused-replicas"
+	pausedScaleOutAnnotation = "autoscaling.keda.sh/paused-scale-out"
+)
+
+// scalers lists the ScaledObjects and the ScaledJobs.
+func scalers(ctx context.Context, c client.Reader) ([]addon.ObjectRef, error) {
+	var users []addon.ObjectRef
+	for _, kind := range []string{"ScaledObject", "ScaledJob"} {
+		all := &metav1.PartialObjectMetadataList{}
+		all.SetGroupVersionKind(schema.GroupVersionKind{Group: group, Version: "v1alpha1", Kind: kind + "List"})
+		if err := c.List(ctx, all); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+			return nil, fmt.Errorf("list the %ss: %w", kind, err)
+		}
+		for _, o := range all.Items {
+			users = append(users, addon.ObjectRef{Kind: kind, Namespace: o.Namespace, Name: o.Name})
+		}
+	}
+	return users, nil
+}
+
+// scaledBy returns the target of a ScaledObject, with the count that it had before KEDA first scaled it, or else one.
+func scaledBy(o *unstructured.Unstructured) (addon.Scaled, bool) {
+	target := func(field string) string {
+		text, _, _ := unstructured.NestedString(o.Object, "spec", "scaleTargetRef", field)
+		return text
+	}
+	if o.GetKind() != "ScaledObject" || target("name") == "" {
+		return addon.Scaled{}, false
+	}
+	scaled := addon.Scaled{
+		APIVersion: cmp.Or(target("apiVersion"), "apps/v1"),
+		ObjectRef:  addon.ObjectRef{Kind: cmp.Or(target("kind"), "Deployment"), Namespace: o.GetNamespace(), Name: target("name")},
+	}
+	if !heldAtZero(o.GetAnnotations()) {
+		original, _, _ := unstructured.NestedInt64(o.Object, "status", "originalReplicaCount")
+		scaled.Replicas = max(int32(original), 1)
+	}
+	return scaled, true
+}
+
+// heldAtZero reports whether KEDA itself would leave a target at zero, whatever its triggers say.
+func heldAtZero(annotations map[string]string) bool {
+	if replicas, set := annotations[pausedReplicasAnnotation]; set {
+		return replicas == "0"
+	}
+	return slices.ContainsFunc([]string{pausedAnnotation, pausedScaleOutAnnotation}, func(key string) bool {
+		text, set := annotations[key]
+		on, err := strconv.ParseBool(text)
+		return set && (on || err != nil) // KEDA takes any other word for a pause too.
+	})
+}

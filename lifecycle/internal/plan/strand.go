@@ -1,0 +1,99 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/internal/phrase"
+	"addonctl.dev/addonctl/internal/shell"
+	"addonctl.dev/addonctl/lifecycle/internal/desire"
+	"addonctl.dev/addonctl/lifecycle/internal/kube"
+	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
+	"addonctl.dev/addonctl/lifecycle/report"
+)
+
+// letGo follows the uninstall of an add-on whose controller would leave users' objects stranded.
+func (p *planner) letGo() {
+	if p.Def.Controller == nil {
+		return
+	}
+	// Until the controller has lost its rights, it may scale a workload down, or add its finalizer again.
+	if slices.ContainsFunc(p.deleted, kube.Active) {
+		p.addQuiet(desire.AddonRef(p.Def), LookAgain{})
+	}
+	p.wake(p.Def.Title + " is gone, and nothing else would bring it back from zero")
+	for _, crd := range p.want.CRDs {
+		// A closed CRD refuses the write. It opens again once the purge has deleted it.
+		if !kube.Closed(crd.Live) {
+			p.freeObjects(crd)
+		}
+	}
+}
+
+// finishDeletions ends the deletion of CRDs that only the add-on's own finalizer holds up. A deletion cannot be taken back.
+func (p *planner) finishDeletions() {
+	if p.Def.Controller == nil {
+		return
+	}
+	p.wake("the object that scaled it to zero is being deleted")
+	for _, crd := range p.want.CRDs {
+		if kube.Terminating(crd.Live) {
+			p.freeObjects(crd)
+		}
+	}
+}
+
+func (p *planner) wake(why string) {
+	for _, workload := range p.AtZero {
+		if workload.Replicas == 0 {
+			p.note(addon.ObjectKept, addon.Warning, workload.ObjectRef, "it stays at zero, since its scaling is paused",
+				"if it should run, scale it up yourself")
+			continue
+		}
+		p.add(report.Update, workload.ObjectRef, fmt.Sprintf("scale it to %d: %s", workload.Replicas, why), "", Wake{workload})
+	}
+}
+
+// freeObjects takes the add-on's finalizer off the objects of a CRD. Where that lets the CRD's deletion go on, it saves them first.
+func (p *planner) freeObjects(crd desire.CRD) {
+	finalizer, instances := p.Def.Controller.Finalizer, p.Instances[crd.Name]
+	held := slices.DeleteFunc(slices.Clone(instances), func(o *kube.Object) bool { return !slices.Contains(o.GetFinalizers(), finalizer) })
+	if len(held) == 0 {
+		return
+	}
+	if kube.Terminating(crd.Live) && p.next.Purge[crd.Name] != crd.Live.GetUID() {
+		p.saveFromDeletion(crd.Live, instances)
+	}
+	reason := fmt.Sprintf("take %s off %s, since nothing serves it", finalizer, phrase.Count(len(held), "object"))
+	p.add(report.Update, kube.Ref(crd.Live), reason, "", RemoveFinalizer{finalizer, held})
+}
+
+func (p *planner) saveFromDeletion(crd *kube.Object, instances []*kube.Object) {
+	saved := backup.New(p.Def.Name, backup.Export, "the objects of "+crd.GetName()+", which someone has deleted", instances)
+	p.add(report.BackUp, saved.Ref(), saved.Reason, "", SaveBackup{saved})
+	p.note(addon.CRDRecreated, addon.Warning, kube.Ref(crd),
+		fmt.Sprintf("someone deleted this CRD, as uninstalling a chart does, and %s held its objects; they go with it, and are saved",
+			p.Def.Controller.Finalizer),
+		"addonctl backup restore "+shell.Quote(saved.ID))
+	if p.next.LostCRDs == nil {
+		p.next.LostCRDs = map[string]time.Time{}
+	}
+	p.next.LostCRDs[crd.GetName()] = crd.GetDeletionTimestamp().UTC()
+	p.save("")
+}
+
+// atZero says which workloads a removal would wake, or is empty.
+func atZero(seen *observe.Observed) (sentence string, names []string) {
+	for _, workload := range seen.AtZero {
+		if workload.Replicas > 0 {
+			names = append(names, workload.ObjectRef.String())
+		}
+	}
+	if len(names) == 0 {
+		return "", nil
+	}
+	return "; at zero now, and woken by --force: " + phrase.Some(names), names
+}
