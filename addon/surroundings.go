@@ -15,6 +15,8 @@ type Surroundings struct {
 	Account *corev1.ServiceAccount
 	// Rules are the account's rights in the whole cluster, except those that must wait for a proof.
 	Rules []rbacv1.PolicyRule
+	// LocalRules are its rights in single namespaces.
+	LocalRules []rbacv1.PolicyRule
 	// ChartRules allow every verb on each resource that our chart's roles name.
 	ChartRules []rbacv1.PolicyRule
 	// Budgets, Policies and Monitors apply to the earlier install alone.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/stretchr/testify/require"
+	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/engine"
@@ -22,7 +23,7 @@ import (
 	"addonctl.dev/addonctl/charts"
 )
 
-var all = map[string]fs.FS{"vpa": charts.VPA(), "metrics-server": charts.MetricsServer(), "manager": charts.Manager()}
+var all = map[string]fs.FS{"vpa": charts.VPA(), "metrics-server": charts.MetricsServer(), "keda": charts.KEDA(), "manager": charts.Manager()}
 
 // release is what to render. Values is YAML, and what is empty has a default.
 type release struct {

@@ -121,6 +121,9 @@ func (c *Client) Apply(ctx context.Context, changes []Change, o RunOptions) (*re
 		return nil, err
 	}
 	result, err := all.run(ctx, o, jobs...)
+	if err == nil && !o.DryRun {
+		c.followWithManager(ctx, jobs, result, o)
+	}
 	if err == nil && result.Succeeded && slices.ContainsFunc(changes, Change.enables) {
 		result.Manager = new(c.manager(ctx))
 	}

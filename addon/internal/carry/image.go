@@ -12,7 +12,7 @@ import (
 
 // upstreamRegistries are where upstream publishes, or once did. The old ones get no new versions.
 var upstreamRegistries = []string{
-	"registry.k8s.io/", "k8s.gcr.io/", "gcr.io/google_containers/", "gcr.io/google-containers/", "gcr.io/k8s-staging-",
+	"registry.k8s.io/", "ghcr.io/kedacore/", "k8s.gcr.io/", "gcr.io/google_containers/", "gcr.io/google-containers/", "gcr.io/k8s-staging-",
 	"us.gcr.io/k8s-artifacts-prod/", "eu.gcr.io/k8s-artifacts-prod/", "asia.gcr.io/k8s-artifacts-prod/",
 }
 

@@ -65,7 +65,7 @@ func (r recogniser) Carry(earlier addon.Earlier) addon.Carried {
 	}
 	tuning.Images(workloads...)
 	tuning.Surroundings(workloads, needlessRights...)
-	carryWebhooks(tuning, earlier.Webhooks)
+	tuning.Webhooks(earlier.Webhooks, "webhook", "pod")
 	if len(workloads) > 0 {
 		carryEnabled(tuning, ran)
 	}

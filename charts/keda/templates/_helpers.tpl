@@ -7,7 +7,7 @@
 {{- $_ := set . "env" (concat (list (dict "name" "POD_NAMESPACE" "valueFrom" $field) $watched) (.env | default list)) }}
 {{- $items := list }}
 {{- range list "tls.crt" "tls.key" "ca.crt" }}{{ $items = append $items (dict "key" . "path" .) }}{{ end }}
-{{- $_ := set . "volumes" (list (dict "name" "certificates" "secret" (dict "secretName" "kedaorg-certs" "items" $items))) }}
+{{- $_ := set . "volumes" (list (dict "name" "certificates" "secret" (dict "secretName" (include "common.certificateSecret" (dict "root" .root "secret" "kedaorg-certs")) "items" $items))) }}
 {{- $_ := set . "volumeMounts" (list (dict "name" "certificates" "mountPath" "/certs" "readOnly" true)) }}
 {{- include "common.component" . }}
 {{- end }}

@@ -17,7 +17,7 @@
 ---
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService
-{{ include "common.metadata" (dict "root" . "component" $c.component "name" "v1beta1.external.metrics.k8s.io") }}
+{{ include "common.trustingMetadata" (dict "root" . "component" $c.component "name" "v1beta1.external.metrics.k8s.io" "secret" "kedaorg-certs") }}
 spec:
   group: external.metrics.k8s.io
   version: v1beta1

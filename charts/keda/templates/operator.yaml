@@ -15,6 +15,8 @@
   "health-probe-bind-address" "the probes use port 8081") }}
 {{- include "keda.component" $c }}
 {{- include "keda.deployment" $c }}
+{{ include "common.certificate" (dict "root" . "secret" "kedaorg-certs" "mutual" true
+  "services" (list "keda-operator" "keda-operator-metrics-apiserver" "keda-admission-webhooks")) }}
 {{- $names := list "keda-operator" "keda-operator-metrics-apiserver" }}
 {{- if .Values.webhooks.enabled }}{{ $names = append $names "keda-admission-webhooks" }}{{ end }}
 {{ include "common.alerts" (dict "root" . "names" $names) }}

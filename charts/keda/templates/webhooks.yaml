@@ -39,7 +39,7 @@ rules:
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
-{{ include "common.metadata" (dict "root" . "component" "webhooks" "name" "keda-admission") }}
+{{ include "common.trustingMetadata" (dict "root" . "component" "webhooks" "name" "keda-admission" "secret" "kedaorg-certs") }}
 webhooks:
   {{- /* The names are upstream's, by which users' alerts and policies know the entries. */}}
   {{- range list "v scaledobject keda.sh" "v scaledjob keda.sh" "vs triggerauthentication keda.sh" "vs clustertriggerauthentication keda.sh"

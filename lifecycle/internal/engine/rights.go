@@ -36,6 +36,10 @@ func managerLacksRights(def *addon.Definition, evidence string) addon.Finding {
 		Remedy: "give the manager its rights where the add-on runs: addonctl manager install --image REF\n" +
 			"or, for a leftover or a purge beyond those rights, use your own once: addonctl reconcile " + shell.Quote(def.Name),
 	}
+	if def.WideRights {
+		finding.Remedy = "give the manager the add-on's rights: addonctl manager install\n" +
+			"or, in the values of a manager that comes from Git, add " + def.Name + " to rbac.addons, and its namespace to namespaces"
+	}
 	if !def.BuiltIn() {
 		finding.Remedy = "give the manager every right: addonctl manager install --set rbac.clusterAdmin=true\n" +
 			"or bind a role of your own to its ServiceAccount, " + managerName
@@ -94,7 +98,7 @@ func isLackOfRights(f addon.Finding) bool { return f.Code == addon.ManagerLacksR
 func (e *Engine) warnOfManager(ctx context.Context, result *report.Result, tasks []*task) {
 	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool {
 		asked := t.Request.Change != nil || t.Request.Definition != nil
-		return t.Def.BuiltIn() || !asked || t.failure != nil || t.first.want.Set == nil
+		return t.Def.BuiltIn() && !t.Def.WideRights || !asked || t.failure != nil || t.first.want.Set == nil
 	})
 	if len(tasks) == 0 {
 		return

@@ -40,6 +40,7 @@ var (
 	ReplicaSet          = kind("apps/v1", "ReplicaSet", "replicasets", true)
 	EndpointSlice       = kind("discovery.k8s.io/v1", "EndpointSlice", "endpointslices", true)
 	PodDisruptionBudget = kind("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets", true)
+	NetworkPolicy       = kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", true)
 	Lease               = kind("coordination.k8s.io/v1", "Lease", "leases", true)
 	Role                = kind("rbac.authorization.k8s.io/v1", "Role", "roles", true)
 	RoleBinding         = kind("rbac.authorization.k8s.io/v1", "RoleBinding", "rolebindings", true)

@@ -31,6 +31,7 @@ var apiVersions = map[string]string{
 	"HorizontalPodAutoscaler": "autoscaling/v2", "AddonDefinition": v1alpha1.GroupVersion.String(),
 	"DaemonSet": "apps/v1", "StatefulSet": "apps/v1", "Job": "batch/v1", "CronJob": "batch/v1",
 	"ValidatingWebhookConfiguration": "admissionregistration.k8s.io/v1", "EndpointSlice": "discovery.k8s.io/v1",
+	"ScaledObject": "keda.sh/v1alpha1", "ScaledJob": "keda.sh/v1alpha1", "TriggerAuthentication": "keda.sh/v1alpha1",
 }
 
 // Names that many tests need, as steps print them.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -43,6 +42,15 @@ func (c *container) arguments(ctx context.Context, image image) ([]string, error
 		}
 		args = append(args, fmt.Sprintf("--%s=%s%d", l.flag, l.prefix, c.ports[port]))
 	}
+	for _, arg := range c.spec.Args {
+		if address, given := strings.CutPrefix(arg, "--"+image.dials+"="); given {
+			forwarded, err := c.pod.forward(ctx, address)
+			if err != nil {
+				return nil, err
+			}
+			args = append(args, "--"+image.dials+"="+forwarded, "--"+image.verifies+"="+address)
+		}
+	}
 	if len(image.kubeconfigFlags) == 0 {
 		return args, nil
 	}
@@ -63,29 +71,6 @@ func (c *container) environment() []string {
 		env = append(env, variable.Name+"="+variable.Value)
 	}
 	return env
-}
-
-// volume makes a volume's directory. Only a Secret's has content.
-func (p *pod) volume(ctx context.Context, name string) (string, error) {
-	dir := filepath.Join(p.dir, "volume-"+name)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	for _, volume := range p.spec.Spec.Volumes {
-		if volume.Name != name || volume.Secret == nil {
-			continue
-		}
-		secret, err := p.node.clientset.CoreV1().Secrets(p.spec.Namespace).Get(ctx, volume.Secret.SecretName, metav1.GetOptions{})
-		if err != nil {
-			return "", err
-		}
-		for key, data := range secret.Data {
-			if err := os.WriteFile(filepath.Join(dir, key), data, 0o600); err != nil {
-				return "", err
-			}
-		}
-	}
-	return dir, nil
 }
 
 func (p *pod) kubeconfig(ctx context.Context) (string, error) {

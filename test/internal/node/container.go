@@ -46,6 +46,9 @@ func (c *container) advance(ctx context.Context) {
 	case c.status.State.Running == nil:
 		c.start(ctx)
 	default:
+		for _, mount := range c.spec.VolumeMounts {
+			_, _ = c.pod.volume(ctx, mount.Name) // A kubelet keeps the old files too when it cannot read the Secret.
+		}
 		c.status.Ready = c.probe(ctx)
 		if c.status.Ready {
 			c.next = time.Now().Add(2 * time.Second)
@@ -79,7 +82,7 @@ func (c *container) start(ctx context.Context) {
 	args, err := c.arguments(ctx, image)
 	var started *process.Process
 	if err == nil {
-		started, err = process.Start(filepath.Join(c.pod.dir, c.spec.Name+".log"), c.environment(), image.path, args...)
+		started, err = process.Start(filepath.Join(c.pod.dir, c.spec.Name+".log"), append(c.environment(), image.env...), image.path, args...)
 	}
 	if err != nil {
 		c.wait("ContainerCreating", err.Error(), 500*time.Millisecond)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,6 +25,7 @@ const (
 var (
 	VPAVersions          = []string{"1.5.1", "1.6.0"}
 	MetricsServerVersion = "0.8.1"
+	KEDAVersion          = "2.20.2"
 )
 
 var vpaImage = regexp.MustCompile(`^registry\.k8s\.io/autoscaling/vpa-(recommender|updater|admission-controller):(.*)$`)
@@ -34,6 +36,9 @@ type image struct {
 	args            []string
 	kubeconfigFlags []string
 	listeners       []listener
+	env             []string
+	// dials is a flag that names a Service, and verifies is the one that then keeps the name for TLS.
+	dials, verifies string
 }
 
 // listener is a flag that sets a port, with the port's default.
@@ -44,9 +49,10 @@ type listener struct {
 	prefix string
 }
 
+const loopback = "127.0.0.1:"
+
 // pull finds the program of an image. Only an image on loopback, which is the manager's, is really pulled, into dir.
 func pull(ctx context.Context, reference, dir string) (i image, err error) {
-	const loopback = "127.0.0.1:"
 	ofManager := []listener{{"metrics-address", 8080, loopback}, {"health-address", 8081, loopback}}
 	i.kubeconfigFlags = []string{"kubeconfig"}
 	switch match := vpaImage.FindStringSubmatch(reference); {
@@ -64,6 +70,8 @@ func pull(ctx context.Context, reference, dir string) (i image, err error) {
 	case strings.HasPrefix(reference, loopback):
 		i.listeners = ofManager
 		i.path, err = pullEntrypoint(ctx, reference, dir)
+	case strings.HasPrefix(reference, "ghcr.io/kedacore/") && strings.HasSuffix(reference, ":"+KEDAVersion):
+		return pullKEDA(ctx, strings.TrimSuffix(path.Base(reference), ":"+KEDAVersion))
 	case reference == ManagerImage:
 		i.listeners = ofManager
 		i.path, err = programs.Build(ctx, "./cmd/addonctl")
@@ -73,5 +81,28 @@ func pull(ctx context.Context, reference, dir string) (i image, err error) {
 	default:
 		err = fmt.Errorf("failed to pull image %q: not found", reference)
 	}
+	return i, err
+}
+
+func pullKEDA(ctx context.Context, repository string) (image, error) {
+	probes := []listener{{"metrics-bind-address", 8080, loopback}, {"health-probe-bind-address", 8081, loopback}}
+	i, known := map[string]image{
+		"keda": {
+			path: "operator", listeners: append(probes, listener{"metrics-service-bind-address", 9666, loopback}),
+			// In a container it reads this from its token's volume.
+			env: []string{"KEDA_CLUSTER_OBJECT_NAMESPACE=keda"},
+		},
+		"keda-metrics-apiserver": {
+			path: "adapter", listeners: []listener{{"secure-port", 443, ""}, {"port", 8080, ""}},
+			kubeconfigFlags: []string{"lister-kubeconfig", "authentication-kubeconfig", "authorization-kubeconfig"},
+			dials:           "metrics-service-address", verifies: "metrics-service-grpc-authority",
+		},
+		"keda-admission-webhooks": {path: "webhooks", listeners: append(probes, listener{"port", 9443, ""})},
+	}[repository]
+	if !known {
+		return i, fmt.Errorf("failed to pull image %q: not found", repository)
+	}
+	dir, err := programs.KEDA(ctx, KEDAVersion)
+	i.path, i.kubeconfigFlags = filepath.Join(dir, i.path), append(i.kubeconfigFlags, "kubeconfig")
 	return i, err
 }

@@ -18,6 +18,7 @@ func Provide(ctx context.Context, workloads Workloads, kubernetes ...string) err
 	}
 	if workloads == RealPrograms {
 		steps = append(steps, func() (string, error) { return programs.MetricsServer(ctx, node.MetricsServerVersion) })
+		steps = append(steps, func() (string, error) { return programs.KEDA(ctx, node.KEDAVersion) })
 		for _, version := range node.VPAVersions {
 			steps = append(steps, func() (string, error) { return programs.VPA(ctx, version) })
 		}

@@ -162,7 +162,7 @@ func (c *Cluster) OpenDoor(door net.Listener, kubeconfig string) error {
 				return
 			}
 			if inner, err := net.Dial("tcp", process.Address(c.port)); err == nil {
-				go splice(outer, inner)
+				go node.Splice(outer, inner)
 			} else {
 				_ = outer.Close()
 			}

@@ -5,6 +5,8 @@ import (
 	"net"
 	"net/http"
 	"sync"
+
+	"addonctl.dev/addonctl/test/internal/node"
 )
 
 // tunnel carries all that the API server sends to webhooks, aggregated APIs and the node. It dials nothing but loopback.
@@ -58,7 +60,7 @@ func (t *tunnel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_ = front.Close()
 		return
 	}
-	splice(front, behind)
+	node.Splice(front, behind)
 }
 
 func (t *tunnel) track(connection net.Conn, port string) {
@@ -80,14 +82,4 @@ func (t *tunnel) drop(port string) {
 		}
 	}
 	t.dropped = port
-}
-
-// splice joins two connections until either ends.
-func splice(a, b net.Conn) {
-	pour := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from)
-		_, _ = to.Close(), from.Close()
-	}
-	go pour(a, b)
-	pour(b, a)
 }

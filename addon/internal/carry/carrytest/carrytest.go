@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/engine"
@@ -38,7 +39,7 @@ func Read(t require.TestingT, r addon.Recogniser, manifest string) addon.Earlier
 			part, ok := r.Workload(&d)
 			require.True(t, ok, "Deployment %s is not recognised", d.Name)
 			install.Workloads[part.Component] = &d
-		case "MutatingWebhookConfiguration":
+		case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
 			var configuration admissionv1.MutatingWebhookConfiguration
 			require.NoError(t, yaml.UnmarshalStrict([]byte(documents[name]), &configuration))
 			install.Webhooks = append(install.Webhooks, configuration.Webhooks...)

@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,6 +49,7 @@ Results go to stdout and progress to stderr. The exit status is 0 for done and w
 
 	group(root, "Change", a.enableCommand(), a.updateCommand(), a.applyCommand(), a.disableCommand(), a.rollbackCommand())
 	group(root, "Inspect", a.listCommand(), a.statusCommand(), a.doctorCommand(), a.historyCommand(), a.upgradeCommand())
+	group(root, "Right-size", a.rightsizeCommand())
 	group(root, "Maintain", a.reconcileCommand(), a.pauseCommand(), a.resumeCommand(), a.backupCommand(), a.managerCommand())
 	root.AddCommand(a.versionCommand(), a.connection.optionsCommand(), a.completionCommand())
 	root.SetHelpCommand(helpCommand())
@@ -133,11 +135,10 @@ var helmWords = map[string]string{
 }
 
 func unknownCommand(cmd *cobra.Command, word string) error {
-	meant, known := helmWords[word]
-	if !known || cmd.HasParent() {
-		meant = suggest.Nearest(word, commandNames(cmd))
+	if meant, known := helmWords[word]; known && !cmd.HasParent() {
+		return fmt.Errorf("unknown command %.80q; did you mean %q?", word, meant)
 	}
-	return fmt.Errorf("unknown command %.80q; did you mean %q?", word, meant)
+	return fmt.Errorf("unknown command %.80q; %s", word, suggest.Advice(word, commandNames(cmd), strconv.Quote))
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
@@ -164,5 +165,8 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 			names = append(names, f.Name)
 		}
 	})
-	return fmt.Errorf("%w; did you mean --%s?", err, suggest.Nearest(name, names))
+	if meant := suggest.Meant(name, names); meant != "" {
+		return fmt.Errorf("%w; did you mean --%s?", err, meant)
+	}
+	return err
 }

@@ -204,17 +204,8 @@ func (i *Installer) render(ctx context.Context, last helm.Stored) (*desire.Set, 
 			"to make one from this program: addonctl manager install --push REGISTRY/addonctl\n" +
 			"to run one that exists: addonctl manager install --image REF"}
 	}
-	// The manager has rights only in the namespaces that its values list.
-	namespaces, _ := spec.Values["namespaces"].([]any)
-	for _, def := range i.Engine.Catalog {
-		wanted, _, err := observe.Intent(ctx, c, def)
-		if err != nil {
-			return nil, err
-		}
-		if wanted.On() && wanted.Namespace != kube.HomeNamespace && !slices.Contains(namespaces, any(wanted.Namespace)) {
-			namespaces = append(namespaces, wanted.Namespace)
-			spec.Values["namespaces"] = namespaces
-		}
+	if err := i.grantRights(ctx, spec.Values); err != nil {
+		return nil, err
 	}
 	platform, err := desire.ReadPlatform(ctx, c, spec)
 	if err != nil {

@@ -116,7 +116,10 @@ func knownResources(ctx context.Context, c client.Reader, set *desire.Set) ([]rb
 			role = builtIn
 		}
 		for _, rule := range rulesOf(role) {
-			rule.Verbs, rule.ResourceNames = []string{rbacv1.VerbAll}, nil
+			// A wildcard names no resource, and would hide every other right.
+			if !slices.Contains(rule.Resources, rbacv1.ResourceAll) {
+				rule.Verbs, rule.ResourceNames = []string{rbacv1.VerbAll}, nil
+			}
 			rules = append(rules, rule)
 		}
 	}

@@ -79,6 +79,10 @@ func (s *surveyor) survey(ctx context.Context, part Part) (addon.Surroundings, e
 	if err != nil {
 		return around, err
 	}
+	around.LocalRules, err = s.grantedBy(ctx, kube.RoleBinding, part)
+	if err != nil {
+		return around, err
+	}
 	around.Issuers, err = s.issuers(ctx, part.Deployment.Namespace)
 	return around, err
 }
@@ -149,8 +153,14 @@ func (s *surveyor) rulesOfPart(ctx context.Context, part Part, ours *appsv1.Depl
 			withheld = append(withheld, rulesOf(s.defaults.Find(roleOf(gated).ObjectRef))...)
 		}
 	}
+	rules, err := s.grantedBy(ctx, kube.ClusterRoleBinding, part)
+	return slices.DeleteFunc(rules, func(rule rbacv1.PolicyRule) bool { return firstGranted([]rbacv1.PolicyRule{rule}, withheld) != "" }), err
+}
+
+// grantedBy lists what others' bindings of one kind grant to a part's account by name.
+func (s *surveyor) grantedBy(ctx context.Context, kind kube.Kind, part Part) ([]rbacv1.PolicyRule, error) {
 	account := accountID(part.Deployment.Namespace, part.Deployment.Spec.Template.Spec.ServiceAccountName).ObjectRef
-	bindings, err := kube.List(ctx, s.reader, kube.ClusterRoleBinding.GroupVersionKind)
+	bindings, err := kube.List(ctx, s.reader, kind.GroupVersionKind)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +175,7 @@ func (s *surveyor) rulesOfPart(ctx context.Context, part Part, ours *appsv1.Depl
 		}
 		rules = append(rules, rulesOf(role)...)
 	}
-	return slices.DeleteFunc(rules, func(rule rbacv1.PolicyRule) bool { return firstGranted([]rbacv1.PolicyRule{rule}, withheld) != "" }), nil
+	return rules, nil
 }
 
 // issuers leaves out an Issuer of the install's own release, which goes with it. That one signs for nobody else.
