@@ -13,8 +13,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"addonctl.dev/addonctl/addon"
-	"addonctl.dev/addonctl/addon/internal/platform"
 	"addonctl.dev/addonctl/doctor/recognise"
+	"addonctl.dev/addonctl/internal/platform"
 )
 
 // recogniser knows a KEDA from any installer.
