@@ -32,6 +32,9 @@ var samples = map[string]release{
 imagePullSecrets: [{name: mirror}]
 webhook: {namespaceSelector: {matchLabels: {}}, objectSelector: {matchExpressions: []}}
 recommender: ` + hollow + "}\nupdater: " + hollow + "}\nadmissionController: " + hollow + "}"},
+	"keda": {chart: "keda", namespace: "keda"},
+	"keda, tuned": {chart: "keda", namespace: "123", version: "2.16.1", kubernetes: "1.29.0", values: `
+operator: ` + hollow + "}\nmetricsAdapter: " + hollow + "}\nwebhooks: " + hollow + ", objectSelector: {matchExpressions: []}}"},
 	"metrics-server, tuned": {
 		chart: "metrics-server", namespace: "true", values: hollow + ", imagePullSecrets: [], kubeletInsecureTLS: true}",
 	},

@@ -1,4 +1,4 @@
-// Command demo tells the whole story on a real cluster: a stale webhook, enable, a resized pod, an update, an upgrade.
+// Command demo tells the whole story on a real cluster: a stale webhook, enable, a resized pod, an update, KEDA, an upgrade.
 package main
 
 import (
@@ -50,7 +50,8 @@ func run() error {
 	s := &story{ctx: ctx, kubeconfig: kubeconfig, path: filepath.Dir(binary) + ":" + tools + ":" + os.Getenv("PATH"), began: time.Now()}
 	if kubeconfig != "" {
 		s.tell()
-		s.say("The cluster upgrade is left out on your own cluster. To clean up: kubectl delete namespace %s; addonctl disable vpa", namespace)
+		s.say("The cluster upgrade is left out on your own cluster. To clean up: kubectl delete namespace %s; addonctl disable vpa keda",
+			namespace)
 		return s.err
 	}
 	s.say("Start Kubernetes 1.33, in a network namespace with no route out")

@@ -48,7 +48,25 @@ kind: VerticalPodAutoscaler
 metadata: {name: shop, namespace: ` + namespace + `}
 spec: {targetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}, updatePolicy: {updateMode: Recreate}}
 `
-	showPods = "kubectl get pods -n " + namespace +
+	// scaler keeps the worker at zero until the shop has more than two pods.
+	scaler = `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: worker, namespace: %[1]s}
+spec:
+  selector: {matchLabels: {app: worker}}
+  template: {metadata: {labels: {app: worker}}, spec: {containers: [{name: main, image: "%[2]s"}]}}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: worker, namespace: %[1]s}
+spec:
+  scaleTargetRef: {name: worker}
+  pollingInterval: 2
+  cooldownPeriod: 1
+  triggers: [{type: kubernetes-workload, metadata: {podSelector: app=shop, value: "1", activationValue: "2"}}]
+`
+	showPods = "kubectl get pods -l app=shop -n " + namespace +
 		" -o 'custom-columns=POD:.metadata.name,CPU:.spec.containers[0].resources.requests.cpu," +
 		"MEMORY:.spec.containers[0].resources.requests.memory'"
 )
@@ -76,6 +94,14 @@ func (s *story) tell() {
 	s.say("Change one setting. The others stay")
 	s.run("addonctl update vpa --set recommender.extraArgs.recommendation-margin-fraction=0.2")
 	s.run("kubectl get addon vpa -o 'jsonpath={.status.effective.values}{\"\\n\"}'")
+	s.say("Turn KEDA on too, and let it scale an idle worker to zero")
+	s.run("addonctl enable keda")
+	s.pipe(fmt.Sprintf(scaler, namespace, node.IdleImage), "kubectl apply -f -")
+	s.awaitWorkers(0)
+}
+
+func (s *story) awaitWorkers(count int) {
+	s.run(fmt.Sprintf("kubectl wait -n %s deployment/worker --for='jsonpath={.spec.replicas}=%d' --timeout=5m", namespace, count))
 }
 
 func (s *story) upgrade(cluster *sandbox.Cluster) {
@@ -86,10 +112,18 @@ func (s *story) upgrade(cluster *sandbox.Cluster) {
 		cluster.StopPlane()
 		s.err = cluster.StartPlane(s.ctx, "1.34")
 	}
+	s.say("The upgrade comes with new Addons that omit everything. Elsewhere that has uninstalled both")
+	for _, name := range []string{"vpa", "keda"} {
+		s.pipe("{apiVersion: addonctl.dev/v1alpha1, kind: Addon, metadata: {name: "+name+"}, spec: {}}", "kubectl replace -f -")
+	}
 	s.say("The manager would notice by itself. Without one, a pipeline runs this")
 	s.run("addonctl reconcile")
 	s.run("addonctl history vpa")
 	s.run("addonctl status")
+	s.say("Both still work: the shop's new pod is sized by VPA, and KEDA wakes the worker")
+	s.run("kubectl scale -n " + namespace + " deployment/shop --replicas=3")
+	s.awaitWorkers(3)
+	s.run(showPods)
 	s.say("Done")
 }
 
