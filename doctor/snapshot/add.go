@@ -81,21 +81,47 @@ func (s *Snapshot) AddAs(kind Kind, data []byte) error {
 	return err
 }
 
-func (s *Snapshot) addAs(kind Kind, data []byte, defaultNamespace string) (Key, error) {
+// IsRead reports whether any check reads the kind.
+func (k Kind) IsRead() bool { return blank(k) != nil }
+
+// Decodes reports whether each field of an object, or of a part of one, has a value of its type.
+func Decodes(kind Kind, data []byte) bool {
+	return kind.IsRead() && json.Unmarshal(data, blank(kind)) == nil
+}
+
+// Validate returns the name under which an object would be added, which is empty if it would be ignored.
+func Validate(kind Kind, data []byte) (name string, err error) {
+	o, err := decode(kind, data)
+	if o == nil {
+		return "", err
+	}
+	return o.GetName(), nil
+}
+
+// decode returns nil for what no check reads.
+func decode(kind Kind, data []byte) (metav1.Object, error) {
 	o := blank(kind)
 	if o == nil {
-		return Key{}, nil
+		return nil, nil
 	}
 	if err := json.Unmarshal(data, o); err != nil {
-		return Key{}, fmt.Errorf("not a valid %s: %w", kind.Name(), err)
+		return nil, fmt.Errorf("not a valid %s: %w", kind.Name(), err)
 	}
 	o.SetName(cmp.Or(o.GetName(), o.GetGenerateName()))
 	if o.GetName() == "" {
 		if kind.Custom() {
 			// The settings of a tool, such as a Kustomization, look like an object and have no name.
-			return Key{}, nil
+			return nil, nil
 		}
-		return Key{}, fmt.Errorf("the %s has no metadata.name", kind.Name())
+		return nil, fmt.Errorf("the %s has no metadata.name", kind.Name())
+	}
+	return o, nil
+}
+
+func (s *Snapshot) addAs(kind Kind, data []byte, defaultNamespace string) (Key, error) {
+	o, err := decode(kind, data)
+	if o == nil {
+		return Key{}, err
 	}
 	if kind.ClusterScoped() {
 		o.SetNamespace("")

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/doctor/folder"
 )
 
 // Origin says where an object is written.
@@ -17,7 +18,7 @@ type Origin struct {
 // Files is what only the files of a snapshot can tell.
 type Files struct {
 	// Tally covers the whole input. Of several snapshots of one input, the first has it.
-	Tally Tally `json:"tally,omitzero"`
+	Tally folder.Tally `json:"tally,omitzero"`
 	// Faults are findings about the way that objects are written.
 	Faults []Fault `json:"faults,omitempty"`
 	// Elsewhere names the targets that the files lack and that may exist all the same, each with the reason.
@@ -30,23 +31,6 @@ type Files struct {
 type Fault struct {
 	v1alpha1.Finding
 	Build string `json:"build,omitempty"`
-}
-
-// Tally counts what was read.
-type Tally struct {
-	Files    int `json:"files"`
-	Overlays int `json:"overlays"`
-	Charts   int `json:"charts"`
-	// PassedOver counts the files, and the documents among objects, that are no manifests.
-	PassedOver int `json:"passedOver"`
-	// Unread is what may hold objects, and could not be read or built.
-	Unread []Unread `json:"unread,omitempty"`
-}
-
-// Unread is a file or a folder whose objects are missing.
-type Unread struct {
-	Path string `json:"path"`
-	Why  string `json:"why"`
 }
 
 // All yields the metadata of every object, in no order.

@@ -52,6 +52,8 @@ type Error struct {
 	// Line is 0 when the fault has no line.
 	Line    int
 	Message string
+	// DuplicateKey marks a fault that kubectl overlooks.
+	DuplicateKey bool
 }
 
 func (e *Error) Error() string {

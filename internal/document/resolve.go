@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -73,7 +74,8 @@ func (r *reader) resolveKeys(node *yaml.Node) error {
 		case key.Tag == mergeTag:
 			merged = append(merged, value)
 		case seen:
-			return r.errorAt(key.Line, "duplicate key %.80q, first given on line %d; keep one of them", key.Value, first)
+			message := fmt.Sprintf("duplicate key %.80q, first given on line %d; keep one of them", key.Value, first)
+			return &Error{File: r.file, Line: key.Line, Message: message, DuplicateKey: true}
 		default:
 			lines[key.Value] = key.Line
 			own = append(own, key, value)

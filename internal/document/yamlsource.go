@@ -203,10 +203,10 @@ var (
 func (s *yamlSource) noteSuspect(line []byte) {
 	switch {
 	case bytes.HasPrefix(line, []byte("```")):
-		s.suspect = &Error{s.file, s.number, "this line is a fence of Markdown; remove the lines with ```"}
+		s.suspect = &Error{File: s.file, Line: s.number, Message: "this line is a fence of Markdown; remove the lines with ```"}
 	case bytes.IndexByte(line, '\t') >= 0 && tabIndent.Match(line):
-		s.suspect = &Error{s.file, s.number, "this line is indented with a tab; YAML takes only spaces"}
+		s.suspect = &Error{File: s.file, Line: s.number, Message: "this line is indented with a tab; YAML takes only spaces"}
 	case bytes.Contains(line, []byte(noBreakSpace)) && noBreakSpaceIndent.Match(line):
-		s.suspect = &Error{s.file, s.number, noBreakSpaceHelp}
+		s.suspect = &Error{File: s.file, Line: s.number, Message: noBreakSpaceHelp}
 	}
 }

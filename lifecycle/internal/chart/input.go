@@ -2,6 +2,7 @@ package chart
 
 import (
 	"addonctl.dev/addonctl/addon/v1alpha1"
+	"addonctl.dev/addonctl/doctor/folder"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 )
 
@@ -22,6 +23,10 @@ type Input struct {
 	Patches []v1alpha1.Patch
 	// Extra objects join the chart's before the patches.
 	Extra []*kube.Object
+	// WithFiles asks for Output.Built in place of the objects. The release is then named after the chart.
+	WithFiles bool
+	// Overlay is built in place of a chart. No other field counts then.
+	Overlay *folder.Job
 }
 
 // Output is a render. Its objects are as the chart wrote them: a namespace may be missing, and they bear no marks.
@@ -39,6 +44,8 @@ type Output struct {
 	UnknownKeys []string
 	// Notes is the rendered NOTES.txt.
 	Notes string
+	// Built has each object with its file, if the Input has WithFiles or an Overlay.
+	Built *folder.Built `json:",omitempty"`
 }
 
 // Event is a moment at which hooks run, by Helm's name.

@@ -53,6 +53,9 @@ func assemble(crds []*manifest, files map[string]string, in *Input) (*Output, er
 	if err := checkSize(manifests); err != nil {
 		return nil, err
 	}
+	if in.WithFiles {
+		return withFiles(manifests)
+	}
 	return classify(manifests)
 }
 

@@ -52,19 +52,27 @@ func (p *packer) finish() ([]byte, error) {
 	return p.packed.Bytes(), err
 }
 
-// folder packs the files that Helm would load from a folder. Helm's loader would read them all before any limit is checked.
-type folder struct {
-	root   string
-	rules  *ignore.Rules
-	size   tally
-	packer *packer
+// chartFolder packs the files that Helm would load from a folder. Helm's loader would read them all before any limit is checked.
+type chartFolder struct {
+	root    string
+	resolve resolver
+	rules   *ignore.Rules
+	size    tally
+	packer  *packer
 }
 
-func packFolder(ctx context.Context, root string) ([]byte, error) {
+// resolver follows the links of a path, or refuses it.
+type resolver func(path string) (string, error)
+
+func packFolder(ctx context.Context, root string, resolve resolver) ([]byte, error) {
 	if _, err := os.Stat(filepath.Join(root, chartutil.ChartfileName)); errors.Is(err, fs.ErrNotExist) {
 		return nil, unusablef("Chart.yaml file is missing; name the folder that holds it")
 	}
-	rules, err := ignore.ParseFile(filepath.Join(root, ignore.HelmIgnore))
+	var rules *ignore.Rules
+	ignoreFile, err := resolve(filepath.Join(root, ignore.HelmIgnore))
+	if err == nil {
+		rules, err = ignore.ParseFile(ignoreFile)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		rules, err = ignore.Empty(), nil
 	}
@@ -72,14 +80,14 @@ func packFolder(ctx context.Context, root string) ([]byte, error) {
 		return nil, fmt.Errorf("read %s: %w", ignore.HelmIgnore, err)
 	}
 	rules.AddDefaults()
-	f := folder{root: root, rules: rules, packer: newPacker()}
+	f := chartFolder{root: root, resolve: resolve, rules: rules, packer: newPacker()}
 	if err := f.addAll(ctx, ""); err != nil {
 		return nil, err
 	}
 	return f.packer.finish()
 }
 
-func (f *folder) addAll(ctx context.Context, dir string) error {
+func (f *chartFolder) addAll(ctx context.Context, dir string) error {
 	entries, err := os.ReadDir(filepath.Join(f.root, dir))
 	if err != nil {
 		return err
@@ -100,8 +108,11 @@ func (f *folder) addAll(ctx context.Context, dir string) error {
 }
 
 // add follows symbolic links, as Helm does.
-func (f *folder) add(ctx context.Context, name string) error {
-	file := filepath.Join(f.root, name)
+func (f *chartFolder) add(ctx context.Context, name string) error {
+	file, err := f.resolve(filepath.Join(f.root, name))
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
 	info, err := os.Stat(file)
 	switch {
 	case err != nil:

@@ -80,6 +80,8 @@ func (r *renderer) render(ctx context.Context, lookups *clusterLookups, in *Inpu
 			switch {
 			case ctx.Err() != nil:
 				return nil, ctx.Err()
+			case in.Overlay != nil && !errors.Is(r.whyEnded(err), errRendererEnded), in.Overlay != nil && left <= 0:
+				return nil, unusablef("the overlay takes more than %s or %d MiB of memory to build", limit, MaxRenderMemory>>20)
 			case left <= 0:
 				return nil, unusablef("the chart takes more than %s to render; look for a loop in its templates", limit)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net/http"
 	"os"
 	"os/signal"
 	"runtime"
@@ -36,6 +37,7 @@ func Serve() {
 	debug.SetMaxStack(MaxRenderMemory / 8)
 	debug.SetMemoryLimit(MaxRenderMemory * 3 / 4)
 	offerToKernel()
+	http.DefaultTransport = noNetwork{}
 
 	inbox, outbox := make(chan toRenderer), json.NewEncoder(os.Stdout)
 	go readParent(inbox)

@@ -203,7 +203,7 @@ func (s Source) readLocal(ctx context.Context) (download, error) {
 	case info.IsDir() && s.Verify:
 		return download{}, unusablef("unpacked charts cannot be verified; name the signed .tgz, or leave out --verify")
 	case info.IsDir():
-		data, err := packFolder(ctx, s.path())
+		data, err := packFolder(ctx, s.path(), func(path string) (string, error) { return path, nil })
 		return download{data: data}, err
 	case !info.Mode().IsRegular():
 		return download{}, unusablef("it is not a regular file; name a chart's folder, or a .tgz")

@@ -21,10 +21,20 @@ import (
 
 // renderHere takes the steps of Helm's install and upgrade actions, in the renderer. Every error is the input's fault.
 func renderHere(in *Input, ask askParent) (*Output, error) {
+	switch {
+	case in.Overlay != nil:
+		return kustomizeHere(in.Overlay)
+	case in.WithFiles:
+		return renderWithFiles(in, ask)
+	}
 	loaded, err := loadInstallable(in.Archive)
 	if err != nil {
 		return nil, err
 	}
+	return renderLoaded(loaded, in, ask)
+}
+
+func renderLoaded(loaded *helmchart.Chart, in *Input, ask askParent) (*Output, error) {
 	// Disabled subcharts know their keys too, so this comes before they are dropped.
 	schemas := schemaCache{}
 	unknown := unknownKeys(loaded, in.Values, schemas)

@@ -1,0 +1,101 @@
+package folder
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"addonctl.dev/addonctl/internal/confine"
+	"addonctl.dev/addonctl/internal/document"
+)
+
+// tree is a folder that the caller named. Its paths are absolute.
+type tree struct {
+	*reader
+	// typed is the folder as the caller wrote it, and dir is its real path.
+	typed, dir string
+	root       confine.Root
+
+	files, charts, overlayDirs []string
+	overlays                   map[string]*kustomization
+	// used holds the files that a kustomization names.
+	used map[string]bool
+}
+
+func (r *reader) readFolder(ctx context.Context, typed string) error {
+	dir, err := filepath.Abs(typed)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return &document.Error{File: typed, Message: cause(err)}
+	}
+	t := &tree{reader: r, typed: typed, dir: dir, root: confine.Around(dir), overlays: map[string]*kustomization{}, used: map[string]bool{}}
+	t.walk(dir)
+	if err := t.build(ctx); err != nil {
+		return err
+	}
+	for _, file := range t.files {
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case t.used[file]:
+		case t.overlays[filepath.Dir(file)] != nil:
+			// The kustomization beside it leaves it out.
+			t.PassedOver++
+		default:
+			if err := t.readFound(file, t.shown(file)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// shown spells a path in the way that the caller spelt the folder.
+func (t *tree) shown(path string) string {
+	relative, _ := filepath.Rel(t.dir, path) // Both are absolute.
+	return filepath.Join(t.typed, relative)
+}
+
+// chartFolders are those that only Helm can read.
+var chartFolders = []string{"templates", "charts", "crds"}
+
+// walk leaves out hidden entries: Git's own, editors' copies, and the second view of a mounted ConfigMap. It enters no linked folder.
+func (t *tree) walk(dir string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		t.skip(t.shown(dir), cause(err))
+	}
+	isChart := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == chartFile })
+	if isChart {
+		t.charts = append(t.charts, dir)
+	} else if relative, err := filepath.Rel(string(t.root), dir); err == nil {
+		t.Plain[filepath.ToSlash(relative)] = true
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case strings.HasPrefix(name, "."), name == "node_modules", isChart && (name == chartFile || slices.Contains(chartFolders, name)):
+		case entry.IsDir():
+			t.walk(filepath.Join(dir, name))
+		case name == "Kustomization" || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+			t.addFile(filepath.Join(dir, name), entry)
+		}
+	}
+}
+
+func (t *tree) addFile(path string, entry fs.DirEntry) {
+	if !entry.Type().IsRegular() {
+		if _, err := t.regular(path); err != nil {
+			t.skip(t.shown(path), cause(err))
+			return
+		}
+	}
+	if t.Builder == nil || !t.addKustomization(path) {
+		t.files = append(t.files, path)
+	}
+}
