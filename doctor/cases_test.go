@@ -2,6 +2,7 @@ package doctor_test
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"go/ast"
 	"go/parser"
@@ -19,6 +20,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor"
+	"addonctl.dev/addonctl/doctor/manifests"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
@@ -54,9 +56,9 @@ func allScenarios() scenarios {
 func says(texts ...string) []string { return texts }
 
 func read(t require.TestingT, o objects) *snapshot.Snapshot {
-	s, err := snapshot.Read([]string{"-"}, strings.NewReader(string(o)), "")
+	snapshots, err := manifests.Read(context.Background(), []string{"-"}, manifests.Options{Stdin: strings.NewReader(string(o))})
 	require.NoError(t, err)
-	return s
+	return snapshots[0]
 }
 
 func (c scenario) snapshot(t require.TestingT) *snapshot.Snapshot {
@@ -136,7 +138,7 @@ func TestFilesGiveTheirExpectedFindings(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			var got, texts []string
-			s := must(snapshot.Read([]string{path}, nil, ""))
+			s := must(manifests.Read(t.Context(), []string{path}, manifests.Options{}))[0]
 			for _, f := range problems(doctor.Examine(s, "")) {
 				got = append(got, string(f.Code)+" "+f.Object.Kind+"/"+f.Object.Namespace+"/"+f.Object.Name)
 				texts = append(texts, f.Message, f.Remedy)
@@ -204,8 +206,18 @@ func TestEveryCheckIsSkippedWithoutItsInput(t *testing.T) {
 	d := doctor.Examine(read(t, doc("{apiVersion: v1, kind: Namespace, metadata: {name: shop}}")), "")
 	assert.Empty(t, d.Findings)
 	for _, code := range declaredCodes(t) {
-		assert.True(t, slices.ContainsFunc(d.Skipped, func(s addon.Skipped) bool { return s.Code == code && s.Why != "" }), code)
+		// These two need no more than any one object.
+		if code != addon.APIRemoved && code != addon.ObjectDuplicated {
+			assert.True(t, slices.ContainsFunc(d.Skipped, func(s addon.Skipped) bool { return s.Code == code && s.Why != "" }), code)
+		}
 	}
+}
+
+func withoutLines(d doctor.Diagnosis) doctor.Diagnosis {
+	for i := range d.Findings {
+		d.Findings[i].Line = 0
+	}
+	return d
 }
 
 func TestOrderDoesNotMatterAndAnyPartCanBeExamined(t *testing.T) {
@@ -215,14 +227,17 @@ func TestOrderDoesNotMatterAndAnyPartCanBeExamined(t *testing.T) {
 	var all []scenario
 	byCode := allScenarios()
 	for _, code := range declaredCodes(t) {
-		all = append(all, byCode[code]...)
+		// Of two objects with one name, the later counts.
+		if code != addon.ObjectDuplicated {
+			all = append(all, byCode[code]...)
+		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		c := all[rapid.IntRange(0, len(all)-1).Draw(t, "scenario")]
-		want := doctor.Examine(c.snapshot(t), "")
+		want := withoutLines(doctor.Examine(c.snapshot(t), ""))
 		documents := rapid.Permutation(strings.Split(string(c.objects), "---\n")[1:]).Draw(t, "order")
 		c.objects = objects(strings.Join(documents, "---\n"))
-		require.Equal(t, want, doctor.Examine(c.snapshot(t), ""))
+		require.Equal(t, want, withoutLines(doctor.Examine(c.snapshot(t), "")))
 
 		c.objects = objects(strings.Join(documents[:rapid.IntRange(1, len(documents)).Draw(t, "kept")], "---\n"))
 		s := c.snapshot(t)

@@ -1,6 +1,6 @@
 // Package doctor says why a VPA or an HPA does not work, and what cures it. Its only input is a snapshot.
 //
-// Package collect reads a snapshot from a cluster, and package snapshot from files. The checks are in internal:
+// Package collect reads a snapshot from a cluster, and package manifests from files. The checks are in internal:
 // vpa and hpa for each object, install and metrics for the whole cluster.
 package doctor
 
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/folder"
 	"addonctl.dev/addonctl/doctor/internal/check"
 	"addonctl.dev/addonctl/doctor/internal/hpa"
 	"addonctl.dev/addonctl/doctor/internal/vpa"
@@ -19,6 +20,8 @@ import (
 type Diagnosis struct {
 	addon.Report
 	Objects []Object `json:"objects"`
+	// Input counts the files that were read.
+	Input *folder.Tally `json:"input,omitempty"`
 	// Explanation is set when one object was asked for.
 	Explanation *Explanation `json:"explanation,omitempty"`
 }
@@ -44,6 +47,10 @@ type Object struct {
 	State State `json:"state"`
 	// Reason is the code that blocks the object, or what is unclear about it.
 	Reason string `json:"reason,omitempty"`
+	// File and Line say where the object is written. Build is the overlay or the chart that makes it.
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
+	Build string `json:"build,omitempty"`
 }
 
 // Examine runs the cluster-wide checks, and those of each VPA and HPA in a namespace, or in all if that is empty.
@@ -55,23 +62,34 @@ func Examine(s *snapshot.Snapshot, namespace string) Diagnosis {
 			x.record(v.Key, vpas.Check(v).Outcome)
 		}
 	}
+	vpas.CheckCrashes()
+	x.noteFaulty()
+	scalers := hpa.New(x.Context)
+	for _, object := range s.ScaledObjects.Sorted() {
+		if namespace == "" || object.Namespace == namespace {
+			x.record(object.Key, scalers.CheckScaledObject(object))
+		}
+	}
 	for _, h := range s.HPAs.Sorted() {
 		if namespace == "" || h.Namespace == namespace {
-			x.record(h.Key, hpa.Check(x.Context, h))
+			x.record(h.Key, scalers.Check(h))
 		}
 	}
 	// Saved from one namespace, a snapshot knows the kinds there and not everywhere.
 	scope := cmp.Or(namespace, s.Namespace)
 	hasVPAs, hasHPAs := x.Knows(snapshot.KindVPA, scope, vpa.Codes...), x.Knows(snapshot.KindHPA, scope, hpa.Codes...)
-	if !hasVPAs && !hasHPAs {
+	hasScaledObjects := x.Knows(snapshot.KindScaledObject, scope, hpa.ScaledObjectCodes...)
+	if !hasVPAs && !hasHPAs && !hasScaledObjects {
 		x.Skip(s.Why(snapshot.KindVPA), sharedCodes...)
 	}
+	x.addOtherFaults(namespace)
 	return x.end()
 }
 
 // sharedCodes are the checks that are skipped when neither the VPAs nor the HPAs were read.
 var sharedCodes = []addon.Code{
 	addon.TargetNotFound, addon.TargetNotScalable, addon.TargetSelectorEmpty, addon.MetricsAPIMissing, addon.NodeMetricsMissing,
+	addon.FieldUnknown, addon.ReplicasContested,
 }
 
 type examination struct {
@@ -79,20 +97,35 @@ type examination struct {
 	objects []Object
 	// recorded counts the findings of the cluster-wide checks and of the objects that are done.
 	recorded int
+	// faults are those of the manifests that are not among the findings yet.
+	faults map[addon.ObjectRef][]addon.Finding
+	// faulty holds the objects that an error or a warning names. The check of one scaler may name another.
+	faulty map[addon.ObjectRef]bool
 }
 
 func begin(s *snapshot.Snapshot) *examination {
 	shared := CheckVPAInstall(s)
-	return &examination{Context: check.NewContext(s, shared), objects: []Object{}, recorded: len(shared.Findings)}
+	x := &examination{Context: check.NewContext(s, shared), objects: []Object{}, faults: faultsByObject(s), faulty: map[addon.ObjectRef]bool{}}
+	x.noteFaulty()
+	return x
+}
+
+func (x *examination) noteFaulty() {
+	for _, f := range x.Findings[x.recorded:] {
+		x.faulty[f.Object] = x.faulty[f.Object] || f.Severity != addon.Info
+	}
+	x.recorded = len(x.Findings)
 }
 
 // record notes the state of the object that was just checked.
 func (x *examination) record(key snapshot.Key, outcome check.Outcome) {
-	added := x.Findings[x.recorded:]
-	x.recorded = len(x.Findings)
+	if x.asWritten(key) {
+		outcome.Doubt = filledInLater
+	}
+	x.noteFaulty()
 	object := Object{ObjectRef: key.Ref(), State: Healthy}
 	switch {
-	case slices.ContainsFunc(added, func(f addon.Finding) bool { return f.Object == object.ObjectRef && f.Severity != addon.Info }):
+	case x.faulty[object.ObjectRef]:
 		object.State = Faulty
 	case outcome.BlockedBy != "":
 		object.State, object.Reason = Blocked, string(outcome.BlockedBy)

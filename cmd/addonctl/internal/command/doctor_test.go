@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -87,11 +88,44 @@ func TestDoctorRefusesBadUsage(t *testing.T) {
 		"--save a --all-contexts":   "one cluster",
 		"--save nowhere/saved.json": "there is no folder",
 		"-f nowhere.yaml":           "nowhere.yaml",
+		"-o sarif":                  "it needs -f",
 		"-f " + doctorCases + "vpa-single-replica.yaml vpa/report": "did you mean reports?",
 	} {
 		s := newShell(t)
 		assert.Equal(t, ExitUsage, s.run(t.Context(), "doctor "+flags), flags)
 		assert.Contains(t, s.stderr.String(), want, flags)
 		assert.Empty(t, s.calls, flags)
+	}
+}
+
+func TestDoctorWritesSARIF(t *testing.T) {
+	text, err := os.ReadFile(doctorCases + "vpa-field-misplaced.yaml")
+	require.NoError(t, err)
+	s, dir := newShell(t), t.TempDir()
+	t.Chdir(dir)
+	require.NoError(t, os.WriteFile("my vpa.yaml", text, 0o600))
+	require.Equal(t, ExitFailed, s.run(t.Context(), "doctor -o sarif -f "+dir), s.stderr.String())
+	var log struct {
+		Version string
+		Runs    []struct {
+			Results []struct {
+				RuleID, Level string
+				Locations     json.RawMessage
+			}
+		}
+	}
+	require.NoError(t, json.Unmarshal([]byte(s.stdout.String()), &log))
+	require.Len(t, log.Runs[0].Results, 1)
+	result := log.Runs[0].Results[0]
+	assert.Equal(t, "2.1.0 FieldUnknown error", log.Version+" "+result.RuleID+" "+result.Level)
+	assert.JSONEq(t, `[{"physicalLocation": {"artifactLocation": {"uri": "my%20vpa.yaml"}, "region": {"startLine": 27}}}]`,
+		string(result.Locations))
+}
+
+func TestDoctorTakesTheVersionOfTheCluster(t *testing.T) {
+	for flag, want := range map[string]int{"": ExitFailed, "--kubernetes-version 1.31": ExitOK, "--kubernetes-version new": ExitUsage} {
+		s := newShell(t)
+		s.stdin = "{apiVersion: flowcontrol.apiserver.k8s.io/v1beta3, kind: FlowSchema, metadata: {name: a}}"
+		assert.Equal(t, want, s.run(t.Context(), "doctor -f - "+flag), flag)
 	}
 }

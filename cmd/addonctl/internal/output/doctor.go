@@ -8,6 +8,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor"
+	"addonctl.dev/addonctl/doctor/folder"
 	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/internal/phrase"
 )
@@ -23,6 +24,7 @@ func (t *Text) Diagnosis(d *doctor.Diagnosis, scope string) {
 		t.unexplained(d.Objects)
 	}
 	t.skippedChecks(d.Skipped)
+	t.input(d.Input)
 	t.Paragraph()
 	switch {
 	case d.Explanation != nil:
@@ -35,10 +37,35 @@ func (t *Text) Diagnosis(d *doctor.Diagnosis, scope string) {
 
 // coverage counts the skipped checks too, so that one that could not run never reads as passed.
 func coverage(r addon.Report) string {
-	if len(r.Skipped) == 0 {
-		return Tally(r.Findings)
+	text, checks := Tally(r.Findings), len(checksOnly(r.Skipped))
+	if checks > 0 {
+		text += fmt.Sprintf("; checks skipped: %d", checks)
 	}
-	return fmt.Sprintf("%s; checks skipped: %d", Tally(r.Findings), len(r.Skipped))
+	if unread := len(r.Skipped) - checks; unread > 0 {
+		text += fmt.Sprintf("; files and folders skipped: %d", unread)
+	}
+	return text
+}
+
+func checksOnly(skipped []addon.Skipped) []addon.Skipped {
+	return slices.DeleteFunc(slices.Clone(skipped), func(s addon.Skipped) bool { return s.Code == doctor.InputUnread })
+}
+
+// input adds what could not be read, and counts the rest unless it was all plain manifests.
+func (t *Text) input(tally *folder.Tally) {
+	if tally == nil || tally.Overlays+tally.Charts+tally.PassedOver+len(tally.Unread) == 0 {
+		return
+	}
+	t.Paragraph()
+	for _, alike := range ordered.Groups(tally.Unread, func(u folder.Unread) string { return u.Why }) {
+		var paths []string
+		for _, u := range alike {
+			paths = append(paths, u.Path)
+		}
+		t.painted(t.stream.paint(faint, "skipped:") + " " + t.stream.paint(plain, phrase.First(5, paths)+": "+alike[0].Why))
+	}
+	t.Line("Found %s, %s and %s. Passed over %s.", phrase.Count(tally.Files, "manifest file"),
+		phrase.Count(tally.Overlays, "overlay"), phrase.Count(tally.Charts, "chart"), phrase.Count(tally.PassedOver, "other file"))
 }
 
 // DiagnosisSummary counts the healthy objects: "198 of 200 VPAs and 3 of 3 HPAs are healthy".
@@ -73,17 +100,28 @@ func someObjects[T any](objects []T, ref func(T) addon.ObjectRef) string {
 // foldAlike shows once the findings that differ in nothing but their object, as those about an absent API do.
 func foldAlike(findings []addon.Finding) (folded []addon.Finding) {
 	withoutObject := func(f addon.Finding) addon.Finding {
-		f.Object = addon.ObjectRef{}
+		f.Object, f.File, f.Line = addon.ObjectRef{}, "", 0
 		return f
 	}
 	for _, group := range ordered.Groups(findings, withoutObject) {
 		first, others := group[0], group[1:]
 		if len(others) > 0 {
 			first.Message += "\nThe same for " + someObjects(others, func(f addon.Finding) addon.ObjectRef { return f.Object }) + "."
+			first.Detail = strings.TrimSpace(first.Detail + "\n" + otherPlaces(others))
 		}
 		folded = append(folded, first)
 	}
 	return folded
+}
+
+func otherPlaces(findings []addon.Finding) string {
+	var places []string
+	for _, f := range findings {
+		if f.File != "" {
+			places = append(places, fmt.Sprintf("also at %s:%d\n", f.File, f.Line))
+		}
+	}
+	return strings.Join(ordered.Distinct(places), "")
 }
 
 // unexplained adds the objects that are not healthy and have no finding of their own.
@@ -102,7 +140,7 @@ func (t *Text) unexplained(objects []doctor.Object) {
 // skippedChecks names each check once, since one reason is enough to know that it did not run in full.
 func (t *Text) skippedChecks(skipped []addon.Skipped) {
 	var first []addon.Skipped
-	for _, group := range ordered.Groups(skipped, func(s addon.Skipped) addon.Code { return s.Code }) {
+	for _, group := range ordered.Groups(checksOnly(skipped), func(s addon.Skipped) addon.Code { return s.Code }) {
 		first = append(first, group[0])
 	}
 	t.Skipped(first)
@@ -125,7 +163,7 @@ func (t *Text) explanation(object doctor.Object, e *doctor.Explanation) {
 	t.block("  ", plain, e.Owners)
 	var requests, metrics [][]string
 	for _, r := range e.Requests {
-		requests = append(requests, []string{r.Container, r.Resource, cmp.Or(r.Request, "none"), r.Target, r.Lower, r.Upper})
+		requests = append(requests, []string{r.Container, r.Resource, cmp.Or(r.Request, "none"), r.Target, r.Lower, cmp.Or(r.Upper, r.Note)})
 	}
 	t.Table([]string{"CONTAINER", "RESOURCE", "REQUEST", "TARGET", "LOWER", "UPPER"}, requests)
 	for _, m := range e.Metrics {
