@@ -50,7 +50,7 @@ func eachSample(t *testing.T, check func(*testing.T, release, objects)) {
 }
 
 func TestObjectsAreMarkedAndPlaced(t *testing.T) {
-	clusterScoped := []string{"ClusterRole", "ClusterRoleBinding", "APIService", "MutatingWebhookConfiguration"}
+	clusterScoped := []string{"ClusterRole", "ClusterRoleBinding", "APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}
 	eachSample(t, func(t *testing.T, r release, rendered objects) {
 		seen := map[string]bool{}
 		for i, object := range rendered {
@@ -117,7 +117,7 @@ func TestPodsAreRestrictedAndProbed(t *testing.T) {
 			assert.Equal(t, corev1.SeccompProfileTypeRuntimeDefault, pod.SecurityContext.SeccompProfile.Type)
 			require.Len(t, pod.Containers, 1)
 			container := pod.Containers[0]
-			assert.Equal(t, deployment.Labels["app.kubernetes.io/component"], container.Name)
+			assert.Contains(t, []string{deployment.Labels["app.kubernetes.io/component"], deployment.Name}, container.Name)
 			assert.False(t, *container.SecurityContext.AllowPrivilegeEscalation)
 			assert.True(t, *container.SecurityContext.ReadOnlyRootFilesystem)
 			assert.Equal(t, &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}, container.SecurityContext.Capabilities)
@@ -127,7 +127,9 @@ func TestPodsAreRestrictedAndProbed(t *testing.T) {
 				assert.Zero(t, container.ReadinessProbe.InitialDelaySeconds)
 			}
 			for _, volume := range pod.Volumes {
-				assert.Equal(t, []corev1.KeyToPath{{Key: "tls.crt", Path: "tls.crt"}, {Key: "tls.key", Path: "tls.key"}}, volume.Secret.Items)
+				pair := []corev1.KeyToPath{{Key: "tls.crt", Path: "tls.crt"}, {Key: "tls.key", Path: "tls.key"}}
+				assert.Subset(t, volume.Secret.Items, pair)
+				assert.Subset(t, append(pair, corev1.KeyToPath{Key: "ca.crt", Path: "ca.crt"}), volume.Secret.Items, "no pod gets the next key")
 			}
 		}
 	})

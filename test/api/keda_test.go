@@ -146,6 +146,7 @@ func TestEachVersionOfKEDAInstallsOnItsKubernetes(t *testing.T) {
 	for _, step := range [][]string{{"1.32", "auto", "2.18.3"}, {"1.34", "2.21", "2.21.0"}} {
 		c.StopPlane()
 		require.NoError(t, c.StartPlane(t.Context(), step[0]))
+		c.Change(0, "reconcile", "--no-wait")
 		c.Change(0, "update", "keda", "--version", step[1], "--no-wait")
 		assert.Contains(t, c.Text("Deployment keda/keda-operator"), "kedacore/keda:"+step[2])
 		assert.Equal(t, step[2], c.Object(scaledObjectCRD).GetAnnotations()[addon.VersionAnnotation])
