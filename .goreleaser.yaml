@@ -26,7 +26,7 @@ archives:
     files:
       - {src: hack/kubectl_complete-addon, strip_parent: true, info: *executable}
       - {src: README.md, info: &text {<<: *executable, mode: 0644}}
-      - {src: "{{ .Env.DIST }}/THIRD_PARTY_NOTICES.txt", strip_parent: true, info: *text}
+      - {src: bin/THIRD_PARTY_NOTICES.txt, strip_parent: true, info: *text}
       - {src: LICENSE*, info: *text}
       # The schemas for editors refer to those of the charts by these paths.
       - {src: schemas/*.json, info: *text}

@@ -83,8 +83,9 @@ dist:
 	mkdir '$(DIST)'
 	go run ./hack/charts -version '$(number)' -out '$(DIST)'
 	go run ./hack/notices -platforms '$(PLATFORMS)' > '$(DIST)/THIRD_PARTY_NOTICES.txt'
+	mkdir -p bin; cp '$(DIST)/THIRD_PARTY_NOTICES.txt' bin/
 	sed -e 's|^dist: .*|dist: $(DIST)/build|' -e 's|targets: .*|targets: [$(subst /,_,$(PLATFORMS))]|' .goreleaser.yaml | \
-		VERSION='$(number)' DIST='$(DIST)' TRIMPATH='$(TRIMPATH)' $(call provide,goreleaser) release --config - --snapshot --parallelism 1 $(FLAGS)
+		VERSION='$(number)' TRIMPATH='$(TRIMPATH)' $(call provide,goreleaser) release --config - --snapshot --parallelism 1 $(FLAGS)
 	go run ./hack/krew -version '$(number)' -home '$(HOME_URL)' '$(DIST)'/build/addonctl_$(number)_* > '$(DIST)/addon.yaml'
 	mv '$(DIST)'/build/addonctl_$(number)_* '$(DIST)'
 	go run ./hack/image -version '$(number)' -notices '$(DIST)/THIRD_PARTY_NOTICES.txt' -out '$(DIST)/addonctl_$(number)_image.tar' \
