@@ -1,6 +1,6 @@
 // Command generate rewrites the repository's generated files. Run it from the root.
 //
-//	go run ./hack/generate          the CRDs, deep copies and the table of removed APIs
+//	go run ./hack/generate          the CRDs, deep copies, editors' schemas and the table of removed APIs
 //	go run ./hack/generate -flags   the flags of every version in the catalogue; builds each program
 package main
 
@@ -26,7 +26,7 @@ func main() {
 	case *flags:
 		err = generateFlags(flag.Args())
 	default:
-		err = errors.Join(generateCRDs(), generateRemovedAPIs())
+		err = errors.Join(generateCRDs(), generateSchemas(), generateRemovedAPIs())
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "generate:", err)
