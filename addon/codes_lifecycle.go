@@ -33,6 +33,9 @@ const (
 // Findings about what else is in the cluster.
 const (
 	TakeOverNeeded    Code = "TakeOverNeeded"
+	OtherInstall      Code = "OtherInstall"
+	HelmReleaseActive Code = "HelmReleaseActive"
+	APIInterrupted    Code = "APIInterrupted"
 	ProviderManaged   Code = "ProviderManaged"
 	NameTaken         Code = "NameTaken"
 	SettingNotCarried Code = "SettingNotCarried"

@@ -3,6 +3,7 @@ package manager
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -97,7 +98,7 @@ func (c *clusterController) changed(scope kube.Scope, change kube.Change) {
 			c.queue.Add(job{kind: loadCatalog})
 		}
 	case scope.Kind == kube.Addon && !isOurs(scope):
-		c.addonChanged(name, respecified, after == nil)
+		c.addonChanged(name, respecified || !maps.Equal(before.Annotations, after.Annotations), after == nil)
 	case scope.Name != "":
 		for _, name := range c.watches.interested(scope) {
 			c.wake(name, engine.Trigger{})

@@ -18,7 +18,7 @@ import (
 	"addonctl.dev/addonctl/test/internal/programs"
 )
 
-var takeOver = lifecycle.Change{Name: "vpa", Enabled: on, TakeOver: true}
+var takeOver = lifecycle.Change{Name: "vpa", Enabled: on, TakeOver: true, Namespace: kit.System}
 
 // remains lists the objects of a manifest that are still there and not ours.
 func remains(c kit.Cluster, manifest string) []string {

@@ -35,6 +35,9 @@ var (
 	ErrReplan = errors.New("the plan is out of date")
 )
 
+// settleTime covers a watch event, and the second in which kube-proxy gathers changes.
+const settleTime = 2 * time.Second
+
 // Actor carries out the steps of one plan.
 type Actor struct {
 	Cluster *kube.Cluster
@@ -114,8 +117,10 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 		return helm.Finish(ctx, c, op.Deployment)
 	case plan.Apply:
 		return applyAll(ctx, c, op.Writes)
-	case plan.AwaitHook:
+	case plan.AwaitHook, plan.AwaitRollout:
 		return ErrNotYet
+	case plan.Settle:
+		return kube.Sleep(ctx, settleTime)
 	case plan.AwaitServed:
 		return awaitServed(ctx, c, op.CRDs)
 	case plan.StoreChart:

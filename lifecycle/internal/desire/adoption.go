@@ -16,11 +16,7 @@ import (
 
 // adoptedTarget stands for a release that is taken over, as it runs. It has the recipe's inputs if that would change nothing.
 func (r *Renderer) adoptedTarget(ctx context.Context, c recipe, request Request) (*record.Target, error) {
-	head := request.Adoption.Deployed
-	revision, err := helm.Read(r.Cluster, head)
-	if err != nil {
-		return nil, fmt.Errorf("revision %d of %s: %w", head.Revision, head.Release.Ref(), err)
-	}
+	head, revision := request.Adoption.Deployed, request.Adoption.Revision
 	target := c.target
 	target.Version, target.Basis = revision.Chart.Version(), adopted
 	target.Frozen = chart.Frozen{Inputs: adopted, Kubernetes: target.Kubernetes, TakenFrom: head.Revision}
@@ -32,8 +28,16 @@ func (r *Renderer) adoptedTarget(ctx context.Context, c recipe, request Request)
 		}
 		target.Basis, target.Frozen.Inputs, target.Frozen.Chart = r.basis(c.from), c.inputs(), archive.Digest
 	}
-	target.Digest = kube.Digest(head.Metadata.GetUID(), target.Frozen.Inputs)
+	target.Digest = kube.Digest(head.UID(), target.Frozen.Inputs)
 	return &target, nil
+}
+
+// earlierRender is frozenRender, also for a release that is taken over while another namespace still stores it. adoption may be nil.
+func (r *Renderer) earlierRender(ctx context.Context, target record.Target, adoption *Adoption) (*Set, error) {
+	if adoption.Moves() {
+		return r.adoptedRender(adoption.Deployed, target)
+	}
+	return r.frozenRender(ctx, target)
 }
 
 // adoptedRender freezes the manifest that someone else's revision has stored.

@@ -78,8 +78,18 @@ type Request struct {
 
 // Adoption is a Helm release that is taken over where it is.
 type Adoption struct {
-	// Head is its newest revision, and Deployed the one that runs.
+	helm.Located
+	// Head is its newest revision, and Deployed the one that runs, whose body is Revision.
 	Head, Deployed helm.Head
-	// Values is the Secret that gets its values. It is nil for a release without any.
+	Revision       helm.Revision
+	// Values is the Secret that gets its values. It is nil when none are carried.
 	Values *kube.Object
 }
+
+// OpenTo reports whether there is a release, and it is someone else's that the add-on may take.
+func (a *Adoption) OpenTo(addonName string) bool {
+	return a != nil && !a.Head.Stamped() && cmp.Or(helm.MadeFor(a.Heads), addonName) == addonName
+}
+
+// Moves reports whether there is a release, and another namespace stores any of its records.
+func (a *Adoption) Moves() bool { return a != nil && len(a.Strays) > 0 }

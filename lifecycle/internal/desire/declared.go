@@ -73,7 +73,7 @@ func (r *Renderer) reuse(ctx context.Context, earlier record.Target, c recipe, i
 	if !fits && !underWay {
 		return nil, nil
 	}
-	return r.frozenRender(ctx, earlier)
+	return r.earlierRender(ctx, earlier, in.Request.Adoption)
 }
 
 // frozenRender returns nil when no revision holds the target's render any more.
@@ -151,7 +151,7 @@ func (r *Renderer) findBefore(ctx context.Context, want *Desired, in Input) (err
 			return err
 		}
 		crds, crdsOf := r.crds, r.crdsOf
-		want.Before, err = r.frozenRender(ctx, *want.Adopted)
+		want.Before, err = r.earlierRender(ctx, *want.Adopted, in.Request.Adoption)
 		r.crds, r.crdsOf = crds, crdsOf
 	case want.Installed != want.Set:
 		want.Before = want.Installed

@@ -34,9 +34,10 @@ type Input struct {
 	// Live holds the objects that the record names, and the CRDs.
 	Live   Objects
 	Access Access
-	// Earlier is the version of an install that is taken over, and Carried its tuning.
-	Earlier string
-	Carried map[string]any
+	// Earlier is the version of an install that is taken over, EarlierNamespace where it runs, and Carried its tuning.
+	Earlier          string
+	EarlierNamespace string
+	Carried          map[string]any
 	// Refused is a target that the API server has just turned down in a dry run.
 	Refused *record.Rejection
 }

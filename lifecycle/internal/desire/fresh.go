@@ -21,6 +21,9 @@ func (r *Renderer) renderFresh(ctx context.Context, c recipe, request Request) (
 	if err != nil {
 		return nil, err
 	}
+	if request.Adoption.Moves() {
+		heads = request.Adoption.Heads
+	}
 	// Helm's history decides whether this is an upgrade.
 	revision, upgrade := helm.Last(heads).Revision+1, helm.EverDeployed(heads)
 	return r.once(kube.Digest(c.inputs(), c.target.Kubernetes, revision), func() (*Set, error) {

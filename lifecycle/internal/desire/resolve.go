@@ -178,5 +178,10 @@ func (r *resolver) keepsRejected(spec record.Spec) bool {
 // lacksCarried reports whether going on with a take-over would drop the old tuning, which only a command can store.
 func (r *resolver) lacksCarried(spec record.Spec) bool {
 	return r.Record.TakeOver != nil && r.Record.Applied == nil && r.Request.Change == nil && spec.On() &&
-		len(values.Changed(spec.Values, values.Merge(r.Carried, spec.Values))) > 0
+		len(Lacking(spec.Values, r.Carried)) > 0
+}
+
+// Lacking lists the keys of the carried values that the given ones do not set.
+func Lacking(given, carried map[string]any) []string {
+	return values.Changed(given, values.Merge(carried, given))
 }

@@ -35,9 +35,12 @@ func (r *resolver) spec() (record.Spec, error) {
 	kept := r.Record.Accepted
 	stored := cmp.Or(r.Spec, &record.Spec{})
 	if r.Request.Change == nil {
-		return *stored, nil
+		spec := *stored
+		spec.Namespace = cmp.Or(r.staysIn(), spec.Namespace)
+		return spec, nil
 	}
 	change := *r.Request.Change
+	change.Namespace = cmp.Or(change.Namespace, r.staysIn())
 	if r.Record.Applied == nil && r.Carried != nil {
 		change.Defaults = r.Carried
 	}
@@ -76,6 +79,14 @@ func (r *resolver) spec() (record.Spec, error) {
 		r.out.Write = &next
 	}
 	return next, nil
+}
+
+// staysIn is the namespace of an install that is taken over, unless the Addon names another.
+func (r *resolver) staysIn() string {
+	if r.Record.Applied != nil || r.Spec != nil && r.Spec.Namespace != "" {
+		return ""
+	}
+	return r.EarlierNamespace
 }
 
 // inheritedFlaw says what is wrong with the Addon's own spec, if the change does not cure it.

@@ -55,6 +55,8 @@ type Result struct {
 	RequeueAfter time.Duration
 	// Rest, unless it is zero, may take the place of RequeueAfter while all of those are watched.
 	Rest time.Duration
+	// CertificateDue is when the add-on's certificate is to be renewed, or zero.
+	CertificateDue time.Time
 	// StaleDefinition says that the AddonDefinition has changed, so that this Controller writes nothing more.
 	StaleDefinition bool
 }
@@ -112,11 +114,14 @@ func (c *Controller) Reconcile(term context.Context, trigger Trigger) (Result, e
 	if err == nil {
 		err = r.enableProviders(ctx, outcome.pass, deadline)
 	}
+	if c.giveUpTakeOver(term, outcome, err) {
+		return Result{Steps: r.steps, RequeueAfter: raceDelay}, nil
+	}
 	if err != nil {
 		return c.fail(term, err) // A pass that has used up its time must still say so.
 	}
 	c.failures = 0
-	p, result := outcome.pass, Result{Steps: r.steps, Observed: true}
+	p, result := outcome.pass, Result{Steps: r.steps, Observed: true, CertificateDue: outcome.pass.want.Certificate.Due}
 	// One lost probe has left the Addon's status as it was, and does not change the metrics either.
 	if p.seen.Addon == nil || p.seen.Addon.Status.Phase == outcome.Addon.Phase {
 		result.Addon = outcome.Addon

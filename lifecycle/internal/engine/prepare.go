@@ -40,7 +40,20 @@ func (r *Reconciler) keepForNextPoll(p pass, concluded bool) {
 }
 
 // observe builds a pass. refused is a target to keep out, or nil.
-func (r *Reconciler) observe(ctx context.Context, request desire.Request, refused *record.Rejection) (p pass, err error) {
+func (r *Reconciler) observe(ctx context.Context, request desire.Request, refused *record.Rejection) (pass, error) {
+	p, err := r.observeAsked(ctx, request, refused)
+	if err != nil || !p.awaitsConsent() {
+		return p, err
+	}
+	return r.offerTakeOver(ctx, p)
+}
+
+// observeAsked builds the pass of just that request, whatever the Addon consents to.
+func (r *Reconciler) observeAsked(ctx context.Context, request desire.Request, refused *record.Rejection) (p pass, err error) {
+	request.Adoption, err = r.relocate(ctx, request.Adoption)
+	if err != nil {
+		return p, err
+	}
 	own, err := r.reader.ReadOwn(ctx, request)
 	if err != nil {
 		return p, err
@@ -61,7 +74,7 @@ func (r *Reconciler) observe(ctx context.Context, request desire.Request, refuse
 	p.state = plan.Assess(p.want, p.seen)
 	p.plan = plan.Next(p.state, p.want, p.seen)
 	if r.policy.Caller == Manager && len(p.seen.Unread) > 0 {
-		p.state, p.plan.Blockers = plan.Blocked, append(p.plan.Blockers, managerLacksRights(r.def, p.seen.Unread[0]))
+		p.state, p.plan.Blockers = plan.Blocked, append(p.plan.Blockers, p.explainLack(managerLacksRights(r.def, p.seen.Unread[0]))...)
 	}
 	return p, r.engine.addPruning(ctx, &p.plan, "")
 }
@@ -87,7 +100,7 @@ func (r *Reconciler) preflight(ctx context.Context, p pass) (pass, error) {
 	case err != nil:
 		return p, err
 	case len(denied) > 0 && r.policy.Caller == Manager:
-		refusals = []addon.Finding{managerMayNot(r.def, denied, addon.Error)}
+		refusals = r.managersRefusal(ctx, p, denied)
 	case len(denied) > 0:
 		refusals = []addon.Finding{denied.Finding(desire.AddonRef(r.def))}
 	case len(refusals) == 0:
@@ -99,6 +112,15 @@ func (r *Reconciler) preflight(ctx context.Context, p pass) (pass, error) {
 	}
 	p.state, p.plan = plan.Blocked, plan.Plan{Blockers: refusals, Findings: p.plan.Findings}
 	return p, nil
+}
+
+func (r *Reconciler) managersRefusal(ctx context.Context, p pass, denied act.Denied) []addon.Finding {
+	// A lack of extra rules has a cure of its own. If the review fails, the general one is shown.
+	lack, _ := lackOfExtraRules(ctx, &act.Reviewer{Client: r.engine.Cluster}, p.want, addon.Error)
+	if len(lack) > 0 && !p.want.Request.TakeOver {
+		return lack
+	}
+	return p.explainLack(managerMayNot(r.def, denied, addon.Error))
 }
 
 // worthChecking is false where a refusal changes nothing: for the manager's repairs, and on the way back from a failure.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -29,8 +30,9 @@ type checks struct {
 func (r *Reconciler) prove(ctx context.Context, p pass, deadline time.Time) (*prove.Health, plan.Plan, error) {
 	refused := p.state == plan.Blocked && p.want.Request.Change != nil
 	stopping := slices.ContainsFunc(p.plan.Steps, func(s plan.Step) bool { return s.Action == report.Wait })
+	starting := p.plan.Awaited() != nil
 	switch {
-	case r.policy.NoProof, p.want.Installed == nil, p.want.Set == nil, refused, stopping, p.seen.Record.Progress != nil:
+	case r.policy.NoProof, p.want.Installed == nil, p.want.Set == nil, refused, stopping && !starting, p.seen.Record.Progress != nil:
 		return nil, plan.Plan{}, nil
 	case p.want.Mode == desire.Unmanaged && r.policy.Caller == Manager:
 		return nil, plan.Plan{}, nil
@@ -38,7 +40,8 @@ func (r *Reconciler) prove(ctx context.Context, p pass, deadline time.Time) (*pr
 		health, err := r.proveReadOnly(ctx, p)
 		return health, plan.Plan{}, err
 	}
-	if r.policy.Caller == Command && p.want.Mode == desire.Managed && len(r.steps) > 0 && p.state != plan.Blocked && p.plan.Waiting == "" {
+	unfinished := p.plan.Waiting != "" || starting
+	if r.policy.Caller == Command && p.want.Mode == desire.Managed && len(r.steps) > 0 && p.state != plan.Blocked && !unfinished {
 		r.did(plan.Proof(r.def))
 	}
 	evidence, err := r.gather(ctx, p, time.Now().After(deadline))
@@ -46,7 +49,7 @@ func (r *Reconciler) prove(ctx context.Context, p pass, deadline time.Time) (*pr
 		return nil, plan.Plan{}, err
 	}
 	state := p.state
-	if p.plan.Waiting != "" {
+	if unfinished {
 		state = plan.Changing
 	}
 	return &evidence.Health, plan.Conclude(state, p.want, p.seen, evidence), nil
@@ -108,7 +111,7 @@ func (r *Reconciler) examine(ctx context.Context, p pass) (prove.Health, error) 
 	}
 	resting := r.policy.Caller == Manager && p.state == plan.Steady && len(r.steps) == 0 && !r.provenAt.IsZero()
 	spared := false
-	health, err := prove.Examine(ctx, r.engine.Cluster, p.want.Installed, prove.Options{
+	health, err := prove.Examine(ctx, r.engine.Cluster, cmp.Or(p.plan.Awaited(), p.want.Installed), prove.Options{
 		Live: p.seen.Live,
 		CRDs: crds,
 		Trusted: func(proof addon.Proof) bool {

@@ -33,7 +33,7 @@ func managerLacksRights(def *addon.Definition, evidence string) addon.Finding {
 	finding := addon.Finding{
 		Code: addon.ManagerLacksRights, Severity: addon.Error, Object: desire.AddonRef(def),
 		Message: "the manager cannot look after it: " + evidence,
-		Remedy: "give the manager its rights where the add-on runs: addonctl manager install --image REF\n" +
+		Remedy: "give the manager its rights where the add-on runs: addonctl manager install\n" +
 			"or, for a leftover or a purge beyond those rights, use your own once: addonctl reconcile " + shell.Quote(def.Name),
 	}
 	if def.WideRights {
@@ -59,6 +59,9 @@ func managerMayNot(def *addon.Definition, denied act.Denied, severity addon.Seve
 
 // lackOfUpkeep warns of the rights that the manager would miss in a repair or a change.
 func (e *Engine) lackOfUpkeep(ctx context.Context, manager *act.Reviewer, want *desire.Desired) ([]addon.Finding, error) {
+	if want.Def.BuiltIn() && !want.Def.WideRights {
+		return lackOfExtraRules(ctx, manager, want, addon.Warning)
+	}
 	var needs act.Needs
 	needs.AddUpkeep(e.Cluster, want)
 	denied, err := needs.MissingFor(ctx, manager)
@@ -78,7 +81,8 @@ type ownRights struct {
 // managersLack says what the manager may not do for a declared add-on, before a repair fails for it.
 func (r *Reconciler) managersLack(ctx context.Context, p pass) []addon.Finding {
 	blocked := slices.ContainsFunc(p.plan.Blockers, isLackOfRights)
-	if r.policy.Caller != Manager || r.def.BuiltIn() || p.want.Set == nil || p.want.Mode != desire.Managed || blocked {
+	withinRights := r.def.BuiltIn() && len(extraRoles(p.want.Set)) == 0
+	if r.policy.Caller != Manager || withinRights || p.want.Set == nil || p.want.Mode != desire.Managed || blocked {
 		r.rights = ownRights{}
 		return nil
 	}
@@ -98,7 +102,10 @@ func isLackOfRights(f addon.Finding) bool { return f.Code == addon.ManagerLacksR
 func (e *Engine) warnOfManager(ctx context.Context, result *report.Result, tasks []*task) {
 	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool {
 		asked := t.Request.Change != nil || t.Request.Definition != nil
-		return t.Def.BuiltIn() && !t.Def.WideRights || !asked || t.failure != nil || t.first.want.Set == nil
+		if !asked || t.failure != nil || t.first.want.Set == nil {
+			return true
+		}
+		return t.Def.BuiltIn() && !t.Def.WideRights && len(extraRoles(t.first.want.Set)) == 0
 	})
 	if len(tasks) == 0 {
 		return

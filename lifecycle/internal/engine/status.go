@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +18,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/judge"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
 	"addonctl.dev/addonctl/lifecycle/internal/plan"
 	"addonctl.dev/addonctl/lifecycle/internal/prove"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
@@ -66,7 +68,7 @@ func failureOf(def *addon.Definition, cause error) addon.Finding {
 	}
 	return addon.Finding{
 		Code: addon.ReconcileFailed, Severity: addon.Error, Object: desire.AddonRef(def), Message: cause.Error(),
-		Remedy: "cure what the message names, then: addonctl reconcile " + shell.Quote(def.Name),
+		Remedy: "if the cause has passed, try again: addonctl reconcile " + shell.Quote(def.Name),
 	}
 }
 
@@ -107,7 +109,7 @@ func (e *Engine) UnknownAddons(ctx context.Context, mark bool) ([]report.Addon, 
 		}
 		s := judge.Failure(a.Name, addon.Finding{
 			Code: addon.UnknownAddon, Severity: addon.Error, Object: addon.ObjectRef{Kind: v1alpha1.Kind, Name: a.Name},
-			Message: fmt.Sprintf("this addonctl has no add-on of that name; did you mean %q?", suggest.Nearest(a.Name, e.Catalog.Names())),
+			Message: "this addonctl has no add-on of that name; " + suggest.Advice(a.Name, e.Catalog.Names(), strconv.Quote),
 			Remedy: "give it an AddonDefinition, use a newer addonctl, or create it under the right name and: kubectl delete addon " +
 				shell.Quote(a.Name),
 		})
@@ -142,10 +144,29 @@ func (e *Engine) Report(ctx context.Context, def *addon.Definition) (report.Addo
 	if health != nil && !slices.ContainsFunc(health.Faults, func(f prove.Fault) bool { return f.Proof == "" }) {
 		checked = r.explain(ctx, p.want.Installed.Namespace(), health.Proofs)
 	}
-	others := slices.Concat(e.managerFindings(ctx, p.seen.Addon), checked.Findings, p.plan.Refusals)
+	running, err := e.othersRunning(ctx, p)
+	if err != nil {
+		return report.Addon{}, err
+	}
+	others := slices.Concat(e.managerFindings(ctx, p.seen.Addon), checked.Findings, p.plan.Refusals, running)
 	state := judge.Report(p.state, p.want, p.seen, p.plan, health, others).Addon
 	state.Skipped = slices.Concat(checked.Skipped, state.Skipped)
 	return state, nil
+}
+
+// othersRunning says whose install runs in place of an add-on that is disabled. A caller who may not look is told nothing.
+func (e *Engine) othersRunning(ctx context.Context, p pass) ([]addon.Finding, error) {
+	if p.state != plan.Absent {
+		return nil, nil
+	}
+	inventory, err := adopt.Discover(ctx, e.Cluster, p.want.Def)
+	if apierrors.IsForbidden(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return inventory.Running(), nil
 }
 
 // managerFindings are what only the manager knows: what it may not do. They end with the manager.

@@ -52,6 +52,7 @@ func (s Status) ForUnobserved(a *v1alpha1.Addon) v1alpha1.AddonStatus {
 func (s Status) over(a *v1alpha1.Addon) v1alpha1.AddonStatus {
 	status := *a.Status.DeepCopy()
 	status.ObservedGeneration, status.Phase, status.Findings = a.Generation, s.Addon.Phase, nil
+	status.TakeOver = s.offer
 	if len(s.Addon.Findings) > 0 {
 		status.Findings = s.Addon.Findings
 	}

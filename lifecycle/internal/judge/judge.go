@@ -27,6 +27,7 @@ type Status struct {
 	Probing bool
 
 	secrets desire.Secrets
+	offer   *v1alpha1.TakeOver
 }
 
 // Failed reports whether the add-on is not what it was asked to be.
@@ -36,7 +37,7 @@ func (s Status) Failed() bool { return s.Stalled || addon.HasError(s.Addon.Findi
 func Judge(state plan.State, want *desire.Desired, seen *observe.Observed, next plan.Plan, health *prove.Health) Status {
 	found := summarize(seen, health)
 	s := Status{Addon: describe(want, seen, health), Waiting: waitingFor(state, want, seen, next), secrets: want.Secrets()}
-	s.Addon.Phase = phase(state, want, found.condition, s.Waiting)
+	s.Addon.Phase, s.offer = phase(state, want, found.condition, s.Waiting), next.Offer
 	switch {
 	case state == plan.Blocked:
 		s.Stalled, s.Waiting = true, ""
@@ -160,6 +161,8 @@ func waitingFor(state plan.State, want *desire.Desired, seen *observe.Observed, 
 	switch {
 	case next.Waiting != "":
 		return next.Waiting
+	case next.Awaited() != nil:
+		return "the pods of " + next.Steps[0].Object.String() + " are starting"
 	case len(next.Steps) > 0 && next.Steps[0].Action == report.Wait:
 		return "the pods of " + next.Steps[0].Object.String() + " are stopping"
 	case state == plan.Removing && seen.PodsRemain:

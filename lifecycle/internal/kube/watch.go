@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/tools/cache"
+
+	"addonctl.dev/addonctl/addon/v1alpha1"
 )
 
 // Scope is the objects of one kind. An empty namespace, selector or name means all.
@@ -72,7 +74,7 @@ func (c *Cluster) watch(ctx context.Context, scope Scope, changed func(Change), 
 		},
 		Transform: func(o any) (any, error) {
 			if partial, ok := o.(*metav1.PartialObjectMetadata); ok {
-				partial.ManagedFields, partial.Annotations = nil, nil
+				partial.ManagedFields, partial.Annotations = nil, onlyConsent(partial.Annotations)
 			}
 			return o, nil
 		},
@@ -97,6 +99,14 @@ func (c *Cluster) watch(ctx context.Context, scope Scope, changed func(Change), 
 		synced()
 	}
 	running.Wait()
+}
+
+// onlyConsent keeps the one annotation whose change is a reason for a pass.
+func onlyConsent(annotations map[string]string) map[string]string {
+	if id, found := annotations[v1alpha1.TakeOverAnnotation]; found {
+		return map[string]string{v1alpha1.TakeOverAnnotation: id}
+	}
+	return nil
 }
 
 func metaOf(o any) *metav1.PartialObjectMetadata {

@@ -44,11 +44,20 @@ func (r *reading) readDefinition(ctx context.Context) (err error) {
 }
 
 func (r *reading) readDeclared(ctx context.Context) error {
+	adoption := r.want.Request.Adoption
+	if adoption.Moves() {
+		r.Revisions, r.Release.Head = adoption.Heads, adoption.Head
+	}
 	if !r.claimRelease() {
 		return nil
 	}
 	if err := r.readRelease(ctx); err != nil {
 		return err
+	}
+	if adoption.Moves() {
+		// The plan moves the records first, and its later steps find them in their new place.
+		r.Revisions = adoption.AfterMove()
+		r.Release.Head = helm.Last(r.Revisions)
 	}
 	if r.want.Set == nil {
 		if err := r.all(ctx, r.readInstances, r.readDependents, r.readHooks); err != nil {
@@ -56,7 +65,10 @@ func (r *reading) readDeclared(ctx context.Context) error {
 		}
 		return r.readCRDUsers(ctx)
 	}
-	return r.all(ctx, r.readInstances, r.readSameNames, r.readDrift, r.readFailing, r.readHooks, r.readStuckPods)
+	if err := r.all(ctx, r.readInstances, r.readSameNames, r.readDrift, r.readFailing, r.readHooks, r.readStuckPods); err != nil {
+		return err
+	}
+	return r.all(ctx, r.readAdoption)
 }
 
 // claimRelease reports whether the release with our name is ours or absent.
@@ -69,9 +81,9 @@ func (r *reading) claimRelease() bool {
 	}
 	r.Consent = slices.Clone(r.Record.Consent)
 	if adoption := r.want.Request.Adoption; adoption != nil {
-		r.Consent = merged(r.Consent, []types.UID{adoption.Head.Metadata.GetUID()})
+		r.Consent = merged(r.Consent, []types.UID{adoption.Head.UID()})
 	}
-	adopting := head.Installed() && slices.Contains(r.Consent, head.Metadata.GetUID())
+	adopting := head.Installed() && slices.Contains(r.Consent, head.UID())
 	if !head.Installed() || madeFor == r.Def.Name || adopting {
 		r.ownsRelease = adopting || r.Record.Proven != nil
 		return true
@@ -107,6 +119,10 @@ func (r *reading) readSameNames(ctx context.Context) error {
 		}
 	}
 	r.Others = adopt.ClassifyClaims(r.Def, claims, r.Consent)
+	storedElsewhere := func(claim adopt.Claim) bool { return claim.Holder != "" && claim.Release == r.Release.Head.Release }
+	if !r.want.Request.TakeOver && slices.ContainsFunc(claims, storedElsewhere) {
+		r.Others = adopt.ForeignRelease(r.Def, r.Release.Head.Release, "")
+	}
 	return err
 }
 

@@ -147,6 +147,8 @@ type TakeOver struct {
 	Running map[addon.ObjectRef]bool
 	// Records holds each old release's records that are still to be deleted, or, if it stays, to be written.
 	Records map[record.OldRelease][]*kube.Object
+	// Handover is set while an API moves by way of a stand-in.
+	Handover *Handover
 	// Undo is set when the old install must be put back.
 	Undo *Undo
 }

@@ -148,7 +148,7 @@ func (o *Own) Input(request desire.Request) (desire.Input, error) {
 		in.Access, in.Spec = desire.Partial, &o.Record.Accepted
 	}
 	if o.inventory != nil {
-		in.Earlier, in.Carried = o.inventory.Version(), o.carried.Values
+		in.Earlier, in.EarlierNamespace, in.Carried = o.inventory.Version(), o.inventory.Namespace(), o.carried.Values
 	}
 	if o.Record.TakeOver != nil {
 		in.Carried = o.Record.TakeOver.Carried

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
@@ -24,6 +26,9 @@ func (r *reading) consent(ctx context.Context) error {
 		return err
 	}
 	consent := &record.TakeOver{Carried: r.carried.Values, Objects: old.Objects, Releases: old.Releases}
+	if r.want.Request.Change == nil {
+		consent.Deadline = r.Now.UTC().Add(r.want.Accepted.ChangeTimeout()).Truncate(time.Second)
+	}
 	if earlier := r.Record.TakeOver; earlier != nil {
 		// A second install showed up meanwhile. The first backup has the first one as it was before we touched it.
 		saved, err := backup.Load(ctx, r.Cluster, earlier.Backup)
@@ -51,7 +56,39 @@ func (r *reading) consent(ctx context.Context) error {
 		}
 		r.TakeOver.Endangered = append(r.TakeOver.Endangered, instances...)
 	}
-	return nil
+	active, err := adopt.ActiveHelmReleases(ctx, r.Cluster, r.inventory.Released())
+	r.Others.Blockers = append(r.Others.Blockers, active...)
+	return err
+}
+
+// Carried is the tuning that a take-over would give the add-on. One that runs already keeps its own.
+func (o *Observed) Carried() map[string]any {
+	if o.Record.Applied != nil {
+		return nil
+	}
+	return o.carried.Values
+}
+
+// OtherInstallID names what a take-over would replace. adoption is the release of a declared add-on, or nil.
+// Every try counts the record's serial up, so no ID consents twice, not even to objects that a failed try has put back.
+func (o *Observed) OtherInstallID(adoption *desire.Adoption) string {
+	uids := o.Consent
+	switch {
+	case adoption != nil:
+		uids = []types.UID{adoption.Head.UID()}
+	case o.inventory != nil:
+		uids = o.inventory.UIDs()
+	}
+	// The name keeps YAML from reading an ID as a number.
+	return o.Def.Name + "-" + kube.Digest(slices.Sorted(slices.Values(uids)), o.Record.Serial)[:10]
+}
+
+// OthersRunning says whose installs run, as far as the observation has looked.
+func (o *Observed) OthersRunning() []addon.Finding {
+	if o.inventory == nil {
+		return nil
+	}
+	return o.inventory.Running()
 }
 
 func (r *reading) noteLost(remedy string) {
@@ -96,7 +133,10 @@ func (r *reading) readTakeOver(ctx context.Context) error {
 		}
 		t.Records[release] = records
 	}
-	return r.readUndo(ctx)
+	if err := r.readUndo(ctx); err != nil {
+		return err
+	}
+	return r.readHandover(ctx)
 }
 
 // readRecords returns the records of an old release that are still to be deleted, or, if it stays, to be written.

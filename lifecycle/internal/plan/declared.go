@@ -19,6 +19,7 @@ import (
 
 // installDeclared plans a declared add-on that should run. A change may take many passes, since its hooks take their time.
 func (p *planner) installDeclared() {
+	p.moveAdoptedRecords()
 	p.storeAdoptedValues()
 	p.writeSpec()
 	p.storePause()

@@ -16,6 +16,21 @@ import (
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
+// moveAdoptedRecords brings a release's history to the namespace that it runs in, where Helm looks for it.
+func (p *planner) moveAdoptedRecords() {
+	adoption := p.want.Request.Adoption
+	if !adoption.Moves() {
+		return
+	}
+	p.backUp(backup.Routine, "the release's records, before they are moved", adoption.Strays)
+	for _, moved := range adoption.Copies() {
+		p.add(report.Create, kube.Ref(moved), "the release's history moves to its own namespace", "", Create{moved})
+	}
+	for _, stray := range adoption.Strays {
+		p.delete(stray, "it has moved to "+adoption.Head.Release.Namespace)
+	}
+}
+
 // storeAdoptedValues puts the values of a release that is taken over where only readers of Secrets see them.
 func (p *planner) storeAdoptedValues() {
 	adoption := p.want.Request.Adoption

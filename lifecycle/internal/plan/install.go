@@ -27,6 +27,7 @@ func (p *planner) install() {
 	p.recordDesired()
 	p.withdraw()
 	p.createNamespace()
+	p.startStandIn()
 	p.stopEarlier()
 	for _, removal := range p.Others.Removals {
 		p.removeLeftover(removal)
@@ -43,6 +44,7 @@ func (p *planner) install() {
 	p.writeCertificate()
 	p.restartOrphanedPods()
 	p.writeReleased()
+	p.endStandIn()
 	p.deleteOrphans(false)
 	if migrateLate {
 		p.migrateCRDs()
@@ -97,6 +99,7 @@ func (p *planner) writeReleased() {
 		ref := kube.Ref(want)
 		live := p.Live[ref]
 		switch {
+		case p.writtenByHandover(want):
 		case p.Release.Current, live != nil && (p.Ours(ref) == nil || drift.Immutable(want, live) != ""):
 			p.converge(want)
 		case live == nil, p.want.Changes(ref), p.Drifts[ref].Drift != nil:

@@ -34,6 +34,10 @@ type (
 	Restart struct{ Live *kube.Object }
 	// AwaitPods holds the later steps back while the selected pods run.
 	AwaitPods struct{ Namespace, Selector string }
+	// AwaitRollout holds the later steps back. A later pass sees whether the workload is ready.
+	AwaitRollout struct{ Workload *desire.Set }
+	// Settle gives every API server and every node the time to learn of a new route or endpoint.
+	Settle struct{}
 	// AwaitGone holds the later steps back while any of the deleted objects is still there.
 	AwaitGone struct{ Deleted []*kube.Object }
 	// Wake scales a user's workload up from zero.

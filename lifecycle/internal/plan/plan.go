@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
@@ -35,6 +36,8 @@ type Plan struct {
 	Waiting string
 	// GoesBack says that the steps reject a change, which the next pass takes back.
 	GoesBack bool
+	// Offer is the take-over that would end the block, or nil.
+	Offer *v1alpha1.TakeOver
 	// Record is the record as the steps leave it.
 	Record record.Record
 }

@@ -1,14 +1,12 @@
 package adopt
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/shell"
@@ -259,17 +257,7 @@ func (c *classifier) describeOtherInstalls() []addon.Finding {
 	var findings []addon.Finding
 	index := map[string]int{}
 	for _, o := range c.conflicts {
-		installer, remedy := "", "addonctl enable "+shell.Quote(c.Def.Name)+" --take-over"
-		if owner, _ := helm.Owner(o); c.installed(o) {
-			installer = fmt.Sprintf("the Helm release %s/%s", owner.Namespace, owner.Name)
-		}
-		if tracker, tracked := TrackerOf(o); tracked {
-			installer = strings.TrimPrefix(installer+" of the ", " of ") + tracker.Name
-			remedy = fmt.Sprintf("stop it from fighting back (%s), then: %s", tracker.Suspend, remedy)
-		} else if controller := metav1.GetControllerOf(o); controller != nil {
-			installer = fmt.Sprintf("the %s %s", controller.Kind, controller.Name)
-			remedy = "stop the operator behind it from fighting back, then: " + remedy
-		}
+		installer, remedy := installerOf(o, c.installed(o), "addonctl enable "+shell.Quote(c.Def.Name)+" --take-over")
 		if i, seen := index[installer]; seen {
 			findings[i].Detail += "\n" + kube.Ref(o).String()
 			continue
@@ -281,7 +269,7 @@ func (c *classifier) describeOtherInstalls() []addon.Finding {
 		}
 		findings = append(findings, addon.Finding{
 			Code: addon.TakeOverNeeded, Severity: addon.Error, Object: kube.Ref(o), Remedy: remedy, Detail: kube.Ref(o).String(),
-			Message: cmp.Or(installer, "an install without a Helm release") + " " + does,
+			Message: installer + " " + does,
 		})
 	}
 	return findings

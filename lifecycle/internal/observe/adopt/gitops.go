@@ -46,13 +46,14 @@ func TrackerOf(o metav1.Object) (Tracker, bool) {
 	}
 	for _, flux := range []struct{ prefix, kind string }{{fluxHelm, "HelmRelease"}, {fluxKustomize, "Kustomization"}} {
 		if name, namespace := labels[flux.prefix+"name"], labels[flux.prefix+"namespace"]; name != "" {
-			return Tracker{
-				fmt.Sprintf("Flux %s %s/%s", flux.kind, namespace, name),
-				fmt.Sprintf("flux suspend %s %s -n %s", strings.ToLower(flux.kind), shell.Quote(name), shell.Quote(namespace)),
-			}, true
+			return Tracker{fmt.Sprintf("Flux %s %s/%s", flux.kind, namespace, name), fluxSuspend(flux.kind, namespace, name)}, true
 		}
 	}
 	return Tracker{}, false
+}
+
+func fluxSuspend(kind, namespace, name string) string {
+	return fmt.Sprintf("flux suspend %s %s -n %s", strings.ToLower(kind), shell.Quote(name), shell.Quote(namespace))
 }
 
 // Untrack removes the marks by which Helm, Argo CD and Flux know an object as theirs.

@@ -143,23 +143,26 @@ func Heads(ctx context.Context, c client.Reader, name Name) ([]Head, error) {
 	}
 	var heads []Head
 	for _, secret := range list.Items {
-		revision, err := strconv.Atoi(strings.TrimPrefix(path.Ext(secret.Name), ".v"))
-		if err != nil {
-			continue
+		if head, isRevision := headOf(&secret, Name{secret.Namespace, name.Name}); isRevision {
+			heads = append(heads, head)
 		}
-		modified := secret.CreationTimestamp.Time
-		for _, label := range []string{"createdAt", "modifiedAt"} {
-			if seconds, err := strconv.ParseInt(secret.Labels[label], 10, 64); err == nil {
-				modified = time.Unix(seconds, 0)
-			}
-		}
-		head := Head{
-			Release: Name{secret.Namespace, name.Name}, Revision: revision, Status: secret.Labels["status"],
-			Modified: modified, Stamp: secret.Labels[stampLabel], Metadata: kube.From(&secret, kube.Secret),
-		}
-		head.Serial, _ = strconv.Atoi(secret.Labels[serialLabel]) // Revisions of format 1 have none.
-		heads = append(heads, head)
 	}
 	slices.SortFunc(heads, func(a, b Head) int { return a.Revision - b.Revision })
 	return heads, nil
+}
+
+func headOf(secret *metav1.PartialObjectMetadata, name Name) (head Head, isRevision bool) {
+	revision, err := strconv.Atoi(strings.TrimPrefix(path.Ext(secret.Name), ".v"))
+	modified := secret.CreationTimestamp.Time
+	for _, label := range []string{"createdAt", "modifiedAt"} {
+		if seconds, err := strconv.ParseInt(secret.Labels[label], 10, 64); err == nil {
+			modified = time.Unix(seconds, 0)
+		}
+	}
+	head = Head{
+		Release: name, Revision: revision, Status: secret.Labels["status"],
+		Modified: modified, Stamp: secret.Labels[stampLabel], Metadata: kube.From(secret, kube.Secret),
+	}
+	head.Serial, _ = strconv.Atoi(secret.Labels[serialLabel]) // Revisions of format 1 have none.
+	return head, err == nil
 }

@@ -31,8 +31,11 @@ type Revision struct {
 
 // Read reads the body of one revision.
 func Read(c *kube.Cluster, head Head) (Revision, error) {
+	if head.Metadata == nil {
+		return Revision{}, ErrDamaged
+	}
 	// Helm's Get returns damage and a failed request as the same type of error. Its Query passes over damage.
-	found, err := store(c, head.Release.Namespace).Query(map[string]string{
+	found, err := store(c, head.Metadata.GetNamespace()).Query(map[string]string{
 		"owner": "helm", "name": head.Release.Name, "version": strconv.Itoa(head.Revision),
 	})
 	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {

@@ -162,6 +162,8 @@ type TakeOver struct {
 	Carried  map[string]any `json:"carried,omitempty"`
 	Objects  []OldObject    `json:"objects"`
 	Releases []OldRelease   `json:"releases,omitempty"`
+	// Deadline is set when the Addon gave the consent. No command then waits, so the manager must give up in time.
+	Deadline time.Time `json:"deadline,omitzero"`
 	// Failure is set while the old install is being put back.
 	Failure *addon.Finding `json:"failure,omitempty"`
 }
