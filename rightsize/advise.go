@@ -13,6 +13,8 @@ import (
 
 // Advise reports on the workloads of a scope. It takes time in proportion to the snapshot.
 func Advise(s *snapshot.Snapshot, o Options) *Report {
+	// A snapshot of one namespace also holds the Deployments of the others, without their VPAs.
+	o.Namespace = cmp.Or(o.Namespace, s.Namespace)
 	a := &adviser{
 		Options: o, snapshot: s, scalers: s.Scalers(), limitRanges: s.LimitRanges.ByNamespace(),
 		checkpoints: indexCheckpoints(s), kills: countKills(s), floors: floorsOf(s),
@@ -28,7 +30,7 @@ func Advise(s *snapshot.Snapshot, o Options) *Report {
 	r.sumUp(o.Prices)
 	r.Findings = a.findings(r.Workloads)
 	for _, kind := range inputs {
-		if why := s.Unread[kind]; why != "" {
+		if why := o.Lacks(s, kind); why != "" {
 			r.Unread = append(r.Unread, why)
 		}
 	}

@@ -136,7 +136,7 @@ func TestAdviceForAContainer(t *testing.T) {
 		"10%":              {scene{targets: target("app", "900m", "1127Mi")}, "900m", "1127Mi", Short},
 		"10% only rounded": {scene{targets: target("app", "1096m", "1Gi")}, "CloseEnough", "CloseEnough", Fits},
 		"rounding turns no reduction into a rise": {
-			scene{pod: containers(box("app", "12m", "1Gi")), targets: target("app", "11m", "1Gi")}, "CloseEnough", "CloseEnough", Fits,
+			scene{pod: containers(box("app", "18m", "1Gi")), targets: target("app", "16m", "1Gi")}, "CloseEnough", "CloseEnough", Fits,
 		},
 		"no request":                 {scene{pod: containers("{name: app}")}, "120m", "300Mi", Short},
 		"a limit is the request":     {scene{pod: limited("", "cpu: 125m")}, "CloseEnough", "300Mi", Short},
@@ -151,6 +151,7 @@ func TestAdviceForAContainer(t *testing.T) {
 		"a rise to the floor": {
 			scene{pod: containers(box("app", "10m", "32Mi")), targets: target("app", "25m", "262144k")}, "25m Floor", "250Mi Floor", AtFloor,
 		},
+		"the least it can measure": {scene{targets: target("app", "11m", "11500k")}, "15m Floor", "11Mi Floor", Oversized},
 		"a share of the floor": {
 			scene{targets: target("app", "12m", "131072k") + "," + target("proxy", "1", "1Gi")}, "15m Floor", "125Mi Floor", Oversized,
 		},

@@ -13,6 +13,9 @@ import (
 // defaultFloor is the least that a recommender without flags gives a pod.
 var defaultFloor = Amounts{CPU: 25, Memory: 250 * mebibyte}
 
+// firstBucket is the least that the recommender can measure, with its margin. It shows where the floor is lower still.
+var firstBucket = Amounts{CPU: 11, Memory: 11_500_000}
+
 // floorsOf reads the floor of each recommender that the snapshot shows.
 func floorsOf(s *snapshot.Snapshot) map[string]Amounts {
 	floors := map[string]Amounts{}
@@ -46,8 +49,8 @@ func (z *sizing) atFloor(name Resource, amount int64) bool {
 	if !known {
 		floor = defaultFloor
 	}
-	share := floor[name] / int64(len(z.vpa.Recommendations))
-	return amount == share || amount == share+1 && floor[name]%int64(len(z.vpa.Recommendations)) != 0
+	share := float64(floor[name]) / float64(len(z.vpa.Recommendations))
+	return math.Abs(float64(amount)-share) < 1 || amount == firstBucket[name]
 }
 
 // noteOrigin marks a target that is no measurement.

@@ -163,7 +163,7 @@ func (z *sizing) whyScaled(container string, name Resource) string {
 		}
 	}
 	// KEDA scales through an HPA, so the HPAs are enough to tell.
-	if why := z.snapshot.Unread[snapshot.KindHPA]; why != "" {
+	if why := z.Lacks(z.snapshot, snapshot.KindHPA); why != "" {
 		return "an HPA may scale on its utilisation, and " + why
 	}
 	return ""

@@ -4,12 +4,14 @@
 package rightsize
 
 import (
+	"cmp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor"
+	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
 // Scope selects workloads. The zero value selects all.
@@ -23,6 +25,14 @@ type Scope struct {
 // Has reports whether the scope selects a workload.
 func (s Scope) Has(namespace string, workloadLabels map[string]string) bool {
 	return (s.Namespace == "" || s.Namespace == namespace) && (s.Selector == nil || s.Selector.Matches(labels.Set(workloadLabels)))
+}
+
+// Lacks says why a kind could not be read in the scope. It is empty if it could, though reading it elsewhere may have failed.
+func (s Scope) Lacks(in *snapshot.Snapshot, kind snapshot.Kind) string {
+	if in.Knows(kind, cmp.Or(s.Namespace, in.Namespace)) {
+		return ""
+	}
+	return in.Unread[kind]
 }
 
 // DefaultMinHistory covers each day of the week once.

@@ -61,11 +61,13 @@ type Change struct {
 
 // Chart is the advice for a container that a chart makes. Where its values take the snippet, only the chart knows.
 type Chart struct {
-	Object    addon.ObjectRef `json:"object"`
-	Release   string          `json:"release"`
-	Container string          `json:"container"`
-	Snippet   string          `json:"snippet"`
-	Notes     []string        `json:"notes,omitempty"`
+	Object  addon.ObjectRef `json:"object"`
+	Release string          `json:"release"`
+	// Addon is set if the release is that of an add-on, whose values addonctl update changes.
+	Addon     string   `json:"addon,omitempty"`
+	Container string   `json:"container"`
+	Snippet   string   `json:"snippet"`
+	Notes     []string `json:"notes,omitempty"`
 }
 
 // Left is something that stays as it is, though a reader may expect a change.
@@ -183,7 +185,9 @@ func (p *planner) chart(w *rightsize.Workload, release string) {
 		}
 		if len(requests) > 0 {
 			snippet := strings.Join(block(nest(requestsPath, requests), "", "  "), "\n") + "\n"
-			p.Charts = append(p.Charts, Chart{Object: w.Object, Release: release, Container: c.Name, Snippet: snippet, Notes: notes})
+			p.Charts = append(p.Charts, Chart{
+				Object: w.Object, Release: release, Addon: w.Source.Labels[addon.AddonLabel], Container: c.Name, Snippet: snippet, Notes: notes,
+			})
 		}
 	}
 }

@@ -80,14 +80,16 @@ func TestAReportFollowsTheClusterUntilItsPatchIsApplied(t *testing.T) {
 	dump, saved := filepath.Join(t.TempDir(), "dump.yaml"), filepath.Join(t.TempDir(), "snapshot.json")
 	require.NoError(t, os.WriteFile(dump, []byte(c.Kubectl("get", "deploy,vpa,vpacheckpoint", "-o", "yaml")), 0o644))
 	assert.Equal(t, seasoned, report("-f", dump))
-	c.Addonctl(1, "doctor", "-A", "--save", saved) // No recommender runs here.
-	assert.Equal(t, seasoned, report("-f", saved))
+	c.Addonctl(1, "doctor", "-n", "default", "--save", saved) // No recommender runs here.
+	assert.Equal(t, seasoned, kit.JSON[sizeReport](c, 0, "rightsize", "report", "-f", saved), "without the Deployments of kube-system")
+	c.Addonctl(2, "rightsize", "report", "-f", saved, "-n", "kube-system")
 
 	c.Kubectl("create", "role", "reader", "--verb=get,list", "--resource=deployments,vpa,vpacheckpoint")
 	c.Kubectl("create", "rolebinding", "reader", "--role=reader", "--user=reader")
 	c.Eventually("the reader has the role", func() bool { return c.TryKubectl("", "get", "vpa", "--as=reader").Code == 0 })
 	blind := report("--as=reader")
 	assert.Contains(t, blind.Unread, "you may not read horizontalpodautoscalers in default")
+	assert.NotContains(t, blind.Unread, "you may not read deployments in all namespaces")
 	assert.Empty(t, blind.Workloads[0].Containers[0].Advice)
 	assert.Contains(t, c.Addonctl(1, "rightsize", "report", "-n", "default", "--as=stranger").Stderr, "may not read verticalpodautoscalers")
 

@@ -30,6 +30,7 @@ type Streams struct {
 
 // engine is what the commands ask of a lifecycle.Client.
 type engine interface {
+	sizer
 	Apply(context.Context, []lifecycle.Change, lifecycle.RunOptions) (*report.Result, error)
 	Reconcile(ctx context.Context, names []string, o lifecycle.RunOptions) (*report.Result, error)
 	Rollback(ctx context.Context, name string, revision int, o lifecycle.RunOptions) (*report.Result, error)
@@ -95,5 +96,7 @@ func newApp(path string, streams Streams) *app {
 }
 
 func (a *app) text(stream output.Stream) *output.Text {
-	return output.NewText(stream, output.Invocation{Program: a.program, Context: *a.connection.flags.Context})
+	return output.NewText(stream, output.Invocation{
+		Program: a.program, Context: *a.connection.flags.Context, Kubeconfig: *a.connection.flags.KubeConfig,
+	})
 }

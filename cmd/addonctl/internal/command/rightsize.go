@@ -17,7 +17,7 @@ import (
 
 func (a *app) rightsizeCommand() *cobra.Command {
 	return parent("rightsize", "Give workloads the requests that they need, from VPA's recommendations",
-		a.rightsizeReportCommand(), a.rightsizePatchCommand())
+		a.rightsizeObserveCommand(), a.rightsizeReportCommand(), a.rightsizePatchCommand(), a.rightsizeApplyCommand(), a.rightsizeUndoCommand())
 }
 
 // scopeFlags select the workloads of a rightsize command.

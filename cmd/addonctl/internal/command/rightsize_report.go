@@ -139,6 +139,9 @@ func readDump(files []string, stdin io.Reader, namespace string) (*snapshot.Snap
 	if !s.Live && len(s.Workloads)+len(s.Pods) == 0 {
 		return nil, usagef("the input holds no workload; save all that is needed with: addonctl doctor -A --save snapshot.json")
 	}
+	if namespace != "" && s.Namespace != "" && namespace != s.Namespace {
+		return nil, usagef("the snapshot is of the namespace %s, and knows no VPA of %s", s.Namespace, namespace)
+	}
 	return s, nil
 }
 
@@ -152,7 +155,7 @@ func (o *sizeReportOptions) onCluster(ctx context.Context, e engine) (*rightsize
 
 // advise fails if the VPAs could not be read, since every workload would seem to have none.
 func advise(s *snapshot.Snapshot, o rightsize.Options) (*rightsize.Report, error) {
-	if why := s.Unread[snapshot.KindVPA]; why != "" {
+	if why := o.Lacks(s, snapshot.KindVPA); why != "" {
 		return nil, fmt.Errorf("there is no advice without the VPAs: %s", why)
 	}
 	return rightsize.Advise(s, o), nil

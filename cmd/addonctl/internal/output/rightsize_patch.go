@@ -11,7 +11,11 @@ import (
 // Patch adds the snippets for charts, what was left, and then the diff. Git ignores all that stands before a diff.
 func (t *Text) Patch(r *patch.Result) {
 	for _, chart := range r.Charts {
-		t.Heading(fmt.Sprintf("The Helm release %s makes %s. In its values, give the container %s:", chart.Release, chart.Object, chart.Container))
+		maker := "The Helm release " + chart.Release
+		if chart.Addon != "" {
+			maker = "The add-on " + chart.Addon
+		}
+		t.Heading(fmt.Sprintf("%s makes %s. In its values, give the container %s:", maker, chart.Object, chart.Container))
 		t.block("  ", plain, chart.Snippet)
 		for _, note := range chart.Notes {
 			t.labelled("", cyan, "note:", note)

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"fmt"
 	"strings"
 
 	"addonctl.dev/addonctl/internal/phrase"
@@ -18,7 +17,7 @@ func (t *Text) Sizes(r *rightsize.Report, where, flags string) {
 		t.labelled("", faint, "skipped:", why)
 	}
 	t.Paragraph()
-	t.prose("", fmt.Sprintf("In %s: %s.", where, export.Tally(r)))
+	t.Sentence("In %s: %s.", where, export.Tally(r))
 	unobserved := r.Count(rightsize.Unobserved)
 	if unobserved+r.Count(rightsize.Unmeasured) < len(r.Workloads) {
 		t.prose("", export.Outcome(r))
@@ -38,6 +37,6 @@ func (t *Text) exported(table *export.Table) {
 	t.Table(header, table.Rows)
 	t.Paragraph()
 	for i, footnote := range table.Footnotes {
-		t.prose("", fmt.Sprintf("[%d] %s", i+1, footnote))
+		t.Sentence("[%d] %s", i+1, footnote)
 	}
 }
