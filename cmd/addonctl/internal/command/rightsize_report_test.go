@@ -13,11 +13,25 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"addonctl.dev/addonctl/doctor/snapshot"
+	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/report"
+	"addonctl.dev/addonctl/rightsize"
 )
 
 func (s scripted) WorkloadSnapshot(_ context.Context, namespace string) (*snapshot.Snapshot, error) {
 	return ask[*snapshot.Snapshot](s, "WorkloadSnapshot", namespace)
+}
+
+func (s scripted) Observe(_ context.Context, scope rightsize.Scope, dryRun bool) (*report.Sizing, error) {
+	return ask[*report.Sizing](s, "Observe", scope, dryRun)
+}
+
+func (s scripted) Resize(_ context.Context, o lifecycle.ResizeOptions) (*report.Sizing, error) {
+	return ask[*report.Sizing](s, "Resize", o)
+}
+
+func (s scripted) UndoResize(_ context.Context, o lifecycle.UndoResizeOptions) (*report.Sizing, error) {
+	return ask[*report.Sizing](s, "UndoResize", o)
 }
 
 var shopDump, _ = filepath.Abs("../../../../rightsize/testdata/shop.yaml")
