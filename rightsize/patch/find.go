@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"path/filepath"
 
+	"addonctl.dev/addonctl/doctor/folder"
 	"addonctl.dev/addonctl/doctor/snapshot"
-	"addonctl.dev/addonctl/internal/document"
 )
 
 // Manifest says that a file holds an object with a pod template. Its namespace is empty if the file names none.
@@ -16,10 +16,14 @@ type Manifest struct {
 }
 
 // Find lists the manifests in files and folders, each once, by however many paths it is reached.
-func Find(_ context.Context, paths []string) ([]Manifest, error) {
+// It passes over the files of a repository that are none, such as charts and their values.
+func Find(ctx context.Context, paths []string) ([]Manifest, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
 	var found []Manifest
 	seen := map[Manifest]bool{}
-	err := document.Each(paths, nil, document.DumpLimits, func(d document.Document) error {
+	_, err := folder.Each(ctx, paths, folder.Options{}, func(d folder.Object) error {
 		key, isWorkload := keyOf(d.JSON)
 		if !isWorkload {
 			return nil

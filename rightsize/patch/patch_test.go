@@ -198,8 +198,10 @@ func TestWhatCannotBeEditedSafelyIsLeft(t *testing.T) {
 
 func TestOfABaseAndAnOverlayTheOneInForceIsEdited(t *testing.T) {
 	r := plan(t, map[string]string{
-		"base.yaml":    web("\n- {name: app, resources: {requests: {cpu: 200m, memory: 1Gi}}}"),
-		"overlay.yaml": web("\n- {name: app, resources: {requests: {cpu: 1000m}}}"),
+		"kustomization.yaml": "resources: [base.yaml]\npatches: [{path: overlay.yaml}]\n",
+		"values.yaml":        "replicas: {{ .Values.replicas }\n",
+		"base.yaml":          web("\n- {name: app, resources: {requests: {cpu: 200m, memory: 1Gi}}}"),
+		"overlay.yaml":       web("\n- {name: app, resources: {requests: {cpu: 1000m}}}"),
 	})
 	require.NoError(t, r.Write())
 	assert.Contains(t, content(t, "base.yaml"), "{cpu: 200m, memory: 300Mi}")
