@@ -20,11 +20,20 @@ type Explanation struct {
 	Mode     string        `json:"mode,omitempty"`
 	Owners   string        `json:"owners,omitempty"`
 	Requests []vpa.Request `json:"requests,omitempty"`
+	// Pods says what the updater does with each pod of a VPA.
+	Pods []PodAction `json:"pods,omitempty"`
 	// Replicas and Metrics are those of an HPA or a ScaledObject.
 	Replicas string   `json:"replicas,omitempty"`
 	Metrics  []Metric `json:"metrics,omitempty"`
 	// Next says what will happen to the pods of an object that works.
 	Next string `json:"next,omitempty"`
+}
+
+// PodAction is what the updater does with one pod, and why.
+type PodAction struct {
+	Name   string     `json:"name"`
+	Action vpa.Action `json:"action"`
+	Why    string     `json:"why"`
 }
 
 // Metric is one metric of an HPA. Current is empty while the HPA shows <unknown>.
@@ -72,6 +81,9 @@ func Explain(s *snapshot.Snapshot, key snapshot.Key) (Diagnosis, error) {
 
 func explainVPA(v *snapshot.VPA, exam *vpa.Exam) Explanation {
 	explanation := Explanation{Mode: exam.Mode(), Owners: exam.Tree(), Requests: exam.Requests(), Next: exam.Next()}
+	for _, fate := range exam.Fates() {
+		explanation.Pods = append(explanation.Pods, PodAction{fate.Pod.Name, fate.Action, fate.Why})
+	}
 	if v.Target != nil {
 		explanation.Target = v.Target.String()
 	}

@@ -44,8 +44,8 @@ func TestExplainSaysWhenTheUpdaterActs(t *testing.T) {
 func TestExplainPutsRequestsBesideTheRecommendation(t *testing.T) {
 	d := must(doctor.Explain(read(t, deployment("")+pod("c", "ReplicaSet").with("100m", "400m")+vpa("Deployment")), sizeKey))
 	assert.Equal(t, []vpacheck.Request{
-		{Container: "app", Resource: "cpu", Request: "100m to 400m", Target: "400m", Lower: "300m", Upper: "1"},
-		{Container: "app", Resource: "memory", Request: "128Mi", Target: "1Gi", Lower: "512Mi", Upper: "2Gi"},
+		{Container: "app", Resource: "cpu", Request: "100m to 400m", Target: "400m", Lower: "300m", Upper: "1", NextRequest: "400m"},
+		{Container: "app", Resource: "memory", Request: "128Mi", Target: "1Gi", Lower: "512Mi", Upper: "2Gi", NextRequest: "1Gi"},
 	}, d.Explanation.Requests)
 }
 

@@ -71,8 +71,8 @@ func (e *Exam) webhook() {
 	first := configurations[0]
 	remedy := "Widen its selectors, or set updateMode to \"Off\":\n" + finding.Kubectl("edit", first.Key)
 	if finding.Ours(&first.Meta) {
-		remedy = "Widen the values webhook.namespaceSelector and webhook.objectSelector with addonctl update vpa, " +
-			"or set updateMode to \"Off\". The pods of add-ons are always left out."
+		remedy = "The pods of add-ons are always left out. For others, set updateMode to \"Off\", or widen the webhook's selectors:\n" +
+			"addonctl update vpa --unset webhook.namespaceSelector --unset webhook.objectSelector"
 	}
 	e.report(addon.WebhookMissing, addon.Error,
 		fmt.Sprintf("The selectors of %s leave out this VPA's pods, so new pods keep their old requests.", first.Key), remedy)

@@ -42,7 +42,9 @@ func investigate(component *running.Component) string {
 	case pod == nil:
 		return "Find out why:\n" + finding.Kubectl("describe", component.Key)
 	case len(pod.OOMKills) > 0 && finding.Ours(&component.Meta):
-		return "Raise the value " + component.Component + ".resources.limits.memory with addonctl update vpa."
+		const least = 512 << 20
+		doubled := snapshot.Format(memory, max(2*amount(pod.Spec.Containers[0].Limits, memory), least))
+		return "Raise its memory limit:\n" + finding.Command("addonctl", "update", "vpa", "--set", component.Component+".resources.limits.memory="+doubled)
 	case len(pod.OOMKills) > 0:
 		return "Raise its memory limit:\n" + finding.Kubectl("edit", component.Key)
 	}

@@ -23,6 +23,9 @@ type Request struct {
 	Upper     string `json:"upperBound,omitempty"`
 	// Note stands in for an upper bound that means nothing yet.
 	Note string `json:"note,omitempty"`
+	// NextRequest and NextLimit are what a new pod gets.
+	NextRequest string `json:"nextRequest,omitempty"`
+	NextLimit   string `json:"nextLimit,omitempty"`
 }
 
 // unbounded is the ratio of the upper bound to the target after a quarter of an hour. The ratio is 1 + 1/days of history.
@@ -44,24 +47,35 @@ func (e *Exam) Requests() []Request {
 	var rows []Request
 	for _, c := range e.pods[0].Spec.Containers {
 		for _, name := range resources {
-			if !e.controls(c, name) {
-				continue
+			if e.controls(c, name) {
+				rows = append(rows, e.row(c, name))
 			}
-			show := func(amounts snapshot.Amounts) string {
-				if value, set := amounts.Get(name); set {
-					return snapshot.Format(name, value)
-				}
-				return ""
-			}
-			r, _ := e.recommendation(c)
-			row := Request{c.Name, string(name), e.requested(c.Name, name), show(r.Target), show(r.Lower), show(r.Upper), ""}
-			if amount(r.Upper, name)/unbounded > amount(r.Target, name) {
-				row.Upper, row.Note = "", "too little history"
-			}
-			rows = append(rows, row)
 		}
 	}
 	return rows
+}
+
+func (e *Exam) row(c snapshot.Container, name corev1.ResourceName) Request {
+	show := func(value int64) string {
+		if value == 0 {
+			return ""
+		}
+		return snapshot.Format(name, value)
+	}
+	r, recommended := e.recommendation(c)
+	target, upper := amount(r.Target, name), amount(r.Upper, name)
+	row := Request{
+		Container: c.Name, Resource: string(name), Request: e.requested(c.Name, name),
+		Target: show(target), Lower: show(amount(r.Lower, name)), Upper: show(upper),
+	}
+	if upper/unbounded > target {
+		row.Upper, row.Note = "", "too little history"
+	}
+	if recommended && e.vpa.Applies() {
+		next := e.admitted(e.pods[0], c, name)
+		row.NextRequest, row.NextLimit = show(next.request), show(next.limit)
+	}
+	return row
 }
 
 func (e *Exam) requested(container string, name corev1.ResourceName) string {
