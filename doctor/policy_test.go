@@ -169,6 +169,11 @@ func policyScenarios() scenarios {
 				name:    "pod maximum",
 				objects: withSidecar + v.policies(`{containerName: "*", minAllowed: {cpu: 600m}}`) + limitRange("type: Pod, max: {cpu: 1}"), on: "size",
 			},
+			{
+				name: "a pod range over a container that is Off", on: "size", says: says("panics on proxy"),
+				objects: withSidecar.with(requests, requests+", limits: {cpu: 200m}") + v.policies(`{containerName: proxy, mode: "Off"}`) +
+					limitRange("type: Pod, max: {cpu: 1500m}"),
+			},
 		},
 		addon.ResourceQuotaConflict: {
 			{name: "just fits", objects: web + quota("requests.memory: 2Gi", "requests.memory: 256Mi")},

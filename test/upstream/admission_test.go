@@ -93,7 +93,7 @@ func raises(d doctor.Diagnosis, codes ...addon.Code) bool {
 	return slices.ContainsFunc(d.Findings, func(f addon.Finding) bool { return f.Severity != addon.Info && slices.Contains(codes, f.Code) })
 }
 
-func requireSameSizes(t *testing.T, pod *corev1.Pod, d doctor.Diagnosis, dump string) {
+func assertSameSizes(t *testing.T, pod *corev1.Pod, d doctor.Diagnosis, dump string) {
 	t.Helper()
 	for _, row := range d.Explanation.Requests {
 		name := corev1.ResourceName(row.Resource)
@@ -108,7 +108,7 @@ func requireSameSizes(t *testing.T, pod *corev1.Pod, d doctor.Diagnosis, dump st
 			}
 		}
 		got := pod.Spec.Containers[slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == row.Container })].Resources
-		require.Equal(t, []string{show(got.Requests), show(got.Limits)}, []string{row.NextRequest, row.NextLimit}, "%+v\n%s", row, dump)
+		assert.Equal(t, []string{show(got.Requests), show(got.Limits)}, []string{row.NextRequest, row.NextLimit}, "%+v\n%s", row, dump)
 	}
 }
 
@@ -135,16 +135,18 @@ func TestDoctorForeseesWhatTheClusterDoesWithAResizedPod(t *testing.T) {
 		dump := encode(t, statefulSet(s.meta, s.spec, 2), s.vpa, s.limitRange)
 		diagnosis := explain(t, dump, s.meta.Name)
 		next, err := s.admit(t, c)
-		require.Equal(t, refused(err), raises(diagnosis, addon.ResizedPodInvalid, addon.LimitRangeConflict),
+		// The API server ignores an admission controller that panics.
+		skipped := err == nil && next.Annotations["vpaUpdates"] == ""
+		assert.Equal(t, refused(err) || skipped, raises(diagnosis, addon.ResizedPodInvalid, addon.LimitRangeConflict),
 			"%v\n%+v\n%s", err, diagnosis.Findings, dump)
-		if refused(err) {
+		if refused(err) || skipped {
 			outcomes[string(apierrors.ReasonForError(err))]++
 			continue
 		}
 		require.NoError(t, err)
-		requireSameSizes(t, next, diagnosis, dump)
+		assertSameSizes(t, next, diagnosis, dump)
 		err = s.resize(t, c, next)
-		require.Equal(t, err != nil, raises(diagnosis, addon.InPlaceImpossible), "%v\n%+v\n%s", err, diagnosis.Findings, dump)
+		assert.Equal(t, err != nil, raises(diagnosis, addon.InPlaceImpossible), "%v\n%+v\n%s", err, diagnosis.Findings, dump)
 		outcomes[map[bool]string{true: "in place", false: "not in place"}[err == nil]]++
 	}
 	t.Log(outcomes)

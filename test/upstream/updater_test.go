@@ -141,6 +141,10 @@ func TestDoctorPicksThePodsThatTheUpdaterPicks(t *testing.T) {
 			// Doctor foresees nothing for a workload whose pods are all Pending, and reports that instead.
 			continue
 		}
+		if want == nil {
+			require.Contains(t, fmt.Sprint(pods), "crashes", dump)
+			continue
+		}
 		var got []string
 		for _, pod := range pods {
 			actions[string(pod.Action)]++
@@ -148,7 +152,7 @@ func TestDoctorPicksThePodsThatTheUpdaterPicks(t *testing.T) {
 				got = append(got, pod.Name)
 			}
 		}
-		require.ElementsMatch(t, want, got, "%+v\n%s", pods, dump)
+		assert.ElementsMatch(t, want, got, "%+v\n%s", pods, dump)
 	}
 	t.Log(actions)
 	for _, action := range []string{"Stay", "InPlace", "Evict", "Blocked"} {

@@ -60,6 +60,8 @@ func (e *Exam) fate(pod *snapshot.Pod, g *group) Fate {
 		return Fate{Action: Stay, Why: "the mode " + e.Mode() + " leaves running pods alone"}
 	case len(e.vpa.Recommendations) == 0:
 		return Fate{Action: Stay, Why: "there is no recommendation yet"}
+	case e.crashesOn(asRunning(pod)) != "":
+		return blocked("the updater crashes on this pod")
 	case !need.due:
 		return Fate{Action: Stay, Why: need.why}
 	case pod.Unscheduled():

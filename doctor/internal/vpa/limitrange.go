@@ -3,6 +3,7 @@ package vpa
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -92,6 +93,50 @@ func (e *Exam) podRangeFactor(pod *snapshot.Pod, name corev1.ResourceName, of bo
 		return ratio{numerator: least, denominator: sum.limit}, true
 	}
 	return factor, false
+}
+
+// crashesOn names a container without a recommendation on which VPA panics while it scales a pod into a LimitRange for pods.
+// Its stand-in has no bounds to scale, and without requests there is not even a stand-in.
+func (e *Exam) crashesOn(pod *snapshot.Pod) string {
+	if !e.hasPodRange() {
+		return ""
+	}
+	scales := func(test func(ratio) bool, bounds ...bound) bool {
+		return slices.ContainsFunc(bounds, func(of bound) bool {
+			return slices.ContainsFunc(resources, func(name corev1.ResourceName) bool {
+				factor, scaled := e.podRangeFactor(pod, name, of)
+				return scaled && test(factor)
+			})
+		})
+	}
+	for _, c := range pod.Spec.Containers {
+		if _, recommended := e.recommendation(c); recommended || c.Init || c.Unobserved {
+			continue
+		}
+		_, standsIn := e.withStandIn(pod, c)
+		if standsIn && scales(func(ratio) bool { return true }, lowerOf, upperOf) ||
+			!standsIn && scales(func(r ratio) bool { return r.numerator < r.denominator }, lowerOf, targetOf, upperOf) {
+			return c.Name
+		}
+	}
+	return ""
+}
+
+func (e *Exam) survivesPodRange() bool {
+	if !e.hasPodRange() {
+		return true
+	}
+	for _, pod := range e.pods {
+		if container := cmp.Or(e.crashesOn(pod), e.crashesOn(asRunning(pod))); container != "" {
+			e.report(addon.LimitRangeConflict, addon.Error,
+				fmt.Sprintf("VPA must scale the pods into a LimitRange of the type Pod, and panics on %s, which has no recommendation. "+
+					"New pods keep their old requests, and the updater crashes, for every VPA.", container),
+				"Let the VPA manage that container, pinned by minAllowed and maxAllowed if need be, or use a LimitRange of the type Container:\n"+
+					finding.Kubectl("edit", e.vpa.Key))
+			return false
+		}
+	}
+	return true
 }
 
 // withinLimitRanges checks a new pod as the API server does, once VPA has resized it.

@@ -20,7 +20,7 @@ import (
 // sizes checks that a resized pod is admitted and finds a node. A pod that one step refuses never meets the next.
 func (e *Exam) sizes() bool {
 	namespace := e.vpa.Namespace
-	return e.validWhenResized() &&
+	return e.survivesPodRange() && e.validWhenResized() &&
 		(!e.Knows(snapshot.KindLimitRange, namespace, addon.LimitRangeConflict) || e.withinLimitRanges()) &&
 		(!e.Knows(snapshot.KindQuota, namespace, addon.ResourceQuotaConflict) || e.withinQuotas()) &&
 		(!e.Knows(snapshot.KindNode, "", addon.RecommendationUnschedulable) || e.schedulable())

@@ -2,7 +2,7 @@
 
 // This program asks upstream's own packages which pods the updater would pick.
 // It is built inside the module of one VPA version, together with that version's file.
-// It reads a JSON list of questions, and prints a list with the names of the pods for each.
+// It reads a JSON list of questions, and prints a list with the names of the pods for each, or null where upstream panics.
 package main
 
 import (
@@ -64,6 +64,7 @@ func main() {
 
 // pick takes the steps of the updater's RunOnce, up to the first write.
 func pick(q question, restrictions restriction.PodsRestrictionFactory, capping vpautil.RecommendationProcessor) []string {
+	defer func() { _ = recover() }()
 	// The updater lists its pods with a field selector.
 	pods := slices.DeleteFunc(q.Pods, func(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" })
 	groups, creators, err := restrictions.GetCreatorMaps(pods, q.VPA)
