@@ -92,7 +92,7 @@ func policyScenarios() scenarios {
 			},
 			{
 				name:    "an HPA sets the replicas of a manifest",
-				objects: manifest + h.with("Utilization, averageUtilization: 70", "AverageValue, averageValue: 1"),
+				objects: manifest.with("replicas: 1, ", "") + h.with("Utilization, averageUtilization: 70", "AverageValue, averageValue: 1"),
 			},
 			{name: "one pod", objects: single + v, on: "size", says: says(`"minReplicas":1`)},
 			{name: "in place", objects: single + v.mode("InPlaceOrRecreate"), on: "size"},

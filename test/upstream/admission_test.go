@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
@@ -79,9 +80,7 @@ func awaitAdmissionController(t *testing.T, c kit.Cluster, d dice) {
 	t.Helper()
 	last := staged{meta: metav1.ObjectMeta{Namespace: "default", Name: "last"}}
 	last.spec.Containers = []corev1.Container{d.container("app", true)}
-	for last.vpa == nil || len(last.vpa["status"].(object)) == 0 {
-		last.vpa = d.vpa(last.meta, "StatefulSet", last.spec, object{"updateMode": "Initial"})
-	}
+	last.vpa = d.vpa(last.meta, "StatefulSet", last.spec, object{"updateMode": "Initial"})
 	require.True(t, last.stage(t, c))
 	c.Eventually("the admission controller has caught up", func() bool {
 		pod, err := last.admit(t, c)
@@ -123,7 +122,7 @@ func TestDoctorForeseesWhatTheClusterDoesWithAResizedPod(t *testing.T) {
 		for j := range 20 {
 			s := &staged{meta: metav1.ObjectMeta{Namespace: limitRange.Namespace, Name: fmt.Sprint("web", j)}, spec: d.podSpec(), limitRange: limitRange}
 			s.vpa = d.vpa(s.meta, "StatefulSet", s.spec, object{"updateMode": "InPlaceOrRecreate"})
-			if len(s.vpa["status"].(object)) > 0 && s.stage(t, c) {
+			if s.stage(t, c) {
 				all = append(all, s)
 			}
 		}
@@ -140,7 +139,7 @@ func TestDoctorForeseesWhatTheClusterDoesWithAResizedPod(t *testing.T) {
 		assert.Equal(t, refused(err) || skipped, raises(diagnosis, addon.ResizedPodInvalid, addon.LimitRangeConflict),
 			"%v\n%+v\n%s", err, diagnosis.Findings, dump)
 		if refused(err) || skipped {
-			outcomes[string(apierrors.ReasonForError(err))]++
+			outcomes[cmp.Or(string(apierrors.ReasonForError(err)), "skipped")]++
 			continue
 		}
 		require.NoError(t, err)

@@ -74,8 +74,9 @@ func (d dice) podSpec() (spec corev1.PodSpec) {
 		}
 		spec.InitContainers = append(spec.InitContainers, c)
 	}
-	if d.oneIn(4) {
-		spec.Resources = &corev1.ResourceRequirements{Requests: d.some(2, 300, 600), Limits: d.some(2, 600, 1500)}
+	// Kubernetes 1.34 takes a pod with an empty spec.resources for BestEffort, whatever its containers have.
+	if requests, limits := d.some(2, 300, 600), d.some(2, 600, 1500); d.oneIn(4) && len(requests)+len(limits) > 0 {
+		spec.Resources = &corev1.ResourceRequirements{Requests: requests, Limits: limits}
 	}
 	return spec
 }
@@ -132,7 +133,7 @@ func (d dice) recommendation(c corev1.Container, policy object) object {
 	return object{"containerName": c.Name, "target": target, "lowerBound": lower, "upperBound": upper}
 }
 
-// vpa has a status, which no recommender will overwrite.
+// vpa has a recommendation, which no recommender will overwrite.
 func (d dice) vpa(meta metav1.ObjectMeta, kind string, spec corev1.PodSpec, updatePolicy object) object {
 	policies, recommendations := []object{}, []object{}
 	var wildcard object
@@ -150,10 +151,10 @@ func (d dice) vpa(meta metav1.ObjectMeta, kind string, spec corev1.PodSpec, upda
 			recommendations = append(recommendations, d.recommendation(c, policy))
 		}
 	}
-	status := object{}
-	if len(recommendations) > 0 {
-		status["recommendation"] = object{"containerRecommendations": recommendations}
+	if len(recommendations) == 0 {
+		return d.vpa(meta, kind, spec, updatePolicy)
 	}
+	status := object{"recommendation": object{"containerRecommendations": recommendations}}
 	return object{
 		"apiVersion": "autoscaling.k8s.io/v1", "kind": "VerticalPodAutoscaler", "metadata": meta, "status": status,
 		"spec": object{

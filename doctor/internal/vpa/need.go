@@ -99,18 +99,23 @@ func (e *Exam) quickOOM(pod *snapshot.Pod) func(snapshot.Exit) bool {
 func (e *Exam) distance(pod *snapshot.Pod) (outside bool, change float64) {
 	for _, name := range resources {
 		var requested, recommended int64
+		counts := false
 		for _, c := range pod.Spec.Containers {
 			target, found := e.advised(pod, c, name, targetOf)
 			if !found {
 				continue
 			}
 			request, set := e.Defaulted(pod, c).Requests.Get(name)
-			requested, recommended = requested+request, recommended+target
+			requested, recommended, counts = requested+request, recommended+target, true
 			lower, _ := e.advised(pod, c, name, lowerOf)
 			upper, hasUpper := e.advised(pod, c, name, upperOf)
 			outside = outside || !set || request < lower || hasUpper && request > upper
 		}
-		change += math.Abs(float64(recommended-requested)) / math.Max(float64(requested), 1)
+		if counts {
+			// The updater takes no request for the smallest one, so even a target of zero is far off.
+			requested = max(requested, 1)
+			change += math.Abs(float64(recommended-requested)) / float64(requested)
+		}
 	}
 	return outside, change
 }
