@@ -3,9 +3,11 @@ package api
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -131,6 +133,14 @@ func TestKEDANeverReplacesWhatAnotherProductOrAProviderRuns(t *testing.T) {
 	}
 
 	wipe(c)
+	chart := t.TempDir()
+	require.NoError(t, os.CopyFS(chart, fstest.MapFS{
+		"Chart.yaml":              {Data: []byte("{apiVersion: v2, name: scaler, version: 1.0.0}")},
+		"templates/operator.yaml": {Data: []byte(deployment("operator", "", "ghcr.io/kedacore/keda:2.20.2"))},
+	}))
+	c.Change(0, "enable", "scaler", "--chart", chart, "--no-wait")
+	c.Shell(strings.SplitN(kit.Finding(t, addon.NameTaken, c.Change(1, "enable", "keda", "--take-over").Addons...).Remedy, ": ", 2)[1])
+
 	c.Plant(strings.Replace(kit.KEDALeftovers, "name: keda-admission}", "name: old-keda-admission}", 1))
 	steps := kit.Steps(c.Change(0, "enable", "keda", "--no-wait"))
 	assert.Subset(t, steps, []string{"delete ValidatingWebhookConfiguration old-keda-admission", "adopt " + externalAPI})

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,7 +32,7 @@ func (p *planner) remove() {
 	}
 	p.backUp(backup.Routine, "the release's records, before they are rewritten", p.Release.Secrets)
 	p.recover()
-	p.next.GateOpen, p.next.Pending = false, p.Release.Head.Revision
+	p.next.GateOpen, p.next.Pending = false, cmp.Or(p.Release.Head.Revision, p.Record.Pending)
 	p.recordRemoval()
 	p.store("note the change before making it")
 	if !p.runHooks(p.want.Installed, record.PreHooks, record.Writing) {

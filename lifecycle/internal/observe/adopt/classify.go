@@ -100,6 +100,8 @@ func (c *classifier) part(part Part) {
 		}
 	case provided:
 		c.providerManaged(o, provider)
+	case o.GetLabels()[addon.AddonLabel] != "" && c.installed(o):
+		c.otherAddon(o)
 	case scaled(part.Deployment) && (!abandoned || tracked):
 		c.conflict(o)
 	}
@@ -242,6 +244,18 @@ func (c *classifier) providerManaged(o *kube.Object, provider addon.Provider) {
 	if !slices.ContainsFunc(c.Blockers, func(f addon.Finding) bool { return f.Message == message }) {
 		c.Blockers = append(c.Blockers, addon.Finding{
 			Code: addon.ProviderManaged, Severity: addon.Error, Object: kube.Ref(o), Message: message, Remedy: provider.Remedy,
+		})
+	}
+}
+
+// otherAddon blocks even a take-over, since the next pass over that add-on would install it again.
+func (c *classifier) otherAddon(o *kube.Object) {
+	other := o.GetLabels()[addon.AddonLabel]
+	message := fmt.Sprintf("the add-on %s already runs %s here", other, c.Def.Title)
+	if !slices.ContainsFunc(c.Blockers, func(f addon.Finding) bool { return f.Message == message }) {
+		c.Blockers = append(c.Blockers, addon.Finding{
+			Code: addon.NameTaken, Severity: addon.Error, Object: kube.Ref(o), Message: message,
+			Remedy: "disable it first, which keeps its CRDs and their objects: addonctl disable " + shell.Quote(other),
 		})
 	}
 }
