@@ -48,7 +48,7 @@ Results go to stdout and progress to stderr. The exit status is 0 for done and w
 	a.connection.register(root)
 
 	group(root, "Change", a.enableCommand(), a.updateCommand(), a.applyCommand(), a.disableCommand(), a.rollbackCommand())
-	group(root, "Inspect", a.listCommand(), a.statusCommand(), a.doctorCommand(), a.historyCommand(), a.upgradeCommand())
+	group(root, "Inspect", a.listCommand(), a.statusCommand(), a.doctorCommand(), a.historyCommand(), a.upgradeCommand(), a.validateCommand())
 	group(root, "Right-size", a.rightsizeCommand())
 	group(root, "Maintain", a.reconcileCommand(), a.pauseCommand(), a.resumeCommand(), a.backupCommand(), a.managerCommand())
 	root.AddCommand(a.versionCommand(), a.connection.optionsCommand(), a.completionCommand())
