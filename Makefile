@@ -44,8 +44,8 @@ lint:
 	GOLANGCI_LINT_CACHE="$$(go env GOCACHE)-lint/$$(pwd | cksum | cut -d' ' -f1)" $(call provide,golangci-lint) run
 
 generate:
-	go run ./hack/generate
 	go run ./hack/schemas
+	go run ./hack/generate
 	go run ./hack/reference
 	go mod tidy
 
