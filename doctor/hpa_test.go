@@ -30,7 +30,15 @@ func (o objects) amount(resource, value string) objects {
 
 // loaded gives an HPA a number of replicas, and a use of CPU in percent.
 func (o objects) loaded(replicas, use int) objects {
-	return o.showing().with("status: {", fmt.Sprintf("status: {currentReplicas: %d, ", replicas), "Utilization: 40", fmt.Sprint("Utilization: ", use))
+	return o.showing().with("status: {", fmt.Sprintf("status: {currentReplicas: %d, ", replicas),
+		"Utilization: 40", fmt.Sprint("Utilization: ", use))
+}
+
+// applied gives the Deployment web the replicas of its last client-side apply.
+func (o objects) applied(replicas int) objects {
+	const start = "kind: Deployment, metadata: {name: web,"
+	return o.with(start, fmt.Sprintf(`%s annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"replicas":%d}}'},`,
+		start, replicas))
 }
 
 func hpaSpecScenarios() scenarios {
@@ -48,7 +56,9 @@ func hpaSpecScenarios() scenarios {
 			{name: "no metrics", objects: manifest + h.with(onCPU, "")},
 			{name: "a window without policies", objects: behaving("scaleDown: {stabilizationWindowSeconds: 3600}")},
 			{name: "zero on an external metric", objects: toZero.with(onCPU, onExternal)},
-			{name: "zero before 1.37", objects: toZero.with(onCPU, onExternal), prepare: onKubernetes("v1.34.3"), on: "count", says: says("warning")},
+			{
+				name: "zero before 1.37", objects: toZero.with(onCPU, onExternal), prepare: onKubernetes("v1.34.3"), on: "count", says: says("warning"),
+			},
 			{name: "zero on CPU", objects: toZero, on: "count", says: says("error", "at least 1")},
 			{name: "minimum above maximum", objects: manifest + h.with("maxReplicas: 8", "maxReplicas: 1"), on: "count", says: says("at least 2")},
 			{name: "a long window", objects: behaving("scaleDown: {stabilizationWindowSeconds: 7200}"), on: "count", says: says("0 to 3600")},
@@ -60,7 +70,10 @@ func hpaSpecScenarios() scenarios {
 			},
 		},
 		addon.TargetNotFound: {
-			{name: "HPA, no API group before 1.34", objects: manifest + h.with("apiVersion: apps/v1, ", ""), prepare: onKubernetes("v1.33.4"), on: "count"},
+			{
+				name: "HPA, no API group before 1.34", objects: manifest + h.with("apiVersion: apps/v1, ", ""), prepare: onKubernetes("v1.33.4"),
+				on: "count",
+			},
 		},
 		addon.HPAMissingRequests: {
 			{name: "a pod-level request of another resource", objects: podLevel + h},
@@ -94,7 +107,10 @@ func hpaSpecScenarios() scenarios {
 			{name: "the value of another metric", objects: d + h.loaded(8, 300).with("{name: cpu, current", "{name: memory, current")},
 			{name: "CPU", objects: d + h.loaded(8, 140), on: "count", says: says("140% against a target of 70%", `{"maxReplicas":16}`)},
 			{name: "a queue", objects: d + queued, on: "count", says: says("about 20")},
-			{name: "hopeless", objects: d + queued.with("averageValue: 25", "averageValue: 25k"), on: "count", says: says("unit"), never: says("patch")},
+			{
+				name: "hopeless", objects: d + queued.with("averageValue: 25", "averageValue: 25k"), on: "count", says: says("unit"),
+				never: says("patch"),
+			},
 		},
 		addon.HPAConflict: {
 			{name: "a VPA explains the maximum", objects: d + h.loaded(8, 140) + vpa("Deployment"), on: "size"},
@@ -111,7 +127,18 @@ func hpaNeighbourScenarios() scenarios {
 	rollout := doc("{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: web, namespace: shop}, spec: {replicas: 2}}")
 	fronted := rollout.with("replicas: 2", "workloadRef: {"+ref("Deployment")+"}") + manifest.with("replicas: 2", "replicas: 0")
 	pooled := deployment("Pool") + scalable("Pool", "")
+	owned := func(operation string) objects {
+		const start = "kind: Deployment, metadata: {"
+		return d.with(start, start+"managedFields: [{manager: flux, operation: "+operation+`, fieldsV1: {"f:spec": {"f:replicas": {}}}}], `) +
+			h.with("minReplicas: 2", "minReplicas: 3")
+	}
 	return scenarios{
+		addon.ReplicasContested: {
+			{name: "applied within the range", objects: d.applied(2) + h},
+			{name: "set once, by an update", objects: owned("Update")},
+			{name: "a client-side apply", objects: d.applied(1) + h, on: "count", says: says("replicas: 1", "set-last-applied")},
+			{name: "a server-side apply", objects: owned("Apply"), on: "count", says: says("flux", "replicas: 2")},
+		},
 		addon.HPASelectsForeignPods: {
 			{name: "other labels", objects: d + other.with("app: web", "app: batch") + h},
 			{name: "an external metric", objects: d + other + h.with(onCPU, onExternal)},
@@ -155,7 +182,10 @@ func hpaNeighbourScenarios() scenarios {
 			{name: "HPA, on the Rollout", objects: fronted + onRollout},
 			{name: "HPA, below a custom resource", objects: pooled + h, on: "count", says: says("warning", `"kind":"Pool"`)},
 			{name: "HPA, on a ReplicaSet", objects: d + hpa("ReplicaSet"), on: "count", says: says(`"kind":"Deployment"`)},
-			{name: "HPA, the parent has one", objects: pooled + h + hpa("Pool").with("name: count", "name: top"), on: "count", says: says("delete hpa/count")},
+			{
+				name: "HPA, the parent has one", objects: pooled + h + hpa("Pool").with("name: count", "name: top"), on: "count",
+				says: says("delete hpa/count"),
+			},
 			{name: "HPA, behind a Rollout", objects: fronted + h, on: "count", says: says("error", "workloadRef", `"kind":"Rollout"`)},
 		},
 		addon.TargetNotFound: {
@@ -178,7 +208,8 @@ func metricsWayScenarios() scenarios {
 	}
 	server := listening(10250, "--secure-port=10250")
 	failing := func(message string) objects {
-		return served.down(fmt.Sprintf("FailedDiscoveryCheck, message: %q", "failing or missing response from https://10.0.0.1:10250/apis: "+message))
+		const start = "failing or missing response from https://10.0.0.1:10250/apis: "
+		return served.down(fmt.Sprintf("FailedDiscoveryCheck, message: %q", start+message))
 	}
 	const get = `Get "https://10.0.0.1:10250/apis": `
 	onHost := func(o objects) objects {
@@ -194,11 +225,17 @@ func metricsWayScenarios() scenarios {
 			{name: "the kubelet's port on the host", objects: applied + onHost(server), on: name, says: says("10250", "the kubelet holds")},
 			{name: "a named port that it does not use", objects: applied + listening(4443, "--secure-port=10250"), on: name, says: says("=4443")},
 			{name: "the flag was dropped", objects: served.down("MissingEndpoints") + listening(10250), on: name, says: says("listens on 443")},
-			{name: "a proxy refuses", objects: failing(get+"Service Unavailable") + server, on: name, says: says("NO_PROXY"), never: says("firewalls")},
+			{
+				name: "a proxy refuses", objects: failing(get+"Service Unavailable") + server, on: name, says: says("NO_PROXY"),
+				never: says("firewalls"),
+			},
 			{name: "a proxy is down", objects: failing(get+"proxyconnect tcp: connection refused") + server, on: name, says: says("NO_PROXY")},
 			{name: "a timeout", objects: failing(get+"context deadline exceeded") + server, on: name, says: says("firewalls"), never: says("PROXY")},
 			{name: "a mesh", objects: failing(get+"EOF") + server, on: name, says: says("mesh")},
-			{name: "a refusal by the server", objects: failing("bad status from https://10.0.0.1/apis: 403") + server, on: name, says: says("allowed-names")},
+			{
+				name: "a refusal by the server", objects: failing("bad status from https://10.0.0.1/apis: 403") + server, on: name,
+				says: says("allowed-names"),
+			},
 			{name: "a closed port", objects: failing(get+"dial tcp: connection refused") + server, on: name, says: says("targetPort")},
 		},
 		addon.MetricsAdapterMismatch: {
@@ -206,7 +243,10 @@ func metricsWayScenarios() scenarios {
 			{name: "Datadog's metric from Datadog", objects: d + datadog + adapter("datadog-cluster-agent-metrics-api")},
 			{name: "Datadog's metric from an unknown server", objects: d + datadog + adapter("agent")},
 			{name: "CPU beside KEDA", objects: d + hpa("Deployment") + served + adapter("keda-metrics-apiserver")},
-			{name: "a plain metric of KEDA", objects: d + h + adapter("keda-metrics-apiserver"), on: "count", says: says("ScaledObject"), never: says("delete")},
+			{
+				name: "a plain metric of KEDA", objects: d + h + adapter("keda-metrics-apiserver"), on: "count", says: says("ScaledObject"),
+				never: says("delete"),
+			},
 			{name: "Datadog's metric from Prometheus", objects: d + datadog + adapter("prometheus-adapter"), on: "count", says: says("Datadog")},
 		},
 	}

@@ -64,7 +64,11 @@ func kedaInstallScenarios() scenarios {
 		addon.ScalerMissing: {
 			{name: "KEDA runs", objects: asleep() + so + h + operator + served, prepare: cluster},
 			{name: "a dump of one namespace", objects: asleep() + so + h},
-			{name: "manifests", objects: workload("Deployment", "").with("replicas: 2", "replicas: 0") + so.unapplied() + workload("Deployment", "").with("shop", "kube-system")},
+			{
+				name: "manifests",
+				objects: workload("Deployment", "").with("replicas: 2, ", "") + so.unapplied() +
+					workload("Deployment", "").with("shop", "kube-system"),
+			},
 			{name: "KEDA answers from unknown images", objects: asleep() + so + h + served, prepare: cluster},
 			{name: "at zero by hand, without KEDA", objects: asleep() + hpa("Deployment"), prepare: cluster},
 			{
@@ -75,7 +79,10 @@ func kedaInstallScenarios() scenarios {
 			{name: "a dump of all namespaces", objects: asleep() + so + component("coredns"), on: "jobs"},
 			{name: "only the adapter runs", objects: asleep() + so + component("keda-metrics-apiserver") + served, on: "jobs", says: says("again")},
 			{name: "the operator crashes", objects: asleep() + so + crashing, on: "jobs", says: says("logs deployment/keda"), never: says("enable")},
-			{name: "the operator is stopped", objects: asleep() + so + operator.with("{replicas: 1, s", "{replicas: 0, s"), on: "jobs", says: says("Start")},
+			{
+				name: "the operator is stopped", objects: asleep() + so + operator.with("{replicas: 1, s", "{replicas: 0, s"), on: "jobs",
+				says: says("Start"),
+			},
 			{name: "only its HPA was read", objects: asleep() + h, prepare: cluster, on: "keda-hpa-jobs"},
 		},
 		addon.KEDANotRunning: {
@@ -85,25 +92,54 @@ func kedaInstallScenarios() scenarios {
 			{name: "hides an old status", objects: d + so.reporting("Ready", "False", "TriggerError", "") + h + crashing, on: "jobs"},
 			{name: "paused at zero", objects: asleep() + so.annotated("autoscaling.keda.sh/paused-replicas: '0'"), prepare: cluster, on: "jobs"},
 			{
-				name: "a deletion waits", objects: d + so.with("name: jobs,", `name: jobs, deletionTimestamp: "2026-01-01T00:00:00Z",`), prepare: cluster,
+				name:    "a deletion waits",
+				objects: d + so.with("name: jobs,", `name: jobs, deletionTimestamp: "2026-01-01T00:00:00Z",`), prepare: cluster,
 				on: "jobs", says: says("finalizer"),
 			},
 		},
 		addon.MetricsAdapterMismatch: {
-			{name: "KEDA under another name", objects: d + so + h + adapter("scaler") + operator + component("keda-adapter") + service("scaler", "keda-adapter", 1)},
-			{name: "KEDA's HPA", objects: d + so + h + operator + adapter("datadog-metrics"), on: "keda-hpa-jobs", says: says("Datadog", "delete apiservice/")},
+			{
+				name:    "KEDA under another name",
+				objects: d + so + h + adapter("scaler") + operator + component("keda-adapter") + service("scaler", "keda-adapter", 1),
+			},
+			{
+				name: "KEDA's HPA", objects: d + so + h + operator + adapter("datadog-metrics"), on: "keda-hpa-jobs",
+				says: says("Datadog", "delete apiservice/"),
+			},
 			{name: "at zero", objects: asleep() + so + h + operator + adapter("agent"), on: "keda-hpa-jobs"},
+			{
+				name: "KEDA repeats the HPA's complaint as Ready", on: "keda-hpa-jobs",
+				objects: d + so.reporting("Ready", "False", "HPAMetricsUnavailable", "") + h + adapter("agent"),
+			},
+			{
+				name: "KEDA's labels are left on the APIService", on: "keda-hpa-jobs",
+				objects: d + so + h + operator + component("keda-adapter") + adapter("agent").ours("keda"),
+			},
 			{name: "before there is an HPA", objects: d + so + adapter("prometheus-adapter"), on: "jobs"},
 		},
 		addon.CustomMetricsAPIMissing: {
-			{name: "KEDA's", objects: d + so + h + operator.ours("keda") + api("apps"), on: "keda-hpa-jobs", says: says("enable keda"), never: says("prometheus")},
+			{
+				name: "KEDA's", objects: d + so + h + operator.ours("keda") + api("apps"), on: "keda-hpa-jobs", says: says("enable keda"),
+				never: says("prometheus"),
+			},
 		},
 		addon.MetricsAPIUnavailable: {
 			{name: "KEDA's adapter", objects: d + so + h + operator + served.down("FailedDiscoveryCheck"), on: external},
-			{name: "KEDA's adapter finds no operator", objects: failing("timeout while waiting to establish gRPC connection"), on: external, says: says("DNS")},
+			{
+				name: "KEDA's adapter finds no operator", objects: failing("timeout while waiting to establish gRPC connection"), on: external,
+				says: says("DNS"),
+			},
 		},
 		addon.TriggerFailing: {
-			{name: "on the HPA controller's word", objects: failing("rpc error: code = Unknown desc = error when getting metric values"), on: "jobs"},
+			{
+				name: "on the HPA controller's word", objects: failing("rpc error: code = Unknown desc = error when getting metric values"), on: "jobs",
+			},
+			{
+				name: "on the word of both", on: "jobs", says: says("metric shop/s0: error"), never: says("LabelSelector"),
+				objects: failing("metric shop/s0/&LabelSelector{MatchLabels:map[string]string{scaledobject.keda.sh/name: jobs,},"+
+					"MatchExpressions:[]LabelSelectorRequirement{},}: error when getting metric values").
+					reporting("Ready", "Unknown", "PartialTriggerError", ""),
+			},
 		},
 	}
 }
@@ -123,13 +159,19 @@ func scaledObjectScenarios() scenarios {
 			{name: "CPU beside a queue", objects: written.with(queueTrigger, queueTrigger+", "+cpuTrigger)},
 			{name: "metadata.type on 2.16", objects: d.with("2.20.2", "2.16.1") + oldForm},
 			{name: "metadata.type on 2.20", objects: d + oldForm, on: "jobs", says: says("metricType")},
-			{name: "idle above zero", objects: written.setting("minReplicaCount: 2, idleReplicaCount: 1"), on: "jobs", says: says("warning", "only 0")},
+			{
+				name: "idle above zero", objects: written.setting("minReplicaCount: 2, idleReplicaCount: 1"), on: "jobs",
+				says: says("warning", "only 0"),
+			},
 			{name: "idle at the minimum", objects: written.setting("idleReplicaCount: 0"), on: "jobs", says: says("error")},
 			{name: "minimum above maximum", objects: written.setting("minReplicaCount: 9"), on: "jobs", says: says(`"maxReplicaCount":9`)},
 			{name: "only CPU, to zero", objects: written.with(queueTrigger, cpuTrigger), on: "jobs", says: says("error", `"minReplicaCount":1`)},
 			{name: "no trigger", objects: written.with(queueTrigger, ""), on: "jobs"},
 			{name: "a percent sign", objects: d + cpu.with("'70'", "'70%'"), on: "jobs", says: says("whole number")},
-			{name: "one name twice", objects: written.with(queueTrigger, "{type: a, name: x}, {type: b, name: x}"), on: "jobs", says: says("triggers[1]")},
+			{
+				name: "one name twice", objects: written.with(queueTrigger, "{type: a, name: x}, {type: b, name: x}"), on: "jobs",
+				says: says("triggers[1]"),
+			},
 		},
 		addon.ScaledObjectPaused: {
 			{name: "set to false", objects: d + so.annotated("autoscaling.keda.sh/paused: 'false'")},
@@ -151,32 +193,57 @@ func scaledObjectScenarios() scenarios {
 				name: "all", objects: d + so.reporting("Ready", "False", "TriggerError", ""), on: "jobs",
 				says: says("error", "rabbitmq", "TriggerAuthentication broker", "-n kube-system logs deployment/keda"),
 			},
-			{name: "at zero", objects: asleep() + kedaOperator() + so.reporting("Ready", "False", "TriggerError", ""), on: "jobs", says: says("wakes")},
+			{
+				name: "at zero", objects: asleep() + kedaOperator() + so.reporting("Ready", "False", "TriggerError", ""), on: "jobs",
+				says: says("wakes"),
+			},
 			{name: "some", objects: d + so.reporting("Ready", "Unknown", "PartialTriggerError", ""), on: "jobs", says: says("warning")},
 			{
 				name: "on its fallback", on: "jobs", says: says("warning", "s0-rabbitmq", "fallback"),
 				objects: d + so.setting("fallback: {replicas: 3}").reporting("Fallback", "True", "FallbackExists", "").
 					with("status: {", "status: {health: {s0-rabbitmq: {numberOfFailures: 9}}, "),
 			},
-			{name: "from the start", objects: checkFailed("failed to ensure HPA is correctly created: dial tcp"), on: "jobs", says: says("dial tcp")},
+			{
+				name: "from the start", objects: checkFailed("failed to ensure HPA is correctly created: dial tcp"), on: "jobs", says: says("dial tcp"),
+			},
 		},
 		addon.TargetNotFound: {
-			{name: "ScaledObject", objects: d + so.with("{name: web}", "{name: webb}") + kedaHPA(), on: "jobs", says: says("patch scaledobject.keda.sh/jobs")},
+			{
+				name: "ScaledObject", objects: d + so.with("{name: web}", "{name: webb}") + kedaHPA(), on: "jobs",
+				says: says("patch scaledobject.keda.sh/jobs"),
+			},
 		},
 		addon.TargetNotScalable: {
 			{name: "ScaledObject", objects: plain("") + so.with("{name: web}", "{"+ref("Plain")+"}"), on: "jobs"},
 		},
-		addon.HPAMissingRequests:   {{name: "a CPU trigger", objects: d.with(requests, "") + cpu, on: "jobs"}},
-		addon.HPATargetImplausible: {{name: "a trigger", objects: d + cpu.with("Utilization", "AverageValue"), on: "jobs", says: says("/triggers/0/")}},
+		addon.ReplicasContested: {
+			{name: "applied above zero, which is a note", objects: d.applied(1) + so},
+			{name: "applied at zero", objects: d.applied(0) + so + kedaHPA(), on: "jobs", says: says("stops its pods")},
+		},
+		addon.HPAMissingRequests: {{name: "a CPU trigger", objects: d.with(requests, "") + cpu, on: "jobs"}},
+		addon.HPATargetImplausible: {
+			{name: "a trigger", objects: d + cpu.with("Utilization", "AverageValue"), on: "jobs", says: says("/triggers/0/")},
+		},
 		addon.HPAAtMaximum: {
-			{name: "KEDA's HPA", objects: d + cpu + kedaHPA().with(onExternal, onCPU).loaded(8, 140), on: "keda-hpa-jobs", says: says("maxReplicaCount")},
+			{
+				name: "KEDA's HPA", objects: d + cpu + kedaHPA().with(onExternal, onCPU).loaded(8, 140), on: "keda-hpa-jobs",
+				says: says("maxReplicaCount"),
+			},
 		},
 		addon.HPAConflict: {
 			{name: "a ScaledObject and its HPA", objects: d + so + kedaHPA()},
+			{name: "a VPA beside a queue trigger", objects: deployment("") + so + kedaHPA() + vpa("Deployment")},
+			{
+				name: "a VPA beside a CPU trigger, once", objects: deployment("") + cpu + kedaHPA().with(onExternal, onCPU) + vpa("Deployment"),
+				on: "size", says: says("ScaledObject jobs"),
+			},
 			{name: "a ScaledObject takes an HPA over", objects: d + takeOver.annotated(snapshot.TransferHPA+": 'true'") + hpa("Deployment")},
 			{name: "a ScaledObject only names an HPA", objects: d + takeOver + hpa("Deployment"), on: "jobs"},
 			{name: "a ScaledObject beside an HPA", objects: written + hpa("Deployment"), on: "jobs", says: says("HPA count")},
-			{name: "two ScaledObjects", objects: d + so + kedaHPA() + so.with("name: jobs", "name: more"), on: "more", says: says("ScaledObject jobs")},
+			{
+				name: "two ScaledObjects", objects: d + so + kedaHPA() + so.with("name: jobs", "name: more"), on: "more",
+				says: says("ScaledObject jobs"),
+			},
 		},
 	}
 }
@@ -187,10 +254,11 @@ func TestExplainSaysWhyAScaledObjectRests(t *testing.T) {
 	so, d := scaledObject(), deployment("")+kedaOperator()
 	lastActive := fmt.Sprintf("status: {lastActiveTime: %q, ", time.Now().Add(-90*time.Second).Format(time.RFC3339))
 	for want, o := range map[string]objects{
-		"keeps the target at zero":   asleep() + kedaOperator() + so.reporting("Active", "False", "ScalerNotActive", ""),
-		"KEDA scales to 0 in 3m":     d + so.reporting("Active", "False", "ScalerCooldown", "").with("status: {", lastActive),
-		"only on the way to zero":    d + so.setting("minReplicaCount: 2").reporting("Active", "False", "ScalerNotActive", ""),
-		"The HPA controller says: x": d + so + kedaHPA().with("status: {}", `status: {conditions: [{type: AbleToScale, status: "True", message: x}]}`),
+		"keeps the target at zero": asleep() + kedaOperator() + so.reporting("Active", "False", "ScalerNotActive", ""),
+		"KEDA scales to 0 in 3m":   d + so.reporting("Active", "False", "ScalerCooldown", "").with("status: {", lastActive),
+		"only on the way to zero":  d + so.setting("minReplicaCount: 2").reporting("Active", "False", "ScalerNotActive", ""),
+		"The HPA controller says: x": d + so +
+			kedaHPA().with("status: {}", `status: {conditions: [{type: AbleToScale, status: "True", message: x}]}`),
 	} {
 		diagnosis := must(doctor.Explain(read(t, o), jobsKey))
 		assert.Equal(t, doctor.Healthy, diagnosis.Objects[0].State, want)

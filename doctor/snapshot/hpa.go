@@ -123,7 +123,7 @@ func (d *hpaDocument) trim() *HPA {
 			MinReplicas: ptr.Deref(d.Spec.MinReplicas, 1), MaxReplicas: d.Spec.MaxReplicas,
 		},
 		CurrentReplicas: d.Status.CurrentReplicas,
-		Conditions:      withoutPasswords(d.Status.Conditions),
+		Conditions:      readable(d.Status.Conditions),
 		Refusals:        refusals,
 	}
 	// autoscaling/v1 shows in annotations what it has no field for. A broken one is ignored, as the API server ignores it.

@@ -159,7 +159,7 @@ func (d *scaledObjectDocument) trim() *ScaledObject {
 		Pauses:           pausesOf(d.Annotations),
 		HPAName:          cmp.Or(d.Status.HPAName, named, "keda-hpa-"+d.Name),
 		ClaimsHPA:        named == "" || d.Status.HPAName != "" || d.Annotations[TransferHPA] == "true",
-		Conditions:       withoutPasswords(d.Status.Conditions),
+		Conditions:       readable(d.Status.Conditions),
 		LastActive:       d.Status.LastActive.UTC(),
 		OriginalReplicas: d.Status.Original,
 		Failures:         map[string]int32{},
@@ -194,12 +194,15 @@ func pausesOf(annotations map[string]string) map[string]string {
 var (
 	urlPassword   = regexp.MustCompile(`(://[^/\s:@]*:)[^\s]*@`)
 	namedPassword = regexp.MustCompile(`(?i)((?:password|pwd|secret|token|key|sig|signature)=)[^\s;&"]+`)
+	goSelector    = regexp.MustCompile(`/&LabelSelector\{\S*(?: \S+)?,\}:`)
 )
 
-// withoutPasswords hides those in a connection string, which KEDA may quote in the error of a trigger.
-func withoutPasswords(conditions Conditions) Conditions {
+// readable hides the passwords of a connection string, which KEDA may quote in the error of a trigger.
+// It also drops the metric's selector, which the HPA controller prints as a Go value.
+func readable(conditions Conditions) Conditions {
 	for i := range conditions {
-		message := urlPassword.ReplaceAllString(conditions[i].Message, "${1}xxxxx@")
+		message := goSelector.ReplaceAllString(conditions[i].Message, ":")
+		message = urlPassword.ReplaceAllString(message, "${1}xxxxx@")
 		conditions[i].Message = namedPassword.ReplaceAllString(message, "${1}xxxxx")
 	}
 	return conditions

@@ -92,6 +92,9 @@ func TestRemediesForHPAsAndScaledObjectsWork(t *testing.T) {
 	c.Plant(scaledObjectOf("twice", "", "") + queueHPA("twice", "twice"))
 	cureScaler(c, addon.HPAConflict)
 
+	c.Pipe(scaledObjectOf("pinned", "", "minReplicaCount: 3"), "apply", "-f", "-")
+	cureScaler(c, addon.ReplicasContested)
+
 	c.Plant(kit.Deployment("busy", "") + queueHPA("busy", "busy"))
 	c.Kubectl("patch", "hpa/busy", "--subresource=status", "--type=merge", "-p", `{"status": {"currentReplicas": 2, "desiredReplicas": 2,
 		"currentMetrics": [{"type": "External", "external": {"metric": {"name": "queue"}, "current": {"averageValue": "30"}}}]}}`)

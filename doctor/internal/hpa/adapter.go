@@ -50,7 +50,8 @@ func (e *exam) mismatch(api *snapshot.APIService, m snapshot.Metric, needed, ser
 	case server == metrics.KEDA:
 		message = fmt.Sprintf("%s leads to %s, which answers only for its own ScaledObjects, and so not for the metric %s.",
 			api.Key, behind, m.Name)
-		remedy = "Only one server can have " + metrics.ExternalGroup + ". Replace this HPA by a ScaledObject whose trigger reads the same source, " +
+		remedy = "Only one server can have " + metrics.ExternalGroup + ". " +
+			"Replace this HPA by a ScaledObject whose trigger reads the same source, " +
 			"or have your adapter serve the metric through " + metrics.CustomGroup + ", as an Object metric."
 	case needed == metrics.KEDA:
 		remedy += e.keda.Reinstall()

@@ -29,7 +29,10 @@ func seniority(a, b *snapshot.Scaler) int {
 func (e *exam) alone() bool {
 	said := e.said("AmbiguousSelector")
 	if scalers := e.scalers.Of(e.target.Key); len(scalers) > 1 {
-		sorted := slices.SortedFunc(slices.Values(scalers), seniority)
+		if e.rivals[e.target.Key] == nil {
+			e.rivals[e.target.Key] = slices.SortedFunc(slices.Values(scalers), seniority)
+		}
+		sorted := e.rivals[e.target.Key]
 		first, extra := sorted[0], e.spec
 		if first == e.spec {
 			extra = sorted[1]
@@ -44,11 +47,12 @@ func (e *exam) alone() bool {
 		e.BlockedBy = addon.HPAConflict
 		return false
 	}
-	for _, other := range e.strangers() {
+	e.strangers = e.findStrangers()
+	for _, other := range e.strangers {
 		if scalers := e.scalers.Of(other.key); len(scalers) > 0 {
 			return e.fail(addon.HPAConflict,
 				fmt.Sprintf("The selector of %s also matches %s, which %s scales. The HPA controller stops all that share pods.",
-					e.target.Reference, other, nameOf(scalers[0])), e.separate(e.strangers()))
+					e.target.Reference, other, nameOf(scalers[0])), e.separate(e.strangers))
 		}
 	}
 	if said != "" {

@@ -29,8 +29,8 @@ func (s stranger) String() string {
 	return "the pods of " + s.key.Kind.Name() + " " + s.key.Name
 }
 
-// strangers lists what the selector matches beside the target's own pods.
-func (e *exam) strangers() []stranger {
+// findStrangers lists what the selector matches beside the target's own pods.
+func (e *exam) findStrangers() []stranger {
 	var strangers []stranger
 	hasOwn := false
 	running := slices.DeleteFunc(slices.Clone(e.pods), func(pod *snapshot.Pod) bool {
@@ -79,17 +79,16 @@ func (e *exam) workloadOf(pod *snapshot.Pod) snapshot.Key {
 func (e *exam) foreignPods() {
 	averaged := e.metrics(
 		autoscalingv2.ResourceMetricSourceType, autoscalingv2.ContainerResourceMetricSourceType, autoscalingv2.PodsMetricSourceType)
-	strangers := e.strangers()
-	if len(averaged) == 0 || len(strangers) == 0 {
+	if len(averaged) == 0 || len(e.strangers) == 0 {
 		return
 	}
 	var names []string
-	for _, other := range strangers {
+	for _, other := range e.strangers {
 		names = append(names, other.String())
 	}
 	e.warn(addon.HPASelectsForeignPods,
 		fmt.Sprintf("The selector of %s also matches %s. The HPA averages %s over all of them, so it scales on load that is not its own.",
-			e.target.Reference, finding.List(names), averaged[0].Name), e.separate(strangers))
+			e.target.Reference, finding.List(names), averaged[0].Name), e.separate(e.strangers))
 }
 
 // separate is the remedy that makes the target's selector match only its own pods.

@@ -19,6 +19,8 @@ type Checker struct {
 	*check.Context
 	scalers snapshot.Scalers
 	keda    keda.Install
+	// rivals holds, for a target with several scalers, all of them by seniority.
+	rivals map[snapshot.Key][]*snapshot.Scaler
 	// outcomes are those of the objects that are done. A ScaledObject and its HPA are examined as one.
 	outcomes map[snapshot.Key]check.Outcome
 	// resized holds the targets of the VPAs that were found to be in conflict with an HPA.
@@ -30,7 +32,7 @@ func New(context *check.Context) *Checker {
 	s := context.Snapshot
 	c := &Checker{
 		Context: context, scalers: s.Scalers(), keda: keda.Find(s, context.Components),
-		outcomes: map[snapshot.Key]check.Outcome{}, resized: map[snapshot.Key]bool{},
+		rivals: map[snapshot.Key][]*snapshot.Scaler{}, outcomes: map[snapshot.Key]check.Outcome{}, resized: map[snapshot.Key]bool{},
 	}
 	for _, f := range context.Findings {
 		if v := s.VPAs.Get(snapshot.KindVPA, f.Object.Namespace, f.Object.Name); f.Code == addon.HPAConflict && v != nil && v.Target != nil {
@@ -52,12 +54,11 @@ type exam struct {
 	target owner.Link
 	// pods are all that the target selects. The controller reads the requests of ended ones too.
 	pods []*snapshot.Pod
+	// strangers are those among the pods that belong to others. The check of conflicts finds them.
+	strangers []stranger
 	// earlier counts the findings from before this exam.
 	earlier int
 }
-
-// Check examines one HPA by itself.
-func Check(context *check.Context, hpa *snapshot.HPA) check.Outcome { return New(context).Check(hpa) }
 
 // Check examines one HPA in the order in which its controller works, and adds the first cause to the report.
 func (c *Checker) Check(hpa *snapshot.HPA) check.Outcome {
@@ -85,6 +86,7 @@ func (e *exam) scaling() {
 	e.plausibleTargets()
 	e.foreignPods()
 	e.atMaximum()
+	e.contestedReplicas()
 	for _, kind := range []string{"AbleToScale", "ScalingActive"} {
 		if condition, failing := e.hpa.Conditions.Find(kind, false); failing && (e.object == nil || condition.Reason != "ScalingDisabled") {
 			e.Doubt = "the HPA controller says: " + condition.Message

@@ -13,6 +13,15 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
+// The reasons of conditions. Before it had HPAActive, KEDA gave the last two for Ready.
+const (
+	failedExternal        = "FailedGetExternalMetric"
+	triggerError          = "TriggerError"
+	partialTriggerError   = "PartialTriggerError"
+	hpaMetricsUnavailable = "HPAMetricsUnavailable"
+	scalingDegraded       = "ScalingDegraded"
+)
+
 // CheckScaledObject examines a ScaledObject and its HPA, in the order in which KEDA and then the HPA controller work.
 func (c *Checker) CheckScaledObject(object *snapshot.ScaledObject) check.Outcome {
 	if outcome, done := c.outcomes[object.Key]; done {
@@ -37,9 +46,11 @@ func (c *Checker) CheckScaledObject(object *snapshot.ScaledObject) check.Outcome
 // standIn is the HPA that KEDA would make, with what the ScaledObject's status repeats of it.
 func standIn(object *snapshot.ScaledObject) *snapshot.HPA {
 	hpa := &snapshot.HPA{Scaler: object.Scaler}
-	if condition, failing := object.Conditions.Find("HPAActive", false); failing {
-		condition.Type = "ScalingActive"
-		hpa.Conditions = snapshot.Conditions{condition}
+	for _, condition := range object.Conditions {
+		if condition.Status == "False" && (condition.Type == "HPAActive" || condition.Reason == hpaMetricsUnavailable) {
+			condition.Type, condition.Reason = "ScalingActive", strings.Replace(condition.Reason, hpaMetricsUnavailable, failedExternal, 1)
+			hpa.Conditions = snapshot.Conditions{condition}
+		}
 	}
 	return hpa
 }
@@ -114,7 +125,8 @@ func (e *exam) unpaused() bool {
 	for _, name := range names {
 		removals = append(removals, name+"-")
 	}
-	e.warn(addon.ScaledObjectPaused, fmt.Sprintf("It is paused by the annotation %s, so %s %s.", finding.List(names), e.target.Reference, effect),
+	e.warn(addon.ScaledObjectPaused,
+		fmt.Sprintf("It is paused by the annotation %s, so %s %s.", finding.List(names), e.target.Reference, effect),
 		"Once the pause has served its purpose:\n"+finding.Kubectl("annotate", e.object.Key, removals...))
 	return !has(snapshot.Paused) && !has(snapshot.PausedReplicas)
 }
@@ -124,13 +136,14 @@ func (e *exam) ready() bool {
 	object := e.object
 	condition, failed := object.Conditions.Find("Ready", false)
 	switch said := condition.Reason + ": " + condition.Message; {
-	case failed && condition.Reason == "TriggerError":
+	case failed && slices.Contains([]string{triggerError, partialTriggerError, hpaMetricsUnavailable, scalingDegraded}, condition.Reason):
+		// The checks of the triggers and of the HPA explain these.
 	case failed && strings.Contains(said, "forbidden"):
 		return e.fail(addon.ScaledObjectNotReady, "The API server refuses KEDA's operator. "+said,
 			"Grant that right to the service account that the message names. KEDA's rights may be narrowed to some kinds or namespaces.")
 	case failed && strings.Contains(said, "scaleTargetRef") && e.target.Workload == nil && e.target.Custom == nil:
 		return e.fail(addon.TargetNotFound, "KEDA cannot read the target's /scale. "+said, e.findTarget())
-	case failed && (strings.Contains(said, "failed to ensure HPA") && !strings.Contains(said, "HorizontalPodAutoscaler")):
+	case failed && strings.Contains(said, "failed to ensure HPA") && !strings.Contains(strings.ToLower(said), "horizontalpodautoscaler"):
 		// KEDA connects to each trigger's source before it makes the HPA.
 		return e.fail(addon.TriggerFailing, "KEDA cannot set up a trigger. "+said, e.checkTriggers())
 	case failed:

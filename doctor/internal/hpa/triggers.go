@@ -11,7 +11,7 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// triggersWork goes by the status that KEDA writes after each poll.
+// triggersWork reports whether anything still sets the replicas, by the status that KEDA writes after each poll.
 func (e *exam) triggersWork() bool {
 	object := e.object
 	reason := func(name string) bool {
@@ -22,25 +22,25 @@ func (e *exam) triggersWork() bool {
 		which = "KEDA cannot read " + finding.List(slices.Sorted(maps.Keys(object.Failures)))
 	}
 	evidence := ""
-	if said := e.said("FailedGetExternalMetric"); said != "" {
+	if said := e.said(failedExternal); said != "" {
 		evidence = " The HPA controller says: " + said
 	}
 	_, fallsBack := object.Conditions.Find("Fallback", true)
 	switch {
 	case fallsBack && object.Fallback != nil:
-		e.warn(addon.TriggerFailing, fmt.Sprintf("%s, so %s runs on its fallback, not on its load.", which, e.target.Reference), e.checkTriggers())
-	case reason("TriggerError") && e.atZero():
-		e.fail(addon.TriggerFailing, fmt.Sprintf("%s, so nothing wakes %s from zero.", which, e.target.Reference), e.checkTriggers())
-	case reason("TriggerError"):
-		e.fail(addon.TriggerFailing, fmt.Sprintf("%s, so %s keeps the replicas that it has.%s", which, e.target.Reference, evidence),
+		e.warn(addon.TriggerFailing, fmt.Sprintf("%s, so %s runs on its fallback, not on its load.", which, e.target.Reference),
 			e.checkTriggers())
-	case reason("PartialTriggerError") || len(object.Failures) > 0:
+	case reason(triggerError) || reason(scalingDegraded):
+		effect := fmt.Sprintf("%s keeps the replicas that it has.%s", e.target.Reference, evidence)
+		if e.atZero() {
+			effect = fmt.Sprintf("nothing wakes %s from zero.", e.target.Reference)
+		}
+		return e.fail(addon.TriggerFailing, which+", so "+effect, e.checkTriggers())
+	case reason(partialTriggerError) || len(object.Failures) > 0:
 		e.warn(addon.TriggerFailing, fmt.Sprintf("%s, and the HPA removes no replica while a metric is missing.%s", which, evidence),
 			e.checkTriggers())
-	default:
-		return true
 	}
-	return false
+	return true
 }
 
 func (e *exam) checkTriggers() string {
@@ -68,12 +68,13 @@ func (e *exam) checkTriggers() string {
 
 // kedaAnswers tells apart, by the HPA controller's complaint, a trigger that fails and an adapter that cannot ask the operator.
 func (e *exam) kedaAnswers() bool {
-	if !e.fromKEDA() || e.said("FailedGetExternalMetric") == "" {
+	if !e.fromKEDA() || e.said(failedExternal) == "" {
 		return true
 	}
 	api := snapshot.Key{Kind: snapshot.KindAPIService, Name: "v1beta1." + metrics.ExternalGroup}
 	if said := e.said("error when getting metric values", "no matching metrics found"); said != "" {
-		return e.fail(addon.TriggerFailing, "KEDA has no value for a trigger. The HPA controller says: "+said, e.checkTriggers())
+		reported := slices.ContainsFunc(e.problems(), func(f addon.Finding) bool { return f.Code == addon.TriggerFailing })
+		return !reported && e.fail(addon.TriggerFailing, "KEDA has no value for a trigger. The HPA controller says: "+said, e.checkTriggers())
 	}
 	if said := e.said("gRPC connection", "code = Unavailable", "time allotted", "deadline exceeded"); said != "" {
 		e.unavailable(api, "KEDA's adapter gets no answer from the operator, so nothing scales beyond one replica. "+said,

@@ -108,7 +108,8 @@ func doubtCPU(cores float64, pod size) doubt {
 	if meant < manyCores || pod.limit > 0 && meant > pod.limit*milli {
 		meant = pod.request * milli * usualShare
 	}
-	return doubt{fmt.Sprintf("means %.12g cores for each pod, more than one can use, %s", cores, neverReached), fmt.Sprintf("%.0fm", max(meant, 1))}
+	why := fmt.Sprintf("means %.12g cores for each pod, more than it can use, %s", cores, neverReached)
+	return doubt{why, fmt.Sprintf("%.0fm", max(meant, 1))}
 }
 
 func doubtMemory(bytes float64, pod size) doubt {

@@ -48,12 +48,12 @@ func Find(s *snapshot.Snapshot, components running.Components) Install {
 	}
 	operators := components.Of(recognise.KEDAOperator)
 	if len(operators) > 0 {
-		k.Operator = operators[max(0, slices.IndexFunc(operators, func(c *running.Component) bool { return !c.Down() }))]
+		k.Operator = operators[max(0, slices.IndexFunc(operators, func(c *running.Component) bool { return !c.Fails() }))]
 	}
 	switch stopped := stoppedOperator(s); {
 	case !s.Observed():
 		k.Why = "manifests do not show whether KEDA runs"
-	case operators.AllDown():
+	case operators.AllFail():
 		k.State, k.Why = Down, k.Operator.WhyDown()
 		k.Remedy = "Find out why KEDA's operator is not ready:\n" + finding.Kubectl("describe", k.Operator.Key) + "\n" + k.OperatorLog()
 	case k.Operator != nil:

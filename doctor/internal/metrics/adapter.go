@@ -39,11 +39,16 @@ func AdapterBehind(s *snapshot.Snapshot, api *snapshot.APIService, components ru
 	if api == nil || api.Service == nil {
 		return OtherAdapter
 	}
-	if len(running.Follow(s, *api.Service, components.Of(recognise.KEDAAdapter)).Servers) > 0 {
+	adapters := components.Of(recognise.KEDAAdapter)
+	if len(running.Follow(s, *api.Service, adapters).Servers) > 0 {
 		return KEDA
 	}
-	// The labels come last, since they may be left from the product that had the API before.
-	for _, name := range []string{api.Service.Name, api.Labels[addon.AddonLabel], api.Labels["app.kubernetes.io/part-of"]} {
+	names := []string{api.Service.Name}
+	if len(adapters) == 0 {
+		// The labels are the last resort, since they may be left from the product that had the API before.
+		names = append(names, api.Labels[addon.AddonLabel], api.Labels["app.kubernetes.io/part-of"])
+	}
+	for _, name := range names {
 		switch {
 		case strings.Contains(name, "datadog"), strings.Contains(name, "cluster-agent"):
 			return Datadog
