@@ -5,7 +5,7 @@ SHELL := bash
 # provide fetches or builds a program once, and prints its path.
 provide = $$(go run ./test/internal/programs/provide $(1))
 gotestsum = $(call provide,gotestsum) --format pkgname-and-test-fails --
-pure = $$(go list ./... | grep -Ev '/test/(api|e2e|release|bench)$$')
+pure = $$(go list ./... | grep -Ev '/test/(api|e2e|upstream|release|bench)$$')
 
 .PHONY: build test test-pure test-api test-e2e test-release test-cluster faults lint generate generate-flags verify demo sandbox sandbox-down bench dist image
 
@@ -22,7 +22,7 @@ test-api:
 
 # This format shows the notice that the tests print when they cannot run.
 test-e2e:
-	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=40m -parallel=5 ./test/e2e
+	$(call provide,gotestsum) --format standard-verbose -- -count=1 -timeout=40m -parallel=5 ./test/e2e ./test/upstream
 
 test-release:
 	$(call provide,gotestsum) --format standard-quiet -- -count=1 -timeout=40m ./test/release

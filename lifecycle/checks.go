@@ -52,6 +52,7 @@ func (c *Client) snapshot(ctx context.Context, namespace string, read collector)
 			return nil, err
 		}
 	}
+	s.EvictionPauses = c.evictionPauses(ctx)
 	s.Probes = <-probes
 	return s, ctx.Err()
 }

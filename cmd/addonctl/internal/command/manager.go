@@ -20,7 +20,7 @@ import (
 
 func (a *app) managerCommand() *cobra.Command {
 	return parent("manager", "Run or install the controller that keeps add-ons working",
-		a.managerRunCommand(), a.managerInstallCommand(), a.managerUninstallCommand())
+		a.managerRunCommand(), a.managerInstallCommand(), a.managerManifestsCommand(), a.managerUninstallCommand())
 }
 
 func (a *app) managerRunCommand() *cobra.Command {

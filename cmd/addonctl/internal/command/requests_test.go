@@ -213,7 +213,7 @@ func TestEveryExampleParses(t *testing.T) {
 				s.answer, s.stdin = always(nil, unreachable), vpaDocument
 				if s.run(stopped, example) == ExitUsage {
 					// The files and contexts of an example need not exist, and this test is no program to push.
-					require.Regexp(t, "no such f(ile|older)|has no context|is not an addonctl program", s.stderr.String(), example)
+					require.Regexp(t, "no such f(ile|older)|has no context|is not an addonctl program|no terminal", s.stderr.String(), example)
 				}
 			}
 		}

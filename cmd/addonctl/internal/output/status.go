@@ -102,7 +102,8 @@ func marks(a report.Addon) string {
 	var parts []string
 	for mark, applies := range map[string]bool{
 		"paused": a.Paused, "evictions paused": a.EvictionsPaused, "evictions held": a.EvictionsHeld,
-		"unmanaged": a.Enabled && !a.Managed,
+		"unmanaged":                   a.Enabled && !a.Managed,
+		"someone else's install runs": slices.ContainsFunc(a.Findings, func(f addon.Finding) bool { return f.Code == addon.OtherInstall }),
 	} {
 		if applies {
 			parts = append(parts, mark)
