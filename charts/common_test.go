@@ -106,6 +106,15 @@ func TestAPolicyAdmitsEveryPortThatIsServed(t *testing.T) {
 	assert.Empty(t, policy.Egress, "it must not open what the namespace's own policy closes")
 }
 
+func TestNumbersThatComeAsTextAreNumbers(t *testing.T) {
+	rendered := release{chart: "metrics-server", values: `podDisruptionBudget: {minAvailable: "1"}
+networkPolicy: {enabled: true, egress: [{ports: [{port: "53"}, {port: dns}, {protocol: UDP}]}]}`}.render(t)
+	ports := named[networkingv1.NetworkPolicy](t, rendered, "NetworkPolicy", "metrics-server").Spec.Egress[0].Ports
+	assert.EqualValues(t, 53, ports[0].Port.IntVal)
+	assert.Equal(t, "dns", ports[1].Port.StrVal)
+	assert.EqualValues(t, 1, named[policyv1.PodDisruptionBudget](t, rendered, "PodDisruptionBudget", "metrics-server").Spec.MinAvailable.IntVal)
+}
+
 func TestEveryMonitorLeadsToAPortOfItsPods(t *testing.T) {
 	eachChart(t, release{values: everything}, func(t *testing.T, rendered objects) {
 		rules := ofKind[unstructured.Unstructured](t, rendered, "PrometheusRule")

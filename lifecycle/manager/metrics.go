@@ -117,6 +117,7 @@ func (m *metrics) observe(cluster, name string, result engine.Result, err error,
 		m.held.With(labels).Set(number(a.EvictionsHeld))
 		if a.CertificateExpires != nil {
 			m.expiry.With(labels).Set(float64(a.CertificateExpires.Unix()))
+			m.renewal.With(labels).Set(float64(max(result.CertificateDue.Unix(), 0)))
 		} else {
 			m.expiry.Delete(labels)
 			m.renewal.Delete(labels)

@@ -171,6 +171,12 @@ spec:
 {{- range $side, $list := pick $given "ingress" "egress" }}
   {{- if kindIs "slice" $list }}{{ $_ := set $rules $side (deepCopy $list) }}{{ end }}
 {{- end }}
+{{- /* --set gives a port as text, which Kubernetes would take for a name. */}}
+{{- range concat $rules.ingress $rules.egress }}
+  {{- range .ports }}
+    {{- if and (typeIs "string" .port) (regexMatch "^[0-9]+$" (toString .port)) }}{{ $_ := set . "port" (atoi .port) }}{{ end }}
+  {{- end }}
+{{- end }}
 {{- $types := $given.policyTypes | default (list "Ingress" "Egress") | uniq }}
 {{- range $side := keys $rules }}
   {{- if not (has (title $side) $types) }}{{ $_ := unset $rules $side }}{{ end }}
