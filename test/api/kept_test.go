@@ -15,41 +15,59 @@ import (
 	"addonctl.dev/addonctl/test/internal/kit"
 )
 
-func TestATakeOverKeepsOrNamesAllThatItDoesNotReplace(t *testing.T) {
+func TestATakeOverCarriesKeepsOrNamesAllAroundTheWorkloads(t *testing.T) {
 	c := start(t)
-	c.Plant(file(t, "testdata/takeover/monitor-crd.yaml"))
-	c.Kubectl("wait", "--for=condition=Established", "crd/servicemonitors.monitoring.coreos.com")
+	serveMonitors(c)
+	serveKinds(c, "cert-manager.io", "Certificate")
 	earlier := kit.Chart
 	earlier.Extra = file(t, "testdata/takeover/companions.yaml")
 	c.Install(earlier)
+	c.Plant(`{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: users, namespace: autoscaling},
+  spec: {podSelector: {matchLabels: {app: old-vpa-updater}}, policyTypes: [Egress]}}
+---
+{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: all, namespace: autoscaling}, spec: {podSelector: {}}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: old-vpa-prometheus-cert, namespace: autoscaling}}`)
+	c.Kubectl("label", "-n", "autoscaling", "deployments", "--all", "team=a")
+	c.Kubectl("annotate", "-n", "autoscaling", "serviceaccount/old-vpa-recommender", "eks.amazonaws.com/role-arn=reader")
+	c.Edit("Deployment autoscaling/old-vpa-recommender", `[
+		{"op": "add", "path": "/spec/template/spec/volumes", "value": [{"name": "ca", "secret": {"secretName": "old-vpa-prometheus-cert"}}]},
+		{"op": "add", "path": "/spec/template/spec/containers/0/volumeMounts", "value": [{"name": "ca", "mountPath": "/ca"}]}]`)
 	c.Edit("Deployment autoscaling/old-vpa-updater", `{"metadata": {"annotations": {"reloader.example/auto": "true"}}}`)
 	c.Edit("Service autoscaling/vpa-webhook", `{"metadata": {"labels": {"scrape": "yes"}}}`)
 	engine := connect(t, c.Config, vpaAlone())
-
-	planned, err := engine.Apply(t.Context(), []lifecycle.Change{takeOver}, lifecycle.RunOptions{DryRun: true})
-	require.NoError(t, err)
-	var said []string
-	for _, f := range planned.Addons[0].Findings {
-		said = append(said, fmt.Sprintf("%s %s: %s", f.Code, f.Object, f.Message))
+	plan := func(namespace string) (lifecycle.Change, []addon.Finding, string) {
+		change := lifecycle.Change{Name: "vpa", Enabled: on, TakeOver: true, Namespace: namespace}
+		planned, err := engine.Apply(t.Context(), []lifecycle.Change{change}, lifecycle.RunOptions{DryRun: true})
+		require.NoError(t, err)
+		var said strings.Builder
+		for _, f := range planned.Addons[0].Findings {
+			fmt.Fprintf(&said, "%s %s: %s\n", f.Code, f.Object, f.Message)
+		}
+		return change, planned.Addons[0].Findings, said.String()
 	}
+
+	_, _, elsewhere := plan(kit.System)
+	assert.Contains(t, elsewhere, "the Secret old-vpa-prometheus-cert in autoscaling, which our pods use too; copy it to kube-system")
+	change, findings, said := plan("autoscaling")
 	for _, want := range []string{
-		"SettingNotCarried NetworkPolicy autoscaling/admission:", "SettingNotCarried Service autoscaling/metrics:",
-		"SettingNotCarried ServiceMonitor autoscaling/metrics:",
-		"LeftRunning Secret autoscaling/mirror:", "LeftRunning ClusterRole vpa-view:",
+		"LeftRunning NetworkPolicy autoscaling/users:", "LeftRunning Secret autoscaling/mirror:", "LeftRunning ClusterRole vpa-view:",
 		"annotation reloader.example/auto of Deployment autoscaling/old-vpa-updater", "label scrape of Service autoscaling/vpa-webhook",
-		"ClusterRole rollouts allows beyond our roles: get, list on rollouts.argoproj.io\n",
+		"the proxyUrl of the ServiceMonitor autoscaling/metrics", "eks.amazonaws.com/role-arn trust vpa-recommender too",
+		"ClusterRole old-vpa-everything allows beyond our roles", "label metrics of Service autoscaling/metrics",
 	} {
-		assert.Contains(t, strings.Join(said, "\n")+"\n", want)
+		assert.Contains(t, said, want)
 	}
+	assert.Equal(t, 6, strings.Count(said, string(addon.SettingNotCarried)), said)
 
-	done := apply(t, engine, true, takeOver)
-	assert.Equal(t, planned.Addons[0].Findings, done.Addons[0].Findings)
+	done := apply(t, engine, true, change)
+	assert.Subset(t, done.Addons[0].Findings, findings)
+	assert.JSONEq(t, file(t, "testdata/takeover/carried.json"), c.Kubectl("get", "addon", "vpa", "-o", "jsonpath={.spec.values}"))
 	steps := kit.Steps(done)
 	assert.Equal(t, []string{"grant " + kit.Evictions}, steps[slices.Index(steps, "prove Addon vpa")+1:], "nothing goes after the proof")
-	c.Kubectl("get", "-n", "autoscaling",
-		"networkpolicy/admission", "service/metrics", "servicemonitor/metrics", "secret/mirror", "clusterrole/vpa-view")
-	assert.Nil(t, c.Find("Service autoscaling/vpa-webhook"))
-	assert.Nil(t, c.Find("ClusterRoleBinding rollouts"))
+	c.Kubectl("get", "-n", "autoscaling", "networkpolicy/users", "secret/mirror", "secret/old-vpa-prometheus-cert", "clusterrole/vpa-view")
+	assert.Empty(t, c.Kubectl("get", "-n", "autoscaling", "--ignore-not-found",
+		"networkpolicy/admission", "service/metrics", "servicemonitor/metrics", "certificate/serving", "clusterrolebinding/rollouts"))
 }
 
 func TestAnAccountThatAnotherWorkloadRunsAsOutlivesTheAddon(t *testing.T) {

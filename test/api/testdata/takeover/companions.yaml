@@ -1,8 +1,8 @@
-# What a chart of VPA may hold that ours has no counterpart of.
+# What a chart of VPA may hold beside its workloads.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: admission}
-spec: {podSelector: {matchLabels: {app: old-vpa-admission-controller}}, ingress: [{}]}
+spec: {podSelector: {matchLabels: {app: old-vpa-admission-controller}}, ingress: [{from: [{podSelector: {matchLabels: {app: old-vpa-updater}}}]}]}
 ---
 apiVersion: v1
 kind: Service
@@ -11,8 +11,8 @@ spec: {selector: {app: old-vpa-recommender}, ports: [{port: 8942}]}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
-metadata: {name: metrics}
-spec: {selector: {matchLabels: {metrics: vpa}}}
+metadata: {name: metrics, labels: {release: prometheus}}
+spec: {selector: {matchLabels: {metrics: vpa}}, endpoints: [{targetPort: 8942, interval: 45s, proxyUrl: "http://proxy"}]}
 ---
 apiVersion: v1
 kind: Secret
@@ -35,3 +35,13 @@ kind: ClusterRoleBinding
 metadata: {name: rollouts}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollouts}
 subjects: [{kind: ServiceAccount, name: old-vpa-recommender, namespace: autoscaling}]
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: admission}
+spec: {selector: {matchLabels: {app: old-vpa-admission-controller}}, minAvailable: 50%}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata: {name: serving}
+spec: {secretName: vpa-tls-certs, issuerRef: {name: corporate, kind: ClusterIssuer}}
