@@ -8,7 +8,7 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-const filledInLater = "it depends on a value that is filled in later"
+const filledInLater = "it depends on a value that is filled in later, or set elsewhere"
 
 // asWritten corrects the findings of the object that was just checked by what its manifest shows.
 // It reports whether it had to withdraw one.

@@ -99,7 +99,7 @@ type reader struct {
 }
 
 // Each visits the objects of files, of folders at any depth, and of stdin for the path "-".
-// It stops at a broken manifest, at a named file without any object, and at the visitor's first error.
+// It fails for broken manifests, for a named file without any object, and with the visitor's errors.
 func Each(ctx context.Context, paths []string, options Options, visit func(Object) error) (Result, error) {
 	r := &reader{Options: options, visit: visit, Result: Result{Incomplete: map[string]bool{}, Plain: map[string]bool{}}}
 	for _, path := range paths {

@@ -2,6 +2,7 @@ package folder
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,6 +26,9 @@ type tree struct {
 	used map[string]bool
 }
 
+// mostBroken is how many broken manifests of a folder are named at once.
+const mostBroken = 20
+
 func (r *reader) readFolder(ctx context.Context, typed string) error {
 	dir, err := filepath.Abs(typed)
 	if err == nil {
@@ -38,21 +42,23 @@ func (r *reader) readFolder(ctx context.Context, typed string) error {
 	if err := t.build(ctx); err != nil {
 		return err
 	}
+	var broken []error
 	for _, file := range t.files {
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case len(broken) == mostBroken:
 		case t.used[file]:
 		case t.overlays[filepath.Dir(file)] != nil:
 			// The kustomization beside it leaves it out.
 			t.PassedOver++
 		default:
 			if err := t.readFound(file, t.shown(file)); err != nil {
-				return err
+				broken = append(broken, err)
 			}
 		}
 	}
-	return nil
+	return errors.Join(broken...)
 }
 
 // shown spells a path in the way that the caller spelt the folder.

@@ -76,7 +76,9 @@ func Read(ctx context.Context, paths []string, options Options) ([]*snapshot.Sna
 	}
 	in.Unread = ordered.Distinct(in.Unread)
 	in.placeInNamespaces()
-	return in.assemble(in.findTargets(in.split()))
+	parts := in.split()
+	in.noteOutsideSettings()
+	return in.assemble(in.findTargets(parts))
 }
 
 func (in *input) defaultNamespace() string { return cmp.Or(in.Namespace, metav1.NamespaceDefault) }

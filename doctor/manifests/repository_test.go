@@ -188,8 +188,9 @@ func TestABrokenManifestIsRefused(t *testing.T) {
 		"a.yaml:1: not a Kubernetes object":          with(web, "apiVersion: apps/v1\n", ""),
 		"a.yaml:9: duplicate key":                    hpa + "  maxReplicas: 9\n",
 	} {
-		files{"a.yaml": content, "b.yaml": other}.enter(t)
+		files{"a.yaml": content, "b.yaml": content, "c.yaml": other}.enter(t)
 		_, err := read(t, ".")
+		assert.ErrorContains(t, err, "b.yaml:")
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -253,6 +254,18 @@ func TestValuesThatAreFilledInLater(t *testing.T) {
 	}.run(t)
 }
 
+func TestSettingsThatTheChecksDoNotSee(t *testing.T) {
+	single := with(web, "replicas: 2", "replicas: 1")
+	const ignoring = "spec: {ignoreDifferences: [{jsonPointers: [/spec/replicas]}], syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}, "
+	repositories{
+		"the flags of the updater": {
+			files{"a.yaml": single + next + vpa, "b.yaml": with(helmRelease("vpa"), "}}", "}, spec: {values: {updater: {min-replicas: 1}}}}")},
+			"Unclear a.yaml default"},
+		"Argo CD leaves replicas alone": {
+			files{"a.yaml": single + next + hpa, "b.yaml": with(application("."), "spec: {", ignoring)}, "Healthy a.yaml default"},
+	}.run(t)
+}
+
 func TestOverlays(t *testing.T) {
 	base := func(more files) files {
 		more["base/kustomization.yaml"], more["base/app.yaml"] = "resources: [app.yaml]", unsized+next+hpa
@@ -279,6 +292,11 @@ func TestOverlays(t *testing.T) {
 			"app/kustomization.yaml": "{namespace: a, resources: [app.yaml]}", "app/app.yaml": web + next + hpa,
 			"vpa/kustomization.yaml": "{namespace: a, resources: [vpa.yaml]}", "vpa/vpa.yaml": vpa,
 		}, "HPAConflict vpa/vpa.yaml:1 a; Healthy app/app.yaml a"},
+		"alternative scalers": {files{
+			"hpa/kustomization.yaml": "resources: [app.yaml]", "hpa/app.yaml": web + next + hpa, "keda/kustomization.yaml": "resources: [a.yaml]",
+			"keda/a.yaml": "{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: a}, " +
+				"spec: {scaleTargetRef: {name: web}, triggers: [{type: cron}]}}",
+		}, "Healthy hpa/app.yaml default; Unclear keda/a.yaml default"},
 		"a broken folder hides no other": {base(files{
 			"kustomization.yaml": "resources: [base, broken]", "broken/kustomization.yaml": "resources: [gone.yaml]",
 		}), "HPAMissingRequests base/app.yaml:17 default; unread broken"},

@@ -165,15 +165,20 @@ func (s *search) nearest(autoscaler *object, namespace string) []*object {
 	return nil
 }
 
-// isOtherEnvironment reports whether a workload belongs to another build with the same kind of autoscaler on it.
+// isOtherEnvironment reports whether a workload belongs to another build with an autoscaler for the same job.
 // That the overlay for staging has the target does not help the one for production.
 func isOtherEnvironment(autoscaler, workload *object) bool {
-	sameKind := func(o *object) bool { return o.part == workload.part && o.key.Kind == autoscaler.key.Kind }
+	isAlternative := func(o *object) bool { return o.part == workload.part && sameJob(o, autoscaler) }
 	return autoscaler.origin.Build != "" && workload.origin.Build != "" &&
-		slices.ContainsFunc(workload.part.autoscalers[workload.place()], sameKind)
+		slices.ContainsFunc(workload.part.autoscalers[workload.place()], isAlternative)
 }
 
-// lend adds a target, and its autoscalers of other kinds, with which this one may conflict.
+// sameJob reports whether two autoscalers both set requests, or both set replicas.
+func sameJob(a, b *object) bool {
+	return (a.key.Kind == snapshot.KindVPA) == (b.key.Kind == snapshot.KindVPA)
+}
+
+// lend adds a target, and its autoscalers for the other job, with which this one may conflict.
 func (s *search) lend(p *part, autoscaler, target *object) {
 	if target.document.JSON == nil {
 		p.markElsewhere(autoscaler, "its target is written in an API that was removed")
@@ -184,7 +189,7 @@ func (s *search) lend(p *part, autoscaler, target *object) {
 	p.borrow(target)
 	others := target.part.autoscalers[target.place()]
 	for _, other := range others[:min(len(others), mostCandidates)] {
-		if other.key.Kind != autoscaler.key.Kind && other.part == target.part {
+		if !sameJob(other, autoscaler) && other.part == target.part {
 			p.borrow(other)
 		}
 	}
