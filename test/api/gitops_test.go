@@ -16,6 +16,7 @@ import (
 	"addonctl.dev/addonctl/addon/v1alpha1"
 	"addonctl.dev/addonctl/lifecycle"
 	"addonctl.dev/addonctl/lifecycle/manager"
+	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
 	"addonctl.dev/addonctl/test/internal/programs"
 )
@@ -118,6 +119,10 @@ func TestAManagerWithoutTheRightsForATakeOverSaysWhichToGive(t *testing.T) {
 	c.Commit("vpa", v1alpha1.TakeOver{})
 	assert.Contains(t, statusFinding(c, "vpa", addon.ManagerLacksRights).Remedy, "rbac.clusterAdmin=true")
 	assert.Contains(t, statusFinding(c, "vpa", addon.OtherInstall).Message, "autoscaling/old")
+
+	// The add-on would stay in a namespace that the manager was not told of.
+	planned := c.Change(0, "enable", "vpa", "--take-over", "--dry-run")
+	assert.Contains(t, kit.Finding(t, addon.ManagerLacksRights, planned.Addons...).Message, "deployments.apps in autoscaling")
 }
 
 func TestAStandInServesTheAPIDuringATakeOver(t *testing.T) {
@@ -153,7 +158,40 @@ spec: {ports: [{port: 80}]}`)
 	c.Quiet(func() { apply(t, engine, true, change) })
 }
 
-func TestAPauseShowsInKubectlAndIsNoErrorInDoctor(t *testing.T) {
+func TestATakeOverWithAStandInGoesOnAfterAnyStep(t *testing.T) {
+	c := start(t)
+	manifest := kit.EarlierMetricsServer("default", "app: metrics")
+	c.Plant(manifest)
+	c.Kubectl("wait", "deployment/metrics-server", "--for=jsonpath={.status.availableReplicas}=1")
+	change := []lifecycle.Change{{Name: "metrics-server", Enabled: on, TakeOver: true}}
+	for interruptions := 0; ; interruptions++ {
+		require.Less(t, interruptions, 60)
+		ctx, interrupt := context.WithCancel(t.Context())
+		engine, err := lifecycle.New(c.Config, lifecycle.Options{Catalog: podless(), Progress: func(p report.Progress) {
+			if p.Step != nil && p.Step.Action != report.Wait && p.Step.Action != report.Record && p.Step.Action != report.BackUp {
+				interrupt()
+			}
+		}})
+		require.NoError(t, err)
+		result, err := engine.Apply(ctx, change, lifecycle.RunOptions{})
+		interrupt()
+		backend := site{Cluster: c}.field(metricsAPI, ".spec.service.name")
+		require.NotNil(t, c.Find("Deployment default/"+backend), "the API has lost its pods")
+		if err == nil {
+			require.True(t, result.Succeeded, "%+v", result.Addons)
+			assert.Greater(t, interruptions, 10)
+			assert.Equal(t, "metrics-server", backend)
+			break
+		}
+		require.ErrorIs(t, err, context.Canceled)
+	}
+	assert.Empty(t, remains(c, manifest))
+	for _, o := range managed(c, "metrics-server") {
+		assert.NotContains(t, o.GetName(), "take-over")
+	}
+}
+
+func TestAPauseShowsInKubectlAndToDoctor(t *testing.T) {
 	c := start(t)
 	engine := connect(t, c.Config, vpaAlone())
 	apply(t, engine, true, enableVPA)
@@ -206,18 +244,19 @@ func (s site) helmRelease() (suspend func()) {
 
 // byFlux installs a release as Flux does, with two revisions. It returns its chart, whose pod changes with each render.
 func (s site) byFlux() (chart string) {
-	chart = s.chart("1.0.0", `
+	const template = `
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: web, labels: {`+fluxLabels+`}}
+metadata: {name: web, labels: {` + fluxLabels + `}}
 spec:
   selector: {matchLabels: {app: web}}
   template:
     metadata: {labels: {app: web}, annotations: {revision: "{{ .Release.Revision }}"}}
-    spec: {containers: [{name: web, image: "{{ .Values.word }}"}]}`, "values.yaml", wordDefault)
-	s.helm(programs.Helm3, "install", chart)
-	s.helm(programs.Helm3, "upgrade", chart, "--set", "word=two")
-	return chart
+    spec: {containers: [{name: web, image: "{{ .Values.word }}"}]}`
+	withDigest := s.chart("1.0.0+0123456789ab", template, "values.yaml", wordDefault)
+	s.helm(programs.Helm3, "install", withDigest)
+	s.helm(programs.Helm3, "upgrade", withDigest, "--set", "word=two")
+	return s.chart("1.0.0", template, "values.yaml", wordDefault)
 }
 
 func (s site) records() []string {
@@ -306,7 +345,8 @@ func anAddonWithoutValuesMustNameTheirSecret(s site) {
 
 func aBuiltInAddOnWaitsForFluxToo(s site) {
 	s.Install(kit.Chart)
-	s.Edit(oldUpdater, `{"metadata": {"labels": {"helm.toolkit.fluxcd.io/name": "`+s.name+`", "helm.toolkit.fluxcd.io/namespace": "default"}}}`)
+	s.Kubectl("label", "deployments", "--all", "-n", "autoscaling",
+		"helm.toolkit.fluxcd.io/name="+s.name, "helm.toolkit.fluxcd.io/namespace=default")
 	suspend, engine := s.helmRelease(), connect(s.T, s.Config, vpaAlone())
 	change := lifecycle.Change{Name: "vpa", Enabled: on, TakeOver: true}
 	s.Quiet(func() { s.finding(addon.HelmReleaseActive, apply(s.T, engine, false, change)) })

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"bytes"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,6 +32,12 @@ func TestFromAnEmptyClusterToAProvenVPAWithKubectlAlone(t *testing.T) {
 	c.Kubectl("wait", "addon/vpa", "--for=condition=Ready", "--timeout=4m")
 	assert.NoError(t, askWebhook(c))
 	assert.NotNil(t, c.Find(kit.Evictions))
+
+	// A pause that the user asked for is no fault.
+	c.Workload("shop")
+	c.AwaitResized("shop")
+	c.Change(0, "pause", "vpa", "--evictions")
+	assert.Contains(t, c.Addonctl(0, "doctor").Stdout, "addonctl resume vpa")
 }
 
 func TestTakeOversWithKubectlAlone(t *testing.T) {
@@ -46,7 +54,15 @@ func TestTakeOversWithKubectlAlone(t *testing.T) {
 	}
 	c.Eventually("the old metrics-server answers", func() bool { return readMetrics(c) == nil })
 
-	throughout(c, func() { takeOver("metrics-server") }, readMetrics)
+	throughout(c, func() {
+		// With this flag the stand-in crashes, and the old install never notices.
+		c.Commit("metrics-server", v1alpha1.TakeOver{})
+		doomed := c.AwaitOffer("metrics-server")
+		doomed.Values.Raw = bytes.Replace(doomed.Values.Raw, []byte(`"9s"`), []byte(`"soon"`), 1)
+		c.Commit("metrics-server", doomed)
+		c.Eventually("it is undone", func() bool { return strings.Contains(c.Text("Addon metrics-server"), `"TakeOverUndone"`) })
+		takeOver("metrics-server")
+	}, readMetrics)
 	assert.Contains(t, c.Text("APIService v1beta1.metrics.k8s.io"), `"name":"metrics-server",`)
 	assert.Nil(t, c.Find("Deployment kube-system/metrics-server-take-over"))
 

@@ -3,6 +3,7 @@ package desire
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -19,6 +20,10 @@ func (r *Renderer) adoptedTarget(ctx context.Context, c recipe, request Request)
 	head, revision := request.Adoption.Deployed, request.Adoption.Revision
 	target := c.target
 	target.Version, target.Basis = revision.Chart.Version(), adopted
+	// Flux adds the digest of an OCI artifact to its chart's version.
+	if strings.HasPrefix(target.Version, c.row.Version+"+") {
+		target.Version = c.row.Version
+	}
 	target.Frozen = chart.Frozen{Inputs: adopted, Kubernetes: target.Kubernetes, TakenFrom: head.Revision}
 	spec := c.target.Spec
 	if target.Version == c.row.Version && len(values.Changed(revision.Chart.Values, c.values))+len(spec.Patches)+len(spec.ExtraObjects) == 0 {

@@ -59,12 +59,18 @@ func managerMayNot(def *addon.Definition, denied act.Denied, severity addon.Seve
 
 // lackOfUpkeep warns of the rights that the manager would miss in a repair or a change.
 func (e *Engine) lackOfUpkeep(ctx context.Context, manager *act.Reviewer, want *desire.Desired) ([]addon.Finding, error) {
-	if want.Def.BuiltIn() && !want.Def.WideRights {
+	// The manager's chart has the rights of such an add-on, but only in the namespaces that it lists.
+	inChart := want.Def.BuiltIn() && !want.Def.WideRights
+	var needs act.Needs
+	if inChart {
+		needs.Add(kube.Deployment, want.Set.Namespace(), "", "update")
+	} else {
+		needs.AddUpkeep(e.Cluster, want)
+	}
+	denied, err := needs.MissingFor(ctx, manager)
+	if len(denied) == 0 && err == nil && inChart {
 		return lackOfExtraRules(ctx, manager, want, addon.Warning)
 	}
-	var needs act.Needs
-	needs.AddUpkeep(e.Cluster, want)
-	denied, err := needs.MissingFor(ctx, manager)
 	if len(denied) == 0 {
 		return nil, err
 	}
@@ -105,7 +111,8 @@ func (e *Engine) warnOfManager(ctx context.Context, result *report.Result, tasks
 		if !asked || t.failure != nil || t.first.want.Set == nil {
 			return true
 		}
-		return t.Def.BuiltIn() && !t.Def.WideRights && len(extraRoles(t.first.want.Set)) == 0
+		set := t.first.want.Set
+		return t.Def.BuiltIn() && !t.Def.WideRights && len(extraRoles(set)) == 0 && set.Namespace() == kube.HomeNamespace
 	})
 	if len(tasks) == 0 {
 		return
