@@ -30,7 +30,7 @@ func crashLog(text string) func(*snapshot.Snapshot) {
 }
 
 func componentScenarios() scenarios {
-	const name, crdName = "vpa-recommender", "verticalpodautoscalers.autoscaling.k8s.io"
+	const name, controller, crdName = "vpa-recommender", "vpa-admission-controller", "verticalpodautoscalers.autoscaling.k8s.io"
 	d, v := deployment(""), vpa("Deployment")
 	web, fast := d+v, component(name, "--recommender-name=fast")
 	elected := func(rules string, flags ...string) objects {
@@ -98,6 +98,19 @@ func componentScenarios() scenarios {
 				name: "the updater may not read the status Lease", prepare: withRoles, on: "vpa-updater", says: says("vpa-admission-controller"),
 				objects: web + component("vpa-updater") + grant("updater", "vpa-updater", evictRule),
 			},
+		},
+		addon.WebhookMissing: {
+			{
+				name: "its admission controller crashes before it registers", on: "size", says: says("no such file"), never: says("restart"),
+				objects: web + components() + podOf(controller).crashing(),
+				prepare: func(s *snapshot.Snapshot) {
+					live(snapshot.KindWebhook)(s)
+					crashLog("F0102 10:00:00.1 1 a.go:1] no such file")(s)
+				},
+			},
+		},
+		addon.WebhookUnreachable: {
+			{name: "it crashes, and the input has no webhook", objects: component(controller) + podOf(controller).crashing(), on: controller},
 		},
 		addon.LeaseConflict: {
 			{name: "a Lease of its own on GKE", objects: component(name, "--leader-elect") + gke},

@@ -85,7 +85,7 @@ func cappedScenarios() []scenario {
 		{name: "Off", objects: d + atMost("memory: 1Gi").uncapped("memory: 4Gi").mode(`"Off"`)},
 		{name: "only the recommender's floor is above", objects: d + atMost("memory: 64Mi").uncapped("memory: 262144k")},
 		{name: "maxAllowed was just raised", objects: d + atMost("memory: 8Gi").uncapped("memory: 4Gi")},
-		{name: "a CPU limit", objects: limited("cpu: 200m") + onlyRequests, on: "size", says: says("warning", "400m of cpu", "RequestsAndLimits")},
+		{name: "a CPU limit", objects: limited("cpu: 200m") + onlyRequests, on: "size", says: says("warning", "400m of cpu")},
 		{name: "maxAllowed", objects: d + atMost("memory: 1Gi").uncapped("memory: 4Gi"), on: "size", says: says(`memory","value":"4Gi"`)},
 		{
 			name: "a little below, and killed for it", on: "size", says: says("run out of memory"),
@@ -123,11 +123,12 @@ func inPlaceScenarios() []scenario {
 		{name: "Burstable stays so", objects: d.with(requests, requests+", limits: {memory: 2Gi}") + onlyRequests},
 		{name: "Recreate may change the class", objects: guaranteed(d) + onlyRequests.with("InPlaceOrRecreate", "Recreate")},
 		{name: "the updater may resize", objects: d + v + updater(evictRule+", "+resizeRule)},
-		{name: "it need not evict", objects: d + v + updater(resizeRule+", "+anyLease), prepare: live(snapshot.KindRole, snapshot.KindRoleBinding)},
+		{name: "it need not evict", objects: d + v + updater(resizeRule+", "+anyLease),
+			prepare: live(snapshot.KindRole, snapshot.KindRoleBinding)},
 		{name: "Recreate needs no resize", objects: d + vpa("Deployment") + updater(evictRule)},
 		{name: "a pod that has outgrown its node moves", objects: infeasible + v},
 		{name: "1.34 lowers a memory limit", objects: guaranteed(d) + v, prepare: kubernetes("v1.34.0")},
-		{name: "Guaranteed to Burstable", objects: guaranteed(d) + onlyRequests, on: "size", says: says("warning", "evicts", "RequestsAndLimits")},
+		{name: "Guaranteed to Burstable", objects: guaranteed(d) + onlyRequests, on: "size", says: says("warning", "RequestsAndLimits")},
 		{name: "in a manifest", objects: guaranteed(workload("Deployment", "")) + onlyRequests.silent(), on: "size"},
 		{name: "Burstable to Guaranteed", objects: d.with(requests, requests+", limits: {cpu: 400m, memory: 1Gi}") + onlyRequests, on: "size"},
 		{name: "BestEffort", objects: d.with(requests, "") + v, on: "size", says: says("BestEffort", "rollout restart")},
@@ -177,9 +178,10 @@ func waitingPodScenarios() []scenario {
 	resized := func(o objects) objects { return o.with(requests, "requests: {cpu: 400m, memory: 1Gi}") }
 	return []scenario{
 		{name: "resized pods run", objects: resized(deployment("")) + v + node("node-a", "4Gi", "") + small},
-		{name: "the next pod has no node yet", objects: owners + pod("a", "ReplicaSet") + unscheduled("b").fresh() + v + node("large", "4Gi", "")},
+		{name: "a new pod has no node", objects: owners + pod("a", "ReplicaSet") + unscheduled("b").fresh() + v + node("large", "4Gi", "")},
 		{name: "all wait", objects: owners + resized(unscheduled("a")+unscheduled("b")) + v + small, on: "size", says: says("delete pod/b")},
-		{name: "one waits", objects: owners + pod("a", "ReplicaSet") + resized(unscheduled("b")) + v + small, on: "size", says: says("maxAllowed")},
+		{name: "one waits", objects: owners + pod("a", "ReplicaSet") + resized(unscheduled("b")) + v + small,
+			on: "size", says: says("maxAllowed")},
 		{
 			name: "one still waits under a lower bound", on: "size", says: says("delete pod/b"), never: says("maxAllowed"),
 			objects: owners + pod("a", "ReplicaSet") + resized(unscheduled("b")) + v.policies("{containerName: app, maxAllowed: {memory: 500Mi}}") +

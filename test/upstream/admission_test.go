@@ -106,7 +106,8 @@ func assertSameSizes(t *testing.T, pod *corev1.Pod, d doctor.Diagnosis, dump str
 				return snapshot.Format(name, amount.Value())
 			}
 		}
-		got := pod.Spec.Containers[slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == row.Container })].Resources
+		i := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == row.Container })
+		got := pod.Spec.Containers[i].Resources
 		assert.Equal(t, []string{show(got.Requests), show(got.Limits)}, []string{row.NextRequest, row.NextLimit}, "%+v\n%s", row, dump)
 	}
 }
@@ -120,7 +121,8 @@ func TestDoctorForeseesWhatTheClusterDoesWithAResizedPod(t *testing.T) {
 		limitRange := d.limitRange(fmt.Sprint("case-", i))
 		stageNamespace(t, c, limitRange)
 		for j := range 20 {
-			s := &staged{meta: metav1.ObjectMeta{Namespace: limitRange.Namespace, Name: fmt.Sprint("web", j)}, spec: d.podSpec(), limitRange: limitRange}
+			meta := metav1.ObjectMeta{Namespace: limitRange.Namespace, Name: fmt.Sprint("web", j)}
+			s := &staged{meta: meta, spec: d.podSpec(), limitRange: limitRange}
 			s.vpa = d.vpa(s.meta, "StatefulSet", s.spec, object{"updateMode": "InPlaceOrRecreate"})
 			if s.stage(t, c) {
 				all = append(all, s)

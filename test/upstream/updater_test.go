@@ -98,7 +98,8 @@ func (d dice) question(namespace string) question {
 func (q question) dump(t *testing.T) string {
 	t.Helper()
 	image := corev1.Container{Name: "updater", Image: "registry.k8s.io/autoscaling/vpa-updater:" + *updater}
-	component := statefulSet(metav1.ObjectMeta{Namespace: "kube-system", Name: "updater"}, corev1.PodSpec{Containers: []corev1.Container{image}}, 1)
+	component := statefulSet(metav1.ObjectMeta{Namespace: "kube-system", Name: "updater"},
+		corev1.PodSpec{Containers: []corev1.Container{image}}, 1)
 	objects := []any{component, q.VPA, q.LimitRange}
 	if q.DaemonSet != nil {
 		objects = append(objects, q.DaemonSet)

@@ -33,11 +33,13 @@ type Rights struct {
 	named bool
 	// lacking is a bound role that files do not hold.
 	lacking string
+	// permitted remembers the answers, since the checks of each VPA in a namespace ask the same.
+	permitted map[Request]bool
 }
 
 // Of gathers the rights of an account.
 func Of(s *snapshot.Snapshot, account Account) *Rights {
-	r := &Rights{s: s, rules: map[string][]rbacv1.PolicyRule{}}
+	r := &Rights{s: s, rules: map[string][]rbacv1.PolicyRule{}, permitted: map[Request]bool{}}
 	groups := []string{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + account.Namespace}
 	for _, binding := range s.Bindings.Sorted() {
 		named := slices.ContainsFunc(binding.Subjects, func(subject rbacv1.Subject) bool {
@@ -79,7 +81,10 @@ func rulesOf(s *snapshot.Snapshot, role *snapshot.Role, seen map[snapshot.Key]bo
 
 // Allow reports whether a request is allowed. If the snapshot cannot tell, unknown says why.
 func (r *Rights) Allow(request Request) (allowed bool, unknown string) {
-	if Permits(r.rules[""], request) || Permits(r.rules[request.Namespace], request) {
+	if _, asked := r.permitted[request]; !asked {
+		r.permitted[request] = Permits(r.rules[""], request) || Permits(r.rules[request.Namespace], request)
+	}
+	if r.permitted[request] {
 		return true, ""
 	}
 	kinds := []snapshot.Kind{snapshot.KindClusterRole, snapshot.KindClusterRoleBinding}

@@ -108,6 +108,10 @@ func RegisterWebhook(components running.Components) string {
 			"addonctl enable vpa --set admissionController.enabled=true"
 	case len(controllers) == 0:
 		return "Install VPA with its admission controller, or set updateMode to \"Off\" if you want recommendations only:\naddonctl enable vpa"
+	case controllers[0].OnByDefault("register-webhook") && controllers[0].CrashingPod() != nil:
+		pod := controllers[0].CrashingPod()
+		return "The admission controller registers the webhook once it runs, but " + running.WhyCrashing(pod) + ". Correct that:\n" +
+			finding.Kubectl("logs", pod.Key, "--previous")
 	case controllers[0].OnByDefault("register-webhook"):
 		return "The admission controller registers the webhook when it starts:\n" + finding.Kubectl("rollout restart", controllers[0].Key)
 	}

@@ -79,7 +79,8 @@ func (e *Exam) blockingBudget(pod *snapshot.Pod) obstacle {
 	b := budgets[0]
 	if len(budgets) > 1 {
 		return obstacle{
-			fmt.Sprintf("both %s and %s cover %s, and the API server accepts only one PodDisruptionBudget", b.Name, budgets[1].Name, owner.Name(pod)),
+			fmt.Sprintf("both %s and %s cover %s, and the API server accepts only one PodDisruptionBudget",
+				b.Name, budgets[1].Name, owner.Name(pod)),
 			"Narrow or delete the budgets until one covers each pod.",
 		}
 	}
@@ -105,7 +106,8 @@ func (e *Exam) loosen(b budget) string {
 	if e.lacksScale() {
 		return "Give the budget a number as minAvailable, below the number of pods:\n" + finding.Kubectl("edit", b.Key)
 	}
-	remedy := "Let one pod at a time go:\n" + finding.Kubectl("patch", b.Key, "--type=merge", "-p", `{"spec":{"minAvailable":null,"maxUnavailable":1}}`)
+	remedy := "Let one pod at a time go:\n" +
+		finding.Kubectl("patch", b.Key, "--type=merge", "-p", `{"spec":{"minAvailable":null,"maxUnavailable":1}}`)
 	if b.stuck > 0 && !b.LetsUnreadyGo {
 		return steps(remedy, letUnreadyGo(b))
 	}

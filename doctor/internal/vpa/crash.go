@@ -1,26 +1,35 @@
 package vpa
 
 import (
+	"slices"
+	"strings"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/finding"
 	"addonctl.dev/addonctl/doctor/internal/running"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// outages are the code and the effect of a component that does not run. The checks of the webhook cover the admission controller.
+// outages are the code and the effect of a component that does not run.
 var outages = map[string]struct {
 	code   addon.Code
 	effect string
 }{
-	snapshot.Recommender: {addon.RecommenderUnknown, "No recommendation is made or renewed."},
-	snapshot.Updater:     {addon.EvictionBlocked, "Running pods are never resized."},
+	snapshot.Recommender:         {addon.RecommenderUnknown, "No recommendation is made or renewed."},
+	snapshot.Updater:             {addon.EvictionBlocked, "Running pods are never resized."},
+	snapshot.AdmissionController: {addon.WebhookUnreachable, "New pods keep their old requests."},
 }
 
-// CheckCrashes reports each recommender and updater that keeps crashing, also if no VPA has needed it.
+// CheckCrashes reports each component that keeps crashing, also if no VPA has needed it.
 func (c *Checker) CheckCrashes() {
-	for _, component := range c.Components.Of(snapshot.Recommender, snapshot.Updater) {
+	webhookFails := slices.ContainsFunc(c.Findings, func(f addon.Finding) bool {
+		return f.Code == addon.WebhookUnreachable || f.Code == addon.WebhookMissing
+	})
+	for _, component := range c.Components.VPA() {
 		switch pod := component.CrashingPod(); {
 		case pod == nil:
+		case component.Component == snapshot.AdmissionController && component.Fails() && webhookFails:
+			// That finding names the crash.
 		case component.Fails():
 			c.reportOutage(component)
 		default:
@@ -42,9 +51,10 @@ func investigate(component *running.Component) string {
 	case pod == nil:
 		return "Find out why:\n" + finding.Kubectl("describe", component.Key)
 	case len(pod.OOMKills) > 0 && finding.Ours(&component.Meta):
+		values := strings.Replace(component.Component, snapshot.AdmissionController, "admissionController", 1)
 		const least = 512 << 20
 		doubled := snapshot.Format(memory, max(2*amount(pod.Spec.Containers[0].Limits, memory), least))
-		return "Raise its memory limit:\n" + finding.Command("addonctl", "update", "vpa", "--set", component.Component+".resources.limits.memory="+doubled)
+		return "Raise its memory limit:\n" + finding.Command("addonctl", "update", "vpa", "--set", values+".resources.limits.memory="+doubled)
 	case len(pod.OOMKills) > 0:
 		return "Raise its memory limit:\n" + finding.Kubectl("edit", component.Key)
 	}

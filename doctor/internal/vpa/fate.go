@@ -178,7 +178,8 @@ func (g *group) maySpareOne() bool {
 }
 
 func (g *group) cannotSpare() Fate {
-	why := fmt.Sprintf("only %d of the %d pods of %s run, so by its --eviction-tolerance the updater spares none", g.running, g.wanted, g.owner)
+	why := fmt.Sprintf("only %d of the %d pods of %s run, so by its --eviction-tolerance the updater spares none",
+		g.running, g.wanted, g.owner)
 	return Fate{Action: Blocked, Why: why, heldByUpdater: true}
 }
 

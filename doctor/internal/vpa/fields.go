@@ -74,7 +74,8 @@ func (e *Exam) knownResources() bool {
 	if len(unknown) == 0 {
 		return true
 	}
-	severity, effect := addon.Error, "Up to 1.7, VPA ignores any other name and so sets no such request. From 1.8 it refuses a new VPA with one."
+	const effect = "Up to 1.7, VPA ignores any other name and so sets no such request. From 1.8 it refuses a new VPA with one."
+	severity := addon.Error
 	if stored := !e.vpa.Created.IsZero() || !e.silent(); harmless && (stored || e.before(snapshot.AdmissionController, "1.8")) {
 		severity = addon.Warning
 	}
@@ -88,7 +89,8 @@ func (e *Exam) knownResources() bool {
 func meantResources(written []corev1.ResourceName) []string {
 	var meant []string
 	for _, name := range resources {
-		if slices.ContainsFunc(written, func(w corev1.ResourceName) bool { return finding.CorrectTypo(string(w), []string{string(name)}) != "" }) {
+		resembles := func(w corev1.ResourceName) bool { return finding.CorrectTypo(string(w), []string{string(name)}) != "" }
+		if slices.ContainsFunc(written, resembles) {
 			meant = append(meant, string(name))
 		}
 	}

@@ -62,8 +62,9 @@ func (e *Exam) classChange(pod *snapshot.Pod) obstacle {
 		}
 	}
 	// A recommendation that is yet to come will be above zero, and hardly equal to a limit.
-	if len(e.vpa.Recommendations) == 0 &&
-		(now == corev1.PodQOSBestEffort && (e.controlsAny(cpu) || e.controlsAny(memory)) || now == corev1.PodQOSGuaranteed && len(keepsLimits) > 0) {
+	gainsRequests := now == corev1.PodQOSBestEffort && slices.ContainsFunc(resources, e.controlsAny)
+	leavesLimits := now == corev1.PodQOSGuaranteed && len(keepsLimits) > 0
+	if len(e.vpa.Recommendations) == 0 && (gainsRequests || leavesLimits) {
 		then = corev1.PodQOSBurstable
 	}
 	if now == then {
@@ -128,5 +129,6 @@ func (e *Exam) resizable() {
 	if refused.why == "" || outgrown && (e.vpa.Mode == modeInPlaceOrRecreate || e.found(addon.RecommendationUnschedulable)) {
 		return
 	}
-	e.report(addon.InPlaceImpossible, addon.Warning, fmt.Sprintf("A resize in place is refused, so %s: %s.", effect, refused.why), refused.remedy)
+	e.report(addon.InPlaceImpossible, addon.Warning,
+		fmt.Sprintf("A resize in place is refused, so %s: %s.", effect, refused.why), refused.remedy)
 }

@@ -93,7 +93,8 @@ func (e *Exam) abovePodLevel(pod *snapshot.Pod, name corev1.ResourceName) obstac
 	if why == "" {
 		return obstacle{}
 	}
-	return obstacle{why, e.removePodLevel("VPA never changes a pod's spec.resources. Raise them, bound the VPA with maxAllowed, or remove them")}
+	const cure = "VPA never changes a pod's spec.resources. Raise them, bound the VPA with maxAllowed, or remove them"
+	return obstacle{why, e.removePodLevel(cure)}
 }
 
 func (e *Exam) removePodLevel(heading string) string {

@@ -131,7 +131,8 @@ func (e *Exam) enoughReplicas() bool {
 func (e *Exam) moreReplicas(count, required int) string {
 	first := "Run more replicas, or"
 	if i := slices.IndexFunc(e.pods, (*snapshot.Pod).Unscheduled); i >= 0 {
-		first = "The updater does not count a pod without a node. Find out what this one waits for:\n" + finding.Kubectl("describe", e.pods[i].Key) + "\nOr"
+		first = "The updater does not count a pod without a node. Find out what this one waits for:\n" +
+			finding.Kubectl("describe", e.pods[i].Key) + "\nOr"
 	} else if scaler, _ := replicaOwner(e.Of(e.pods[0])); scaler.Wanted() >= required {
 		first = fmt.Sprintf("%s should have %d. Find out why it makes no more:\n%s\nOr",
 			scaler.Reference, scaler.Wanted(), finding.Kubectl("describe", scaler.Key))

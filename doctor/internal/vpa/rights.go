@@ -74,7 +74,7 @@ func (e *Exam) statusDenied(c *running.Component) obstacle {
 	if c.Before("1.0") {
 		subresource = ""
 	}
-	request := access.Request{Verb: "patch", Group: vpaGroup, Resource: vpaResource + subresource, Namespace: e.vpa.Namespace, Name: e.vpa.Name}
+	request := access.Request{Verb: "patch", Group: vpaGroup, Resource: vpaResource + subresource, Namespace: e.vpa.Namespace}
 	if !e.lacks(c, request, addon.RecommenderAccessDenied) {
 		return obstacle{}
 	}
@@ -167,7 +167,8 @@ func (e *Exam) updaterDenied(updater *running.Component, request access.Request)
 		e.idleUpdater(addon.EvictionsPaused, "evictions are paused")
 		return
 	}
-	remedy := grantTo(running.Components{updater}, "Grant that right:", "vpa-updater-"+path.Base(request.Resource), request.Verb, request.Resource)
+	remedy := grantTo(running.Components{updater}, "Grant that right:",
+		"vpa-updater-"+path.Base(request.Resource), request.Verb, request.Resource)
 	if ours {
 		remedy = "addonctl withholds that right until the webhook is proven. See why it is not:\naddonctl status vpa"
 	}

@@ -126,7 +126,8 @@ func (e *Exam) waitingPodsFit(waiting []*snapshot.Pod) bool {
 	for _, pod := range waiting[:min(len(waiting), shown)] {
 		deletes = append(deletes, finding.Kubectl("delete", pod.Key))
 	}
-	e.report(addon.RecommendationUnschedulable, addon.Warning, fmt.Sprintf("%s stays Pending: it %s.", podsRow(waiting), why), steps(deletes...))
+	e.report(addon.RecommendationUnschedulable, addon.Warning,
+		fmt.Sprintf("%s stays Pending: it %s.", podsRow(waiting), why), steps(deletes...))
 	return false
 }
 

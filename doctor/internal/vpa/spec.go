@@ -73,7 +73,8 @@ func refusal(v *snapshot.VPA) string {
 		case !slices.Contains([]string{"", modeAuto, modeOff}, p.Mode):
 			return fmt.Sprintf("the policy for %q has the mode %q, and only Auto and \"Off\" exist", p.Container, p.Mode)
 		case !slices.Contains([]string{"", requestsOnly, "RequestsAndLimits"}, p.Values):
-			return fmt.Sprintf("the policy for %q has the controlledValues %q, and only RequestsAndLimits and RequestsOnly exist", p.Container, p.Values)
+			return fmt.Sprintf("the policy for %q has the controlledValues %q, and only RequestsAndLimits and RequestsOnly exist",
+				p.Container, p.Values)
 		case p.Fraction != "":
 			return fmt.Sprintf("the policy for %q has the bound %s, which is no whole number of millicores or bytes", p.Container, p.Fraction)
 		case p.Mode == modeOff && p.Values == "RequestsAndLimits":
