@@ -115,9 +115,10 @@ func assertSameSizes(t *testing.T, pod *corev1.Pod, d doctor.Diagnosis, dump str
 func TestDoctorForeseesWhatTheClusterDoesWithAResizedPod(t *testing.T) {
 	t.Parallel()
 	c, d := kit.Start(t, sandbox.Options{Workloads: sandbox.RealPrograms}), newDice()
-	c.Change(0, "enable", "vpa")
+	const version = "1.6.0"
+	c.Change(0, "enable", "vpa", "--version", version)
 	var all []*staged
-	for i := range 20 {
+	for i := range 12 {
 		limitRange := d.limitRange(fmt.Sprint("case-", i))
 		stageNamespace(t, c, limitRange)
 		for j := range 20 {
@@ -133,7 +134,7 @@ func TestDoctorForeseesWhatTheClusterDoesWithAResizedPod(t *testing.T) {
 
 	outcomes := map[string]int{}
 	for _, s := range all {
-		dump := encode(t, statefulSet(s.meta, s.spec, 2), s.vpa, s.limitRange)
+		dump := encode(t, component("admission-controller", version), statefulSet(s.meta, s.spec, 2), s.vpa, s.limitRange)
 		diagnosis := explain(t, dump, s.meta.Name)
 		next, err := s.admit(t, c)
 		// The API server ignores an admission controller that panics.

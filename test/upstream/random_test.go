@@ -188,3 +188,9 @@ func podOf(workload metav1.ObjectMeta, kind, name string, spec corev1.PodSpec) *
 	}
 	return pod
 }
+
+// component tells doctor which version of VPA runs.
+func component(name, version string) *appsv1.StatefulSet {
+	container := corev1.Container{Name: name, Image: "registry.k8s.io/autoscaling/vpa-" + name + ":" + version}
+	return statefulSet(metav1.ObjectMeta{Namespace: "kube-system", Name: name}, corev1.PodSpec{Containers: []corev1.Container{container}}, 1)
+}

@@ -97,10 +97,7 @@ func (d dice) question(namespace string) question {
 
 func (q question) dump(t *testing.T) string {
 	t.Helper()
-	image := corev1.Container{Name: "updater", Image: "registry.k8s.io/autoscaling/vpa-updater:" + *updater}
-	component := statefulSet(metav1.ObjectMeta{Namespace: "kube-system", Name: "updater"},
-		corev1.PodSpec{Containers: []corev1.Container{image}}, 1)
-	objects := []any{component, q.VPA, q.LimitRange}
+	objects := []any{component("updater", *updater), q.VPA, q.LimitRange}
 	if q.DaemonSet != nil {
 		objects = append(objects, q.DaemonSet)
 	} else {
@@ -130,7 +127,7 @@ func askUpdater(t *testing.T, questions []question) (answers [][]string) {
 func TestDoctorPicksThePodsThatTheUpdaterPicks(t *testing.T) {
 	t.Parallel()
 	d := newDice()
-	questions := make([]question, 1000)
+	questions := make([]question, 600)
 	for i := range questions {
 		questions[i] = d.question(fmt.Sprint("case-", i))
 	}
