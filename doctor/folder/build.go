@@ -83,6 +83,7 @@ func (t *tree) visitBuilt(b build) error {
 	}
 	if b.err != nil {
 		lacks(b.err.Error())
+		t.reach(b.Dir, t.failed)
 		return nil
 	}
 	if len(b.result.Lacks) > 0 {

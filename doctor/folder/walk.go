@@ -24,6 +24,8 @@ type tree struct {
 	overlays                   map[string]*kustomization
 	// used holds the files that a kustomization names.
 	used map[string]bool
+	// failed holds the kustomizations of the overlays that could not be built.
+	failed map[string]bool
 }
 
 // mostBroken is how many broken manifests of a folder are named at once.
@@ -37,25 +39,44 @@ func (r *reader) readFolder(ctx context.Context, typed string) error {
 	if err != nil {
 		return &document.Error{File: typed, Message: cause(err)}
 	}
-	t := &tree{reader: r, typed: typed, dir: dir, root: confine.Around(dir), overlays: map[string]*kustomization{}, used: map[string]bool{}}
+	t := &tree{
+		reader: r, typed: typed, dir: dir, root: confine.Around(dir),
+		overlays: map[string]*kustomization{}, used: map[string]bool{}, failed: map[string]bool{},
+	}
 	t.walk(dir)
 	if err := t.build(ctx); err != nil {
 		return err
 	}
+	return t.readFiles(ctx)
+}
+
+// readFiles reads the files that no build has read.
+func (t *tree) readFiles(ctx context.Context) error {
+	suspects := map[string]bool{}
+	for dir := range t.failed {
+		for _, path := range t.overlays[dir].refers {
+			suspects[path] = true
+		}
+	}
+	// A broken manifest is refused in an overlay too. This reader only looks for one.
+	proofreader := &reader{visit: func(Object) error { return nil }, Result: Result{Incomplete: map[string]bool{}}}
 	var broken []error
 	for _, file := range t.files {
+		var err error
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case len(broken) == mostBroken:
+		case suspects[file]:
+			err = proofreader.readFound(file, t.shown(file))
 		case t.used[file]:
 		case t.overlays[filepath.Dir(file)] != nil:
 			// The kustomization beside it leaves it out.
 			t.PassedOver++
 		default:
-			if err := t.readFound(file, t.shown(file)); err != nil {
-				broken = append(broken, err)
-			}
+			err = t.readFound(file, t.shown(file))
+		}
+		if err != nil && len(broken) < mostBroken {
+			broken = append(broken, err)
 		}
 	}
 	return errors.Join(broken...)

@@ -3,6 +3,7 @@ package manifests
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/snapshot"
@@ -74,6 +75,9 @@ func (p *part) fill() error {
 	for meta := range s.All() {
 		meta.Origin = cmp.Or(p.origins[meta.Key], meta.Origin)
 	}
+	if !p.dumped && !slices.ContainsFunc(objects, func(o *object) bool { return o.named }) {
+		forgetCluster(s)
+	}
 	manifestsOnly := !s.Observed()
 	for _, o := range objects {
 		var faults []addon.Finding
@@ -93,6 +97,24 @@ func (p *part) fill() error {
 		}
 	}
 	return nil
+}
+
+// forgetCluster keeps manifests from passing for a dump, in which all that is absent does not exist.
+// A repository may hold Endpoints, or a workload that someone has exported with its status.
+func forgetCluster(s *snapshot.Snapshot) {
+	exported := 0
+	for _, w := range s.Workloads {
+		if w.Pods > 0 || !w.Created.IsZero() {
+			exported++
+		}
+	}
+	if 2*exported >= len(s.Workloads) || slices.ContainsFunc(s.Pods.Sorted(), func(pod *snapshot.Pod) bool { return pod.Phase != "" }) {
+		return
+	}
+	s.Endpoints = nil
+	for _, w := range s.Workloads {
+		w.Pods, w.ReadyPods, w.Created = 0, 0, time.Time{}
+	}
 }
 
 func (p *part) noteUndecided(autoscaler, target *object) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"addonctl.dev/addonctl/doctor"
 	"addonctl.dev/addonctl/doctor/manifests"
@@ -193,6 +194,18 @@ func TestABrokenManifestIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, "b.yaml:")
 		assert.ErrorContains(t, err, want)
 	}
+	files{
+		"prod/kustomization.yaml": "resources: [../base]", "base/kustomization.yaml": "{namespace: a, resources: [a.yaml]}",
+		"base/a.yaml": with(web, "  replicas", "\treplicas"),
+	}.enter(t)
+	_, err := read(t, ".")
+	assert.ErrorContains(t, err, "base/a.yaml:6: this line is indented with a tab")
+}
+
+func asPowerShellSaves(t *testing.T, text string) string {
+	encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+	require.NoError(t, err)
+	return encoded
 }
 
 func TestTargetsAndNamespaces(t *testing.T) {
@@ -266,6 +279,16 @@ func TestSettingsThatTheChecksDoNotSee(t *testing.T) {
 	}.run(t)
 }
 
+func TestManifestsDoNotPassForADump(t *testing.T) {
+	// Only a dump shows that nothing serves the metrics API.
+	const apiService = "{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.example.com}}"
+	app := strings.Join([]string{web, hpa, strings.ReplaceAll(web, "web", "third"), apiService}, next)
+	repositories{
+		"Endpoints": {files{"a.yaml": app, "b.yaml": "{apiVersion: v1, kind: Endpoints, metadata: {name: db}}"}, "Healthy a.yaml default"},
+		"an export": {files{"a.yaml": app, "b.yaml": other + "status: {replicas: 2}"}, "Healthy a.yaml default"},
+	}.run(t)
+}
+
 func TestOverlays(t *testing.T) {
 	base := func(more files) files {
 		more["base/kustomization.yaml"], more["base/app.yaml"] = "resources: [app.yaml]", unsized+next+hpa
@@ -306,6 +329,9 @@ func TestOverlays(t *testing.T) {
 		"a chart of Kustomize": {
 			files{"kustomization.yaml": "{resources: [a.yaml], helmCharts: [{name: web}]}", "a.yaml": other + next + hpa},
 			"Unclear a.yaml default; unread ."},
+		"UTF-16": {
+			files{"kustomization.yaml": asPowerShellSaves(t, "resources: [a.yaml]"), "a.yaml": asPowerShellSaves(t, unsized+next+hpa)},
+			"HPAMissingRequests a.yaml:17 default"},
 		"a cycle": {files{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"}, "unread a; unread b"},
 	}.run(t)
 }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
@@ -98,6 +100,10 @@ func (f *overlayFiles) ReadFile(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is not a regular file of up to %d MiB", path, MaxRenderSize>>20)
 	}
 	data, err := os.ReadFile(resolved)
+	if err == nil {
+		// Of a file in UTF-16, Kustomize would read only the first document.
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	f.built.Read = append(f.built.Read, path)
 	if err != nil || !slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path)) {
 		return data, err
