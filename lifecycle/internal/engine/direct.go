@@ -45,7 +45,7 @@ func (e *Engine) Do(ctx context.Context, d Direct) (*report.Result, error) {
 	case d.DryRun || len(p.Steps) == 0:
 		addSteps(result, shown(p.Steps))
 	default:
-		w := &writer{engine: e, name: d.Lease}
+		w := &writer{engine: e, name: d.Lease, shownAs: d.Name}
 		err = retry(ctx, d.Deadline, func() error {
 			return w.withLease(ctx, d.Deadline, func(actor *act.Actor) error { return w.doDirect(ctx, actor, d) })
 		})

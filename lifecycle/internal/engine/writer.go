@@ -20,7 +20,9 @@ import (
 type writer struct {
 	engine *Engine
 	name   string
-	lock   *kube.Lock
+	// shownAs is what progress calls the work, if that is not the name of its Lease.
+	shownAs string
+	lock    *kube.Lock
 	// newAPI says that the same command has created the CRD of the Addon resource.
 	newAPI bool
 	steps  []report.Step
@@ -34,7 +36,7 @@ func (w *writer) withLease(ctx context.Context, deadline time.Time, writes func(
 		w.lock.Duration = cmp.Or(e.LeaseDuration, defaultLeaseDuration)
 	}
 	turn, err := w.lock.Acquire(ctx, deadline, func(holder string) {
-		e.progress(report.Progress{Addon: w.name, Waiting: holder + " is changing it"})
+		e.progress(report.Progress{Addon: cmp.Or(w.shownAs, w.name), Waiting: holder + " is changing it"})
 	})
 	if err != nil {
 		return w.refusal(ctx, plan.Step{Step: report.Step{Object: kube.Named(kube.Lease, kube.HomeNamespace, w.lock.Name).ObjectRef}}, err)
@@ -68,7 +70,7 @@ func (w *writer) did(step report.Step) {
 		return
 	}
 	w.steps = append(w.steps, step)
-	w.engine.progress(report.Progress{Addon: w.name, Step: &step})
+	w.engine.progress(report.Progress{Addon: cmp.Or(w.shownAs, w.name), Step: &step})
 }
 
 // refusal turns a 403 into a finding when a policy or a quota caused it, and not the caller's lack of rights.

@@ -63,6 +63,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 // runCommand is the one place where errors become exit statuses.
 func (a *app) runCommand(ctx context.Context, args []string) int {
 	root := a.rootCommand()
+	fitHelp(root, a.Out.Width)
 	root.SetArgs(append([]string{}, args...)) // Cobra reads os.Args in place of nil.
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {

@@ -78,7 +78,7 @@ func TestBadUsageIsRefusedBeforeTheKubeconfigIsRead(t *testing.T) {
 		"install vpa":            `did you mean "enable"?`,
 		"backup lst":             `did you mean "list"?`,
 		"help nothing":           "unknown command",
-		"manager":                "run, install, uninstall",
+		"manager":                "run, install, manifests, uninstall",
 		"enable":                 "metrics-server or vpa",
 		"enable vap":             `did you mean "vpa"?`,
 		"enable vpa extra":       `unexpected argument "extra"`,

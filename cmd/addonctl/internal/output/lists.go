@@ -74,10 +74,11 @@ func (t *Text) History(history *History) {
 	}
 	var rows [][]string
 	for _, r := range history.Revisions {
-		rows = append(rows, []string{
-			strconv.Itoa(r.Revision), moment(r.Time), r.Status, r.Version, r.KubernetesVersion, r.By, r.Reason,
-			phrase.Some(r.Changed),
-		})
+		changed := phrase.Some(r.Changed)
+		if strings.HasSuffix(r.Reason, " "+changed) {
+			changed = "" // The reason has said it.
+		}
+		rows = append(rows, []string{strconv.Itoa(r.Revision), moment(r.Time), r.Status, r.Version, r.KubernetesVersion, r.By, r.Reason, changed})
 	}
 	// A reason can be a whole error, so this table is fitted in a pipe too.
 	const widthInAPipe = 120

@@ -160,7 +160,7 @@ func (r stepRun) lines(s Stream, lead string, columns int) []string {
 	}
 	lines := []string{first + s.paint(plain, strings.TrimSuffix(subject, " "))}
 	const indent = 2
-	for _, line := range wrap(harmless(step.Reason), s.room(columns+indent)) {
+	for _, line := range Wrap(harmless(step.Reason), s.room(columns+indent)) {
 		if line != "" {
 			lines = append(lines, strings.Repeat(" ", columns+indent)+s.paint(faint, quoted(line)))
 		}

@@ -117,5 +117,5 @@ func quoted(line string) string {
 
 // prose is one paragraph, which may be wrapped. Commands are never prose, so that they can be copied.
 func (t *Text) prose(indent, text string) {
-	t.block(indent, plain, strings.Join(wrap(harmless(text), t.stream.room(len(indent))), "\n"))
+	t.block(indent, plain, strings.Join(Wrap(harmless(text), t.stream.room(len(indent))), "\n"))
 }

@@ -21,8 +21,8 @@ func (s Stream) room(indent int) int {
 
 func width(text string) int { return utf8.RuneCountInString(text) }
 
-// wrap breaks a line between its words. A word that is longer than the room stays whole.
-func wrap(text string, room int) []string {
+// Wrap breaks a line between its words. A word that is longer than the room stays whole.
+func Wrap(text string, room int) []string {
 	var lines []string
 	var line strings.Builder
 	used := 0
@@ -45,9 +45,9 @@ func wrapAroundCommand(line string, room int) []string {
 	at := printedCommand.FindStringIndex(line)
 	switch {
 	case at == nil && !toCopy.MatchString(line):
-		return wrap(line, room)
+		return Wrap(line, room)
 	case at != nil && strings.HasSuffix(line[:at[0]], ": "):
-		return append(wrap(line[:at[0]-1], room), line[at[0]:])
+		return append(Wrap(line[:at[0]-1], room), line[at[0]:])
 	}
 	return []string{line}
 }
