@@ -121,8 +121,8 @@ func TestAdviceForAContainer(t *testing.T) {
 		return []string{object("keda.sh/v1alpha1", "ScaledObject", "web",
 			"spec: {scaleTargetRef: {name: web}, triggers: [{type: memory, metricType: "+metricType+", metadata: {value: '70'}}]}")}
 	}
-	recommender := `{apiVersion: apps/v1, kind: Deployment, metadata: {name: vpa-recommender, namespace: kube-system}, spec: {template: {spec: {
-		containers: [{name: recommender, image: "registry.k8s.io/autoscaling/vpa-recommender:1.6.0",
+	recommender := `{apiVersion: apps/v1, kind: Deployment, metadata: {name: vpa-recommender, namespace: kube-system},
+		spec: {template: {spec: {containers: [{name: recommender, image: "registry.k8s.io/autoscaling/vpa-recommender:1.6.0",
 		args: [--pod-recommendation-min-cpu-millicores=15]}]}}}}`
 
 	for name, c := range map[string]struct {
@@ -167,7 +167,10 @@ func TestAdviceForAContainer(t *testing.T) {
 		"a policy leaves it out": {scene{policy: "{containerName: app, controlledResources: [cpu]}"}, "120m", "NoTarget", Oversized},
 		"no recommendation":      {scene{targets: " "}, "NoTarget", "NoTarget", Unmeasured},
 		"a LimitRange": {
-			scene{pod: limited("cpu: 1", "cpu: 2, memory: 1Gi"), others: []string{limitRange("min: {memory: 400Mi}, maxLimitRequestRatio: {cpu: 4}")}},
+			scene{
+				pod:    limited("cpu: 1", "cpu: 2, memory: 1Gi"),
+				others: []string{limitRange("min: {memory: 400Mi}, maxLimitRequestRatio: {cpu: 4}")},
+			},
 			"500m Capped", "400Mi Capped", Oversized,
 		},
 		"a LimitRange's default": {
@@ -175,7 +178,9 @@ func TestAdviceForAContainer(t *testing.T) {
 			"CloseEnough", "300Mi", Oversized,
 		},
 
-		"an HPA": {scene{others: []string{hpa("{type: Resource, resource: {name: cpu, " + utilisation + "}}")}}, "Autoscaled", "300Mi", Oversized},
+		"an HPA": {
+			scene{others: []string{hpa("{type: Resource, resource: {name: cpu, " + utilisation + "}}")}}, "Autoscaled", "300Mi", Oversized,
+		},
 		"an HPA withholds a rise too": {
 			scene{targets: target("app", "2", "1Gi"), others: []string{hpa("")}}, "Autoscaled", "CloseEnough", Held,
 		},

@@ -197,7 +197,8 @@ func (z *sizing) noteKills(c *Container) {
 	}
 	switch limit := c.Limits[Memory]; {
 	case pods > 0 && limit > 0:
-		c.note(Memory, Killed, "OOM-killed in %s with a limit of %s; a higher request does not raise the limit", phrase.Count(pods, "pod"), Quantity(Memory, limit))
+		c.note(Memory, Killed, "OOM-killed in %s with a limit of %s; a higher request does not raise the limit",
+			phrase.Count(pods, "pod"), Quantity(Memory, limit))
 	case pods > 0:
 		c.note(Memory, Killed, "OOM-killed in %s without a limit, so the node ran out of memory", phrase.Count(pods, "pod"))
 	}

@@ -49,7 +49,8 @@ func csvRows(context string, w *rightsize.Workload) (rows [][]string) {
 	}
 	for i := range containers {
 		c := &containers[i]
-		rows = append(rows, slices.Concat(lead, []string{csvText(c.Name)}, csvResource(c, rightsize.CPU), csvResource(c, rightsize.Memory), totals))
+		cpu, memory := csvResource(c, rightsize.CPU), csvResource(c, rightsize.Memory)
+		rows = append(rows, slices.Concat(lead, []string{csvText(c.Name)}, cpu, memory, totals))
 		totals = make([]string, len(totals))
 	}
 	return rows

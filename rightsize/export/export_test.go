@@ -79,7 +79,9 @@ func TestNoLayoutShowsMoneyOrAnUpperBoundUnasked(t *testing.T) {
 
 func TestThePageSumsUpAFleetAndNamesWhatIsMissing(t *testing.T) {
 	page := written(t, HTML, Cluster{"eu", shop(t), ""}, Cluster{"us", shop(t), ""}, Cluster{"asia", nil, "no answer"})
-	for _, part := range []string{"18 workloads", "-15.23 cores", "eu / shop", "us / shop", "asia / not read, and not in the totals: no answer"} {
+	for _, part := range []string{
+		"18 workloads", "-15.23 cores", "eu / shop", "us / shop", "asia / not read, and not in the totals: no answer",
+	} {
 		assert.Contains(t, page, part)
 	}
 }

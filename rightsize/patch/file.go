@@ -206,6 +206,6 @@ func children(node *yaml.Node) []*yaml.Node {
 	if node.Kind != yaml.MappingNode {
 		return node.Content
 	}
-	entries := slices.SortedStableFunc(slices.Chunk(node.Content, 2), func(a, b []*yaml.Node) int { return cmp.Compare(a[0].Value, b[0].Value) })
-	return slices.Concat(entries...)
+	byKey := func(a, b []*yaml.Node) int { return cmp.Compare(a[0].Value, b[0].Value) }
+	return slices.Concat(slices.SortedStableFunc(slices.Chunk(node.Content, 2), byKey)...)
 }

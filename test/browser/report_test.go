@@ -74,8 +74,8 @@ func TestTheReportInABrowser(t *testing.T) {
 
 func checkLayout(t *testing.T, b *tab) {
 	assert.Zero(t, evaluate[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"), "it scrolls sideways")
-	assert.Empty(t, evaluate[[]string](b, `all("td, th, .cards div").filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.innerText)`),
-		"text runs out of its cell")
+	const overflowing = `all("td, th, .cards div").filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.innerText)`
+	assert.Empty(t, evaluate[[]string](b, overflowing), "text runs out of its cell")
 	assert.Contains(t, evaluate[string](b, `all(".cards")[0].innerText`), "-7.62 cores")
 
 	// web requests 1 core, and its target is 120m.
