@@ -27,6 +27,8 @@ type Context struct {
 	Components running.Components
 	// LimitRanges are by namespace.
 	LimitRanges map[string][]*snapshot.LimitRange
+	// HPAsBlockedBy is the cluster-wide finding that keeps the HPA controller from running, or "".
+	HPAsBlockedBy addon.Code
 
 	// shared holds the cluster-wide findings, by their code.
 	shared map[addon.Code][]addon.Finding
@@ -52,6 +54,9 @@ func NewContext(s *snapshot.Snapshot, shared addon.Report) *Context {
 		once:        map[addon.Finding]bool{}, rights: map[access.Account]*access.Rights{},
 	}
 	c.Report = shared
+	if c.Components.LockOutGKE(s) {
+		c.HPAsBlockedBy = addon.LeaseConflict
+	}
 	for _, f := range shared.Findings {
 		c.shared[f.Code] = append(c.shared[f.Code], f)
 	}

@@ -14,9 +14,6 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-// gkeLease is also the default of VPA's recommender before 1.2.2.
-var gkeLease = snapshot.Key{Kind: snapshot.KindLease, Namespace: metav1.NamespaceSystem, Name: "vpa-recommender"}
-
 func (c checker) leases(extra running.Components) {
 	if !c.seesComponents(addon.LeaseConflict) {
 		return
@@ -48,7 +45,7 @@ func (c checker) election(component *running.Component, claims map[snapshot.Key]
 		return
 	}
 	claims[key] = component
-	if key == gkeLease && running.OnGKE(c.s) {
+	if key == running.GKELease && running.OnGKE(c.s) {
 		c.Add(addon.LeaseConflict, addon.Error, component.Key,
 			fmt.Sprintf("It elects its leader through %s, as GKE's own autoscaler does. Only one of them runs at a time: "+
 				"while it holds the Lease no HPA is served, and otherwise it does nothing itself.", key), remedy)

@@ -1,6 +1,7 @@
 package running
 
 import (
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -8,6 +9,17 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/internal/platform"
 )
+
+// GKELease is that of GKE's autoscaler, which serves HPAs too. It is also the default of VPA's recommender before 1.2.2.
+var GKELease = snapshot.Key{Kind: snapshot.KindLease, Namespace: metav1.NamespaceSystem, Name: "vpa-recommender"}
+
+// LockOutGKE reports whether one of the components holds the Lease of GKE's autoscaler.
+func (all Components) LockOutGKE(s *snapshot.Snapshot) bool {
+	lease := s.Leases[GKELease]
+	return lease != nil && OnGKE(s) && slices.ContainsFunc(all.VPA(), func(c *Component) bool {
+		return c.Enabled("leader-elect") && c.ElectionLease() == GKELease && strings.HasPrefix(lease.Holder, c.Name)
+	})
+}
 
 // OnGKE reports whether the cluster is one of GKE, whose control plane holds an autoscaler of its own.
 func OnGKE(s *snapshot.Snapshot) bool {

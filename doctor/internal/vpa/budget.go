@@ -144,7 +144,7 @@ func (e *Exam) shortBudget(pod *snapshot.Pod) obstacle {
 		return obstacle{}
 	}
 	return obstacle{
-		fmt.Sprintf("the PodDisruptionBudget %s has %d of its %d pods ready, so it allows no disruption, and protects the others too",
+		fmt.Sprintf("the PodDisruptionBudget %s has %d of its %d pods ready, so it lets none go, not even one that is not ready",
 			b.Name, healthy, b.covers),
 		letUnreadyGo(b),
 	}
