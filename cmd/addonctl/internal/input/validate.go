@@ -71,6 +71,10 @@ func (v *validator) read(file *source, d document.Document) {
 	if node == nil || !isOurs(node) {
 		return
 	}
+	if kind := document.Text(node, "kind"); kind != "" && kind != v1alpha1.Kind && kind != v1alpha1.DefinitionKind {
+		file.fail(lineOf(node, "kind"), "kind is %.80q; write %s or %s", kind, v1alpha1.Kind, v1alpha1.DefinitionKind)
+		return
+	}
 	request := file.request(d, v.builtIn)
 	if request.Definition != nil && v.definitions[request.Name] == nil {
 		v.definitions[request.Name] = addon.Catalog{}

@@ -51,6 +51,7 @@ func TestValidateRefusesWhatACommitWouldBreak(t *testing.T) {
 		web(`patches: [{target: {name: "("}, patch: "[]"}]`):              "patches[0]",
 		web("version: 3.0.0"):                                             "no version of web",
 		web("ignore: [{paths: [spec.replicas]}]"):                         "no JSON pointer",
+		manifestOf("Adon", "vpa", "enabled: true"):                        "stdin:3: kind is",
 		manifestOf("Addon", "vap", "enabled: true"):                       `did you mean "vpa"`,
 		manifestOf("Addon", "reloader", "enabled: true"):                  "no AddonDefinition of that name",
 		strings.Replace(vpa("enabled: true"), ".dev", ".io", 1):           "write addonctl.dev/v1alpha1",
