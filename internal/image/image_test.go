@@ -2,6 +2,7 @@ package image
 
 import (
 	"archive/tar"
+	"bytes"
 	"crypto/x509"
 	"encoding/base64"
 	"errors"
@@ -157,6 +158,12 @@ func TestOnlyAddonctlGoesIntoTheImage(t *testing.T) {
 	}
 	_, err = Build(Contents{Programs: programs("amd64", "amd64")})
 	assert.ErrorContains(t, err, "two programs are for amd64")
+}
+
+func TestADynamicProgramIsRecognised(t *testing.T) {
+	shell, err := os.ReadFile("/bin/sh")
+	require.NoError(t, err)
+	assert.True(t, needsLibraries(bytes.NewReader(shell)))
 }
 
 func TestTagOf(t *testing.T) {

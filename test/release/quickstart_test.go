@@ -67,6 +67,9 @@ func followQuickStart(t *testing.T, download string) {
 			assert.Contains(t, c.Text("Deployment kube-system/addonctl-manager"), host+"/addonctl:"+version+"@sha256:")
 			c.Eventually("the manager leads", func() bool { return strings.Contains(u.types("addonctl status"), " is watching.") })
 			assert.Contains(t, u.types(push), "Nothing to change.")
+			for range 2 {
+				assert.Contains(t, u.types(push+":other --dry-run"), "push addonctl", "a dry run pushes nothing")
+			}
 			assert.Contains(t, u.types("addonctl manager install"), "Nothing to change.")
 			assert.Contains(t, u.types("addonctl manager install --image "+host+"/addonctl:0.1.0 --dry-run"), "ManagerOutdated")
 		},
