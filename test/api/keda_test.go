@@ -98,14 +98,7 @@ func TestObjectsInKEDAsStuckCRDsAreSavedAndTheirWorkloadsWoken(t *testing.T) {
 	enabled := apply(t, connect(t, c.Config, podless()), true, enableKEDA)
 	assert.EqualValues(t, 3, replicasOf(c, "idle"))
 	assert.Nil(t, c.Object(scaledObjectCRD).GetDeletionTimestamp())
-	restores := 0
-	for _, finding := range enabled.Addons[0].Findings {
-		if finding.Code == addon.CRDRecreated && strings.HasPrefix(finding.Remedy, "addonctl backup restore") {
-			c.Shell(finding.Remedy)
-			restores++
-		}
-	}
-	require.Equal(t, 1, restores, enabled.Addons[0].Findings)
+	c.Shell(kit.Finding(t, addon.CRDRecreated, enabled.Addons...).Remedy)
 	assert.Contains(t, c.Text(idleScaler), `"originalReplicaCount":3`)
 }
 

@@ -3,7 +3,7 @@
 {{- if kindIs "slice" .Values.rbac.scaledKinds }}
   {{- $kinds = .Values.rbac.scaledKinds }}
 {{- else if .Values.rbac.restrictSecrets }}
-  {{- fail "rbac.restrictSecrets needs rbac.scaledKinds, since reading every kind includes Secrets; set that to [] for Deployments and StatefulSets alone" }}
+  {{- fail "rbac.restrictSecrets needs rbac.scaledKinds, since reading every kind includes Secrets; for Deployments and StatefulSets alone, make it empty: rbac.scaledKinds={}" }}
 {{- end -}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -19,7 +19,7 @@ import (
 // transientCodes are the findings whose cause a plan removes, and that the user must still hear of.
 var transientCodes = []addon.Code{
 	addon.SettingNotCarried, addon.GitOpsTracked, addon.LeftRunning, addon.InvalidSpec, addon.ChangeRolledBack, addon.RecordRebuilt,
-	addon.ObjectKept, addon.RollbackUnsafe, addon.CRDRecreated,
+	addon.ObjectKept, addon.RollbackUnsafe,
 }
 
 // act plans again under the Lease, since another writer may have had its turn, and carries that plan out.

@@ -75,9 +75,14 @@ func fromRecord(seen *observe.Observed, said []addon.Finding) []addon.Finding {
 	for _, crd := range slices.Sorted(maps.Keys(r.LostCRDs)) {
 		if at := r.LostCRDs[crd]; seen.Now.Sub(at) < lossShown {
 			ref = addon.ObjectRef{Kind: kube.CRD.Kind, Name: crd}
-			add(addon.CRDRecreated, addon.Warning,
-				"someone deleted this CRD, and every object of it went too; that was noticed at "+at.UTC().Format(time.RFC3339),
-				"apply those objects again from your own copies, or from a backup if one has them: addonctl backup list")
+			message := "someone deleted this CRD, and every object of it went too; that was noticed at " + at.UTC().Format(time.RFC3339)
+			remedy := "apply those objects again from your own copies"
+			if id := r.SavedObjects[crd]; id != "" {
+				message = "someone deleted this CRD at " + at.UTC().Format(time.RFC3339) + ", as uninstalling a chart does, and the " +
+					"add-on's finalizer held its objects; they were saved, and then went with it"
+				remedy = "addonctl backup restore " + shell.Quote(id)
+			}
+			add(addon.CRDRecreated, addon.Warning, message, remedy)
 		}
 	}
 	return findings

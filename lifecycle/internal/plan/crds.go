@@ -37,6 +37,7 @@ func (p *planner) recordCRDs() {
 				p.next.LostCRDs = map[string]time.Time{}
 			}
 			p.next.LostCRDs[crd.Name] = p.Now.UTC().Truncate(time.Second)
+			delete(p.next.SavedObjects, crd.Name)
 		}
 		if p.next.CRDs == nil {
 			p.next.CRDs = map[string]types.UID{}

@@ -102,7 +102,7 @@ func (p *planner) forgetInstall() {
 	r := p.next
 	p.next = record.Record{
 		Accepted: r.Accepted, Rejected: r.Rejected, Pause: r.Pause, Serial: r.Serial, Purge: r.Purge, CRDs: r.CRDs, LostCRDs: r.LostCRDs,
-		Definition: r.Definition, Sensitive: r.Sensitive,
+		Definition: r.Definition, Sensitive: r.Sensitive, SavedObjects: r.SavedObjects,
 	}
 	p.save("")
 }
@@ -157,7 +157,7 @@ func (p *planner) purge() {
 		}
 	}
 	p.awaitDeletions()
-	p.next.CRDs, p.next.LostCRDs, p.next.Purge = nil, nil, nil
+	p.next.CRDs, p.next.LostCRDs, p.next.SavedObjects, p.next.Purge = nil, nil, nil, nil
 	p.save("")
 }
 

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/phrase"
-	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
@@ -72,16 +73,18 @@ func (p *planner) freeObjects(crd desire.CRD) {
 }
 
 func (p *planner) saveFromDeletion(crd *kube.Object, instances []*kube.Object) {
-	saved := backup.New(p.Def.Name, backup.Export, "the objects of "+crd.GetName()+", which someone has deleted", instances)
+	name := crd.GetName()
+	saved := backup.New(p.Def.Name, backup.Export, "the objects of "+name+", which someone has deleted", instances)
 	p.add(report.BackUp, saved.Ref(), saved.Reason, "", SaveBackup{saved})
-	p.note(addon.CRDRecreated, addon.Warning, kube.Ref(crd),
-		fmt.Sprintf("someone deleted this CRD, as uninstalling a chart does, and %s held its objects; they go with it, and are saved",
-			p.Def.Controller.Finalizer),
-		"addonctl backup restore "+shell.Quote(saved.ID))
 	if p.next.LostCRDs == nil {
 		p.next.LostCRDs = map[string]time.Time{}
 	}
-	p.next.LostCRDs[crd.GetName()] = crd.GetDeletionTimestamp().UTC()
+	p.next.LostCRDs[name] = crd.GetDeletionTimestamp().UTC()
+	// After a kill, the first backup is the one that has every object.
+	if _, known := p.next.CRDs[name]; known || p.next.SavedObjects[name] == "" {
+		p.next.SavedObjects = labels.Merge(p.next.SavedObjects, labels.Set{name: saved.ID})
+	}
+	delete(p.next.CRDs, name) // Its loss is noted now.
 	p.save("")
 }
 

@@ -76,6 +76,8 @@ type Record struct {
 	CRDs     map[string]types.UID `json:"crds,omitempty"`
 	// LostCRDs says when we noticed that someone had deleted a CRD, by its name.
 	LostCRDs map[string]time.Time `json:"lostCRDs,omitempty"`
+	// SavedObjects names, for a lost CRD whose objects could still be read, the backup that has them.
+	SavedObjects map[string]string `json:"savedObjects,omitempty"`
 }
 
 // Target is a spec resolved against a cluster: all that rendering needs.
