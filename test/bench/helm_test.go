@@ -37,7 +37,7 @@ func helmCharts(b *testing.B) map[string]string {
 		for i, crd := range version.CRDs {
 			write(fmt.Sprintf("crds/%d.json", i), crd)
 		}
-		certificate, key, err := certutil.GenerateSelfSignedCertKey(def.Certificate.Service+".kube-system.svc", nil, nil)
+		certificate, key, err := certutil.GenerateSelfSignedCertKey(def.Certificate.Services[0]+".kube-system.svc", nil, nil)
 		require.NoError(b, err)
 		bundle := base64.StdEncoding.EncodeToString(certificate)
 		write("templates/secret.yaml", fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, data: {tls.crt: %s, tls.key: %s}}",
