@@ -119,7 +119,8 @@ func certificate(want *desire.Desired, seen *observe.Observed) []addon.Finding {
 // closedGate says that evictions wait for a first proof.
 func closedGate(want *desire.Desired, seen *observe.Observed) []addon.Finding {
 	r := seen.Record
-	if want.Set == nil || len(want.Set.Gated) == 0 || r.Applied == nil || r.GateOpen || r.Held != nil || r.EvictionsPaused() {
+	paused := r.EvictionsPaused() || r.RepairPaused()
+	if want.Set == nil || len(want.Set.Gated) == 0 || r.Applied == nil || r.GateOpen || r.Held != nil || paused {
 		return nil
 	}
 	return []addon.Finding{{
