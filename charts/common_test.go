@@ -48,7 +48,8 @@ func eachChart(t *testing.T, r release, check func(*testing.T, objects)) {
 }
 
 func named[T any](t *testing.T, rendered objects, kind, name string) *T {
-	found := ofKind[T](t, slices.DeleteFunc(slices.Clone(rendered), func(o *unstructured.Unstructured) bool { return o.GetName() != name }), kind)
+	other := func(o *unstructured.Unstructured) bool { return o.GetName() != name }
+	found := ofKind[T](t, slices.DeleteFunc(slices.Clone(rendered), other), kind)
 	require.Len(t, found, 1, "%s %s", kind, name)
 	return found[0]
 }
@@ -112,7 +113,8 @@ networkPolicy: {enabled: true, egress: [{ports: [{port: "53"}, {port: dns}, {pro
 	ports := named[networkingv1.NetworkPolicy](t, rendered, "NetworkPolicy", "metrics-server").Spec.Egress[0].Ports
 	assert.EqualValues(t, 53, ports[0].Port.IntVal)
 	assert.Equal(t, "dns", ports[1].Port.StrVal)
-	assert.EqualValues(t, 1, named[policyv1.PodDisruptionBudget](t, rendered, "PodDisruptionBudget", "metrics-server").Spec.MinAvailable.IntVal)
+	budget := named[policyv1.PodDisruptionBudget](t, rendered, "PodDisruptionBudget", "metrics-server")
+	assert.EqualValues(t, 1, budget.Spec.MinAvailable.IntVal)
 }
 
 func TestEveryMonitorLeadsToAPortOfItsPods(t *testing.T) {

@@ -50,7 +50,9 @@ func eachSample(t *testing.T, check func(*testing.T, release, objects)) {
 }
 
 func TestObjectsAreMarkedAndPlaced(t *testing.T) {
-	clusterScoped := []string{"ClusterRole", "ClusterRoleBinding", "APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}
+	clusterScoped := []string{
+		"ClusterRole", "ClusterRoleBinding", "APIService", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration",
+	}
 	eachSample(t, func(t *testing.T, r release, rendered objects) {
 		seen := map[string]bool{}
 		for i, object := range rendered {

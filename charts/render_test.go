@@ -22,7 +22,9 @@ import (
 	"addonctl.dev/addonctl/charts"
 )
 
-var all = map[string]fs.FS{"vpa": charts.VPA(), "metrics-server": charts.MetricsServer(), "keda": charts.KEDA(), "manager": charts.Manager()}
+var all = map[string]fs.FS{
+	"vpa": charts.VPA(), "metrics-server": charts.MetricsServer(), "keda": charts.KEDA(), "manager": charts.Manager(),
+}
 
 // release is what to render. Values is YAML, and what is empty has a default.
 type release struct {

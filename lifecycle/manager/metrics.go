@@ -51,7 +51,8 @@ func newMetrics() *metrics {
 			Name: "addonctl_pass_duration_seconds", Help: "How long passes take.", Buckets: []float64{.025, .1, .25, 1, 2.5, 10, 30},
 		}, labels),
 	}
-	m.registry.MustRegister(m.ready, m.info, m.held, m.expiry, m.renewal, m.leader, m.reachable, m.repairs, m.rollbacks, m.failures, m.duration,
+	m.registry.MustRegister(m.ready, m.info, m.held, m.expiry, m.renewal, m.leader, m.reachable,
+		m.repairs, m.rollbacks, m.failures, m.duration,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }
