@@ -45,8 +45,8 @@ func whileInactive(object *snapshot.ScaledObject, now time.Time) string {
 		}
 		return fmt.Sprintf("No trigger is active. KEDA scales to %d %s. Until then the HPA sets the replicas.", rest, when)
 	case rest == 0 && slices.ContainsFunc(object.Triggers, func(t snapshot.Trigger) bool { return !t.OnResource() }):
-		return "No trigger is active, so KEDA keeps the target at zero. It wakes it once a trigger passes its activation threshold, " +
-			"which comes before the trigger's target value."
+		return "No trigger is active, so KEDA keeps the target at zero, where the HPA is off and shows no value. " +
+			"KEDA wakes it once a trigger passes its activation threshold, whatever the trigger's target."
 	}
 	return "No trigger is active. The HPA sets the replicas, and KEDA's cooldownPeriod matters only on the way to zero."
 }

@@ -38,7 +38,7 @@ type Install struct {
 	Operator, Adapter *running.Component
 }
 
-const install = "Install KEDA. It picks up the ScaledObjects that exist:\naddonctl enable keda"
+const enable = "addonctl enable keda"
 
 // Find looks for KEDA in a snapshot.
 func Find(s *snapshot.Snapshot, components running.Components) Install {
@@ -120,7 +120,10 @@ func (k Install) Reinstall() string {
 			return finding.Repair(&part.Meta, "Apply the chart or the manifests of the KEDA in "+part.Namespace+" again.")
 		}
 	}
-	return install
+	if k.State == Unknown {
+		return "Apply the chart or the manifests of your KEDA again. If addonctl manages it, or there is none:\n" + enable
+	}
+	return "Install KEDA. It picks up the ScaledObjects that exist:\n" + enable
 }
 
 // OperatorLog is the command that shows the operator's log.
