@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -132,7 +133,7 @@ func locate(s *snapshot.Snapshot, key snapshot.Key) (snapshot.Key, error) {
 		return key, nil
 	case len(namespaces) > 0:
 		hint = "that name is in " + finding.List(namespaces) + "; choose one with -n"
-	case !s.Knows(key.Kind, key.Namespace):
+	case !s.Knows(key.Kind, cmp.Or(key.Namespace, s.Namespace)):
 		hint = s.Why(key.Kind)
 	case meant != "":
 		hint = "did you mean " + meant + "?"

@@ -117,3 +117,10 @@ func TestExplainShowsNoUpperBoundThatOnlyMeansTooLittleHistory(t *testing.T) {
 	rows := must(doctor.Explain(read(t, deployment("")+vpa("Deployment").with("2Gi", "100T")), sizeKey)).Explanation.Requests
 	assert.Equal(t, []string{"1", "", "", "too little history"}, []string{rows[0].Upper, rows[0].Note, rows[1].Upper, rows[1].Note})
 }
+
+func TestExplainSuggestsANameInASnapshotOfOneNamespace(t *testing.T) {
+	s := &snapshot.Snapshot{Source: snapshot.Source{Live: true, Namespace: "shop"}, VPAs: read(t, vpa("Job")).VPAs}
+	s.Cover(snapshot.Key{Kind: snapshot.KindVPA, Namespace: "shop"})
+	_, err := doctor.Explain(s, snapshot.Key{Kind: snapshot.KindVPA, Name: "sise"})
+	assert.ErrorContains(t, err, "did you mean size?")
+}
