@@ -3,6 +3,8 @@ package manager
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -98,7 +100,13 @@ func (o *observer) resumed(kube.Scope) {
 	}
 }
 
-func (o *observer) pass(ctx context.Context, name string) error {
+func (o *observer) pass(ctx context.Context, name string) (err error) {
+	defer func() {
+		// What one user's workload makes a check trip over must not end the care of the add-ons.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
 	var namespace corev1.Namespace
 	if err := o.cluster.Get(ctx, client.ObjectKey{Name: name}, &namespace); client.IgnoreNotFound(err) != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/test/internal/kit"
@@ -22,9 +23,11 @@ import (
 
 // The requests of the workloads, and what VPA recommends for a pod that does nothing.
 const (
-	tooMuch   = "200m 400Mi"
+	tooMuch   = "100m 400Mi"
 	tooLittle = "1m 1Mi"
 	rightSize = "25m 250Mi"
+	// nothing has the QoS class BestEffort, which no resize can enter or leave.
+	nothing = "0 0"
 )
 
 func TestRightSizing(t *testing.T) {
@@ -32,7 +35,8 @@ func TestRightSizing(t *testing.T) {
 	// The updater leaves a young pod alone while the bounds are wide, and they narrow only over days.
 	enable(c, 0, "--set", "updater.extraArgs.in-recommendation-bounds-eviction-lifetime-threshold=1s")
 	gated := strings.Replace(sized("fragile", tooMuch), "{containers:", "{readinessGates: [{conditionType: "+keepsUp+"}], containers:", 1)
-	c.Plant(sized("oversized", tooMuch) + sized("starved", tooLittle) + sized("mixed", "200m 1Mi") + gated)
+	c.Plant(sized("oversized", tooMuch) + sized("starved", tooLittle) + sized("mixed", "100m 1Mi") + gated)
+	c.Plant(strings.Replace(sized("bare", tooLittle), "{requests: {cpu: 1m, memory: 1Mi}}", "{}", 1))
 	failWhenShrunk(c, "fragile")
 	step(t, c, "they are observed and reported", observeAndReport)
 	step(t, c, "with a short history only requests rise, and a killed apply is finished", applyRises)
@@ -47,7 +51,7 @@ func sized(name, requests string) string {
 
 const keepsUp = "example.com/keeps-up"
 
-// failWhenShrunk plays a program that cannot keep up with less than 100m. It reports that through its pods' readiness gate.
+// failWhenShrunk plays a program that cannot keep up with less than 50m. It reports that through its pods' readiness gate.
 func failWhenShrunk(c kit.Cluster, app string) {
 	ctx, stop := context.WithCancel(context.Background())
 	var playing sync.WaitGroup
@@ -62,7 +66,7 @@ func failWhenShrunk(c kit.Cluster, app string) {
 			pods, _ := api.List(ctx, metav1.ListOptions{LabelSelector: "app=" + app})
 			for i := range pods.Items {
 				pod, status := &pods.Items[i], corev1.ConditionTrue
-				if pod.Spec.Containers[0].Resources.Requests.Cpu().MilliValue() < 100 {
+				if pod.Spec.Containers[0].Resources.Requests.Cpu().MilliValue() < 50 {
 					status = corev1.ConditionFalse
 				}
 				if !hasCondition(pod, keepsUp, status) {
@@ -82,9 +86,8 @@ func hasCondition(pod *corev1.Pod, kind corev1.PodConditionType, status corev1.C
 func runningSizes(c kit.Cluster, app string) (sizes []string) {
 	for _, pod := range c.Pods(app) {
 		for _, status := range pod.Status.ContainerStatuses {
-			if status.Resources != nil {
-				sizes = append(sizes, fmt.Sprint(status.Resources.Requests.Cpu(), " ", status.Resources.Requests.Memory()))
-			}
+			requests := ptr.Deref(status.Resources, corev1.ResourceRequirements{}).Requests
+			sizes = append(sizes, fmt.Sprint(requests.Cpu(), " ", requests.Memory()))
 		}
 	}
 	return sizes
@@ -117,11 +120,11 @@ func outcomesOf(result report.Sizing) map[string]report.Outcome {
 }
 
 func observeAndReport(t *testing.T, c kit.Cluster) {
-	awaitReady(c, "oversized", "starved", "mixed", "fragile")
+	awaitReady(c, "oversized", "starved", "mixed", "fragile", "bare")
 	observed := kit.JSON[report.Sizing](c, 0, "rightsize", "observe", "-n", "default")
-	require.Len(t, observed.With(report.Created), 4)
+	require.Len(t, observed.With(report.Created), 5)
 	c.Eventually("each has a recommendation", func() bool {
-		return strings.Count(c.Kubectl("get", "vpa", "-n", "default", "-o", "jsonpath={..target.cpu}"), "25m") == 4
+		return strings.Count(c.Kubectl("get", "vpa", "-n", "default", "-o", "jsonpath={..target.cpu}"), "25m") == 5
 	})
 	type advised struct {
 		Workloads []struct {
@@ -130,7 +133,7 @@ func observeAndReport(t *testing.T, c kit.Cluster) {
 		}
 	}
 	workloads := kit.JSON[advised](c, 0, "rightsize", "report", "-n", "default", "--min-history=0").Workloads
-	require.Len(t, workloads, 4)
+	require.Len(t, workloads, 5)
 	for _, w := range workloads {
 		assert.Equal(t, map[string]string{"cpu": "25m", "memory": "250Mi"}, w.Containers[0].Advice, w.VPA)
 	}
@@ -140,32 +143,34 @@ func applyRises(t *testing.T, c kit.Cluster) {
 	plan := c.Addonctl(0, "rightsize", "apply", "-n", "default", "--dry-run").Stdout
 	t.Log(plan)
 	assert.Equal(t, 2, strings.Count(plan, "resize in place: "), plan)
+	assert.Contains(t, plan, "evict: bare-")
 	assert.Equal(t, "Off", vpaMode(c, "starved"))
 
-	killed := programs.AddonctlCommand(t, c.Kubeconfig, "rightsize", "apply", "-n", "default", "--yes")
+	killed := programs.AddonctlCommand(t, c.Kubeconfig, "rightsize", "apply", "-n", "default", "--yes", "--parallel=3")
 	require.NoError(t, killed.Start())
-	c.Eventually("a VPA acts", func() bool { return vpaMode(c, "starved") != "Off" || vpaMode(c, "mixed") != "Off" })
+	c.Eventually("a VPA acts", func() bool { return strings.Contains(vpaMode(c, "starved")+vpaMode(c, "bare"), "InPlace") })
 	require.NoError(t, killed.Process.Kill())
 	require.Error(t, killed.Wait())
 
-	result := kit.JSON[report.Sizing](c, 0, "rightsize", "apply", "-n", "default", "--yes", "--soak=2s", "--parallel=2")
+	result := kit.JSON[report.Sizing](c, 0, "rightsize", "apply", "-n", "default", "--yes", "--soak=2s", "--parallel=3")
 	assert.Equal(t, map[string]report.Outcome{
-		"starved": report.Applied, "mixed": report.Applied, "oversized": report.LeftOut, "fragile": report.LeftOut,
+		"starved": report.Applied, "mixed": report.Applied, "bare": report.Applied, "oversized": report.LeftOut, "fragile": report.LeftOut,
 	}, outcomesOf(result))
 	assertSize(c, "starved", rightSize)
-	assertSize(c, "mixed", "200m 250Mi")
+	assertSize(c, "bare", rightSize)
+	assertSize(c, "mixed", "100m 250Mi")
 	assertSize(c, "oversized", tooMuch)
 }
 
 func applyReductions(t *testing.T, c kit.Cluster) {
-	// The timeout is how long a pod may be unready. A kubelet may take some seconds to report a resize.
-	timeout := "--timeout=10s"
+	// The soak must outlast the time that the node needs to report an unready pod.
+	soak := "--soak=10s"
 	if onRealNodes() {
-		timeout = "--timeout=1m"
+		soak = "--soak=2m"
 	}
-	// The two are alike, so they go by name. The soak outlasts the time that the first needs to fail.
-	apply := []string{"rightsize", "apply", "-n", "default", "--yes", "--min-history=0", timeout}
-	hurt := c.Addonctl(1, append(apply, "--soak=2m")...)
+	// The two are alike, so they go by name.
+	apply := []string{"rightsize", "apply", "-n", "default", "--yes", "--min-history=0"}
+	hurt := c.Addonctl(1, append(apply, soak)...)
 	t.Log(hurt.Stderr, hurt.Stdout)
 	assert.Contains(t, hurt.Stdout, "stepped back: Deployment default/fragile")
 	assert.Contains(t, hurt.Stdout, "has been unready")
@@ -187,7 +192,8 @@ func undoAll(t *testing.T, c kit.Cluster) {
 
 	undone := c.Addonctl(0, "rightsize", "undo", "-n", "default")
 	t.Log(undone.Stderr, undone.Stdout)
-	for app, size := range map[string]string{"oversized": tooMuch, "starved": tooLittle, "mixed": "200m 1Mi", "fragile": tooMuch} {
+	earlier := map[string]string{"oversized": tooMuch, "starved": tooLittle, "mixed": "100m 1Mi", "fragile": tooMuch, "bare": nothing}
+	for app, size := range earlier {
 		assertSize(c, app, size)
 		assert.Equal(t, "Off", vpaMode(c, app))
 		assert.NotRegexp(t, "rightsize-undo|containerPolicies", c.Text("VerticalPodAutoscaler default/"+app))

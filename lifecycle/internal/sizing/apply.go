@@ -147,6 +147,9 @@ func (a *applier) refresh(ctx context.Context, c *change) error {
 func (a *applier) planAgain(ctx context.Context, c *change) (*change, *addon.Finding, error) {
 	o := a.ApplyOptions
 	o.Namespace = c.Object.Namespace
+	if len(o.Names) > 0 {
+		o.Names = []string{c.VPA}
+	}
 	p, err := a.plan(ctx, o)
 	if err != nil {
 		return nil, nil, err
@@ -334,7 +337,7 @@ func stepBack(ctx context.Context, j *job, c *change, harm string) error {
 	if err != nil {
 		return fmt.Errorf("%s, and stepping back has stopped: %w", harm, err)
 	}
-	c.Outcome, c.Mode, c.Pods = report.SteppedBack, j.record.Mode, pods
+	c.Outcome, c.Mode, c.Requests, c.Pods = report.SteppedBack, j.record.Mode, nil, pods
 	c.Reason = "It has its earlier mode and requests again: " + harm + "."
 	return nil
 }

@@ -74,6 +74,10 @@ func TestWhatApplyPlans(t *testing.T) {
 		"an HPA on a CPU that fits": {
 			setup{more: hpaOnCPU, resources: "{requests: {cpu: 100m, memory: 100Mi}}"}, report.Planned, modeInPlace, onlyMemory, "HPA",
 		},
+		"no node has the memory": {
+			setup{more: "{apiVersion: v1, kind: Node, metadata: {name: small}, status: {allocatable: {cpu: 4, memory: 200Mi}}}"},
+			report.Planned, modeInPlace, strings.Replace(onlyMemory, "memory", "cpu", 1), "RecommendationUnschedulable",
+		},
 		"all is withheld": {setup{minHistory: week, resources: "{requests: {cpu: 1, memory: 1Gi}}"}, report.LeftOut, "", "", "Each change"},
 		"it fits":         {setup{resources: "{requests: {cpu: 100m, memory: 300Mi}}"}, report.Unchanged, "", "", "fit"},
 		"a limit below the target": {

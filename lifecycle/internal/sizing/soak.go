@@ -20,8 +20,14 @@ type limits struct {
 	timeout time.Duration
 }
 
-// patience is how long a pod may be Pending, unready or missing. A short soak still gives a new pod time to start.
-func (l limits) patience() time.Duration { return min(l.timeout, max(l.soak, 30*time.Second)) }
+// moment is longer than a hiccup of a readiness probe, and than the start of a quick program.
+const moment = 30 * time.Second
+
+// patience is how long a pod may be missing, Pending or starting. A short soak still gives a new pod time to start.
+func (l limits) patience() time.Duration { return min(l.timeout, max(l.soak, moment)) }
+
+// relapse is how long a pod that was ready may be unready. It is short, since the updater goes on to the next pod regardless.
+func (l limits) relapse() time.Duration { return min(l.timeout, l.soak, moment) }
 
 // recentRestart is how long after a restart a pod counts as ailing.
 const recentRestart = time.Hour
@@ -47,6 +53,8 @@ type watchedPod struct {
 	ailing bool
 	// resized is set after the first resize. Later ones do not start the soak anew, or it might never end.
 	resized bool
+	// started is set once it has been ready, until a resize restarts it.
+	started bool
 	// restarts is the count up to which each container has done no wrong.
 	restarts map[string]int32
 	// readyAt and settledAt are when it was last ready, and last had the size of its spec.
@@ -77,7 +85,7 @@ func newSoak(l limits, r *record, pods []*corev1.Pod, due []string, wanted int, 
 	for _, pod := range pods {
 		w := s.watch(pod, now)
 		changed := r.Stage == soaking && (pod.CreationTimestamp.After(r.Since) || !w.sizes.equal(r.earlier(pod)))
-		w.ailing = !changed && !isReady(pod)
+		w.ailing, w.started = !changed && !isReady(pod), isReady(pod)
 		for _, status := range statusesOf(pod) {
 			w.restarts[status.Name] = status.RestartCount
 			switch last := status.LastTerminationState.Terminated; {
@@ -182,7 +190,7 @@ func (s *soak) noteChanges(pods []*corev1.Pod, now time.Time) {
 // noteResize excuses the restarts that the new size is not to blame for.
 func (w *watchedPod) noteResize(pod *corev1.Pod, now time.Time) {
 	if w.ailing {
-		w.readyAt, w.settledAt = now, now
+		w.readyAt, w.settledAt, w.started = now, now, false
 		for _, status := range statusesOf(pod) {
 			w.restarts[status.Name] = status.RestartCount
 			if status.State.Running == nil {
@@ -195,6 +203,7 @@ func (w *watchedPod) noteResize(pod *corev1.Pod, now time.Time) {
 	for i := range pod.Spec.Containers {
 		if c := &pod.Spec.Containers[i]; restartsFor(c, w.sizes[c.Name], after[c.Name]) {
 			w.restarts[c.Name]++
+			w.started = false
 		}
 	}
 	w.sizes, w.ailing, w.resized = after, false, true
@@ -225,18 +234,24 @@ func (w *watchedPod) crash(pod *corev1.Pod) string {
 func (s *soak) lingering(w *watchedPod, pod *corev1.Pod, now time.Time) string {
 	if isReady(pod) || hasEnded(pod) {
 		w.readyAt = now
+		// A pod is still ready for a moment before the restart that its resize asks for.
+		w.started = !slices.ContainsFunc(statusesOf(pod), func(c corev1.ContainerStatus) bool { return c.RestartCount < w.restarts[c.Name] })
+	}
+	patience := s.patience()
+	if w.started {
+		patience = s.relapse()
 	}
 	// The updater itself waits five minutes for a deferred resize, and then evicts.
 	resizePatience := 2 * s.timeout
 	switch {
 	case now.Sub(w.settledAt) > resizePatience:
 		return fmt.Sprintf("the kubelet has not resized Pod %s within %s", pod.Name, resizePatience)
-	case now.Sub(w.readyAt) <= s.patience():
+	case now.Sub(w.readyAt) <= patience:
 		return ""
 	case pod.Status.Phase != corev1.PodPending:
-		return fmt.Sprintf("Pod %s has been unready for %s", pod.Name, s.patience())
+		return fmt.Sprintf("Pod %s has been unready for %s", pod.Name, patience)
 	}
-	harm := fmt.Sprintf("Pod %s has been Pending for %s", pod.Name, s.patience())
+	harm := fmt.Sprintf("Pod %s has been Pending for %s", pod.Name, patience)
 	if why := condition(pod, corev1.PodScheduled).Message; why != "" {
 		harm += ": " + strings.TrimSuffix(why, ".")
 	}

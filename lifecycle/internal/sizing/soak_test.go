@@ -129,8 +129,13 @@ func TestSoak(t *testing.T) {
 			{1, pods(pod("b", pending)), watching, ""}, {6.1, pods(pod("b", pending)), harmed, "Pending for 5m"},
 		}},
 		"a pod that is unready at the end": {healthy, []sight{
-			{1, small, watching, ""}, {10, small, watching, ""}, {12, pods(pod("a", shrunk, unready)), watching, "to be ready"},
-			{15.1, pods(pod("a", shrunk, unready)), harmed, "unready for 5m"},
+			{1, small, watching, ""}, {10.9, small, watching, ""}, {11.1, pods(pod("a", shrunk, unready)), watching, "to be ready"},
+			{11.5, pods(pod("a", shrunk, unready)), harmed, "unready for 30s"},
+		}},
+		"a slow start after the restart of a resize": {pods(pod("a", restartsOnResize)), []sight{
+			{1, pods(pod("a", restartsOnResize, shrunk)), watching, ""},
+			{5, pods(pod("a", restartsOnResize, shrunk, unready, restarted(1, "Completed", 0))), watching, ""},
+			{6.1, pods(pod("a", restartsOnResize, shrunk, unready, restarted(1, "Completed", 0))), harmed, "unready for 5m"},
 		}},
 		"a pod that does not come back": {healthy, []sight{{1, nil, watching, ""}, {5.1, nil, lacking, "only 0 of its 1"}}},
 		"an updater that does nothing":  {healthy, []sight{{5.1, healthy, stalled, "has not changed Pod a"}}},

@@ -70,10 +70,16 @@ func (t *trial) propose() (*snapshot.VPA, error) {
 	return t.after.trimmed()
 }
 
+// foreseenHarm are the warnings that say that pods would swing, stay Pending or not be made. No soak is needed to learn that.
+var foreseenHarm = []addon.Code{addon.HPAConflict, addon.RecommendationUnschedulable, addon.ResourceQuotaConflict, addon.LimitRangeConflict}
+
+func objects(f addon.Finding) bool {
+	return f.Severity == addon.Error || f.Severity == addon.Warning && slices.Contains(foreseenHarm, f.Code)
+}
+
 // settle reports false if there is something else to try.
 func (t *trial) settle(preview doctor.Preview) bool {
-	// Doctor only warns of an HPA on the same resource, but nobody should be led into that.
-	at := slices.IndexFunc(preview.Findings, func(f addon.Finding) bool { return f.Severity == addon.Error || f.Code == addon.HPAConflict })
+	at := slices.IndexFunc(preview.Findings, objects)
 	if at < 0 || t.is(soaking) {
 		t.accept(preview)
 		return true
