@@ -70,6 +70,9 @@ func TestObserveMakesOneVPAForEachWorkload(t *testing.T) {
 	assert.Contains(t, refused.Stderr, "you may not read verticalpodautoscalers")
 
 	assert.Contains(t, c.Addonctl(2, "rightsize", "apply").Stderr, "--yes")
+	c.Kubectl("patch", "vpa", "-n", "default", "web-deployment", "--subresource=status", "--type=merge",
+		"-p", `{"status":{"recommendation":{"containerRecommendations":[{"containerName":"main","target":{"cpu":"1"}}]}}}`)
+	c.Quiet(func() { assert.Contains(t, c.Addonctl(1, "rightsize", "apply", "--yes").Stdout, "until VPA's webhook is proven") })
 	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "undo", "--remove", "--dry-run").Stdout, "2 to be removed") })
 	c.Addonctl(0, "rightsize", "undo", "--remove")
 	assert.Equal(t, "web=Deployment/shop,Recreate ", vpaTargets(c))

@@ -69,7 +69,7 @@ func (s *shell) run(ctx context.Context, line string) int {
 	})
 	a.after = s.after
 	a.newEngine = func(config *rest.Config, o lifecycle.Options) (engine, error) {
-		return scripted{nil, s, strings.TrimSuffix(strings.TrimPrefix(config.Host, "https://"), ".invalid"), o.Progress}, nil
+		return scripted{s, strings.TrimSuffix(strings.TrimPrefix(config.Host, "https://"), ".invalid"), o.Progress}, nil
 	}
 	a.runManager = func(_ context.Context, _ *rest.Config, o manager.Options) error {
 		o.Logger.Info("started", "fleet", o.Fleet, "namespace", o.FleetNamespace, "metrics", o.MetricsAddress, "health", o.HealthAddress)
@@ -86,8 +86,6 @@ func always(result any, err error) func(call, func(report.Progress)) (any, error
 }
 
 type scripted struct {
-	// sizer is nil: the tests with a cluster run those commands.
-	sizer
 	shell    *shell
 	cluster  string
 	progress func(report.Progress)
