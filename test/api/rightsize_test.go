@@ -73,7 +73,7 @@ func TestObserveMakesOneVPAForEachWorkload(t *testing.T) {
 	c.Kubectl("patch", "vpa", "-n", "default", "web-deployment", "--subresource=status", "--type=merge",
 		"-p", `{"status":{"recommendation":{"containerRecommendations":[{"containerName":"main","target":{"cpu":"1"}}]}}}`)
 	c.Quiet(func() { assert.Contains(t, c.Addonctl(1, "rightsize", "apply", "--yes").Stdout, "until VPA's webhook is proven") })
-	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "undo", "--remove", "--dry-run").Stdout, "2 to be removed") })
+	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "undo", "--remove", "--dry-run").Stdout, "2 to be left without") })
 	c.Addonctl(0, "rightsize", "undo", "--remove")
 	assert.Equal(t, "web=Deployment/shop,Recreate ", vpaTargets(c))
 	assert.Equal(t, version, c.Object("VerticalPodAutoscaler default/web").GetResourceVersion())

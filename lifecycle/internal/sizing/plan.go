@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor"
@@ -34,7 +35,7 @@ func (s Selection) check(all map[snapshot.Key]vpa) error {
 			names = append(names, key.Name)
 		}
 		if len(names) > 0 {
-			message += fmt.Sprintf("; did you mean %q?", suggest.Nearest(name, slices.Sorted(slices.Values(names))))
+			message += "; " + suggest.Advice(name, slices.Sorted(slices.Values(names)), strconv.Quote)
 		}
 		return &report.InputError{Message: message}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -191,8 +192,10 @@ func resizePatch(pod *corev1.Pod, goal sizes) ([]byte, error) {
 
 // firstCause is the API server's reason without the name of the object.
 func firstCause(err error) string {
-	if status, ok := err.(apierrors.APIStatus); ok && status.Status().Details != nil && len(status.Status().Details.Causes) > 0 {
-		return status.Status().Details.Causes[0].Message
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		if details := status.Status().Details; details != nil && len(details.Causes) > 0 {
+			return details.Causes[0].Message
+		}
 	}
 	return err.Error()
 }

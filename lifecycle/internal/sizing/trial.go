@@ -10,6 +10,7 @@ import (
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor"
 	"addonctl.dev/addonctl/doctor/snapshot"
+	"addonctl.dev/addonctl/internal/shell"
 	"addonctl.dev/addonctl/lifecycle/report"
 	"addonctl.dev/addonctl/rightsize"
 )
@@ -121,7 +122,17 @@ func (t *trial) accept(preview doctor.Preview) {
 	for _, fate := range preview.Pods {
 		t.Pods = append(t.Pods, report.PodChange{Name: fate.Pod.Name, Action: report.PodAction(fate.Action), Why: fate.Why})
 	}
-	t.warnings = slices.DeleteFunc(slices.Clone(preview.Findings), func(f addon.Finding) bool { return f.Severity != addon.Warning })
+	for _, f := range preview.Findings {
+		if f.Code == addon.TooFewReplicas {
+			// Doctor's patch also sets the mode, which would switch the VPA on without a record or a soak.
+			f.Remedy = "Run more replicas, or first accept that a resize can take a pod down for a moment:\n" + fmt.Sprintf(
+				`kubectl -n %s patch %s --type=merge -p '{"spec":{"updatePolicy":{"minReplicas":1}}}'`,
+				shell.Quote(t.before.GetNamespace()), shell.Quote("vpa/"+t.VPA))
+		}
+		if f.Severity == addon.Warning {
+			t.warnings = append(t.warnings, f)
+		}
+	}
 	if t.is(soaking) {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -189,11 +190,11 @@ func (u *undo) remove(ctx context.Context) error {
 		u.result.Reason = ""
 	}
 	u.result.Outcome, u.result.Mode = report.Removed, ""
-	options := metav1.NewPreconditionDeleteOptions(string(u.found.GetUID()))
 	if u.options.DryRun {
-		options.DryRun = []string{metav1.DryRunAll}
+		return nil
 	}
-	if err := u.vpas.Namespace(u.key.Namespace).Delete(ctx, u.key.Name, *options); err != nil || u.options.DryRun {
+	options := metav1.NewPreconditionDeleteOptions(string(u.found.GetUID()))
+	if err := u.vpas.Namespace(u.key.Namespace).Delete(ctx, u.key.Name, *options); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	left, err := u.vpas.read(ctx, u.key)
@@ -203,7 +204,7 @@ func (u *undo) remove(ctx context.Context) error {
 	case err != nil || left.GetUID() != u.found.GetUID():
 		return err
 	}
-	return errors.New("a finalizer holds the VPA: " + fmt.Sprint(left.GetFinalizers()))
+	return errors.New("a finalizer holds the VPA: " + strings.Join(left.GetFinalizers(), ", "))
 }
 
 // noteManager warns where a manager will make the removed VPAs again. A caller who may not read namespaces is not warned.

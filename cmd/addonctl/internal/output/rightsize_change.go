@@ -74,6 +74,7 @@ func (t *Text) Undone(s *report.Sizing) {
 
 var outcomeWords = map[report.Outcome]string{
 	report.LeftOut: "left out", report.InGit: "in Git", report.Planned: "not started", report.SteppedBack: "stepped back",
+	report.Removed: "left without a VPA",
 }
 
 var outcomeColors = map[report.Outcome]color{
