@@ -34,7 +34,9 @@ func Previews(s *snapshot.Snapshot, changed []*snapshot.VPA) []Preview {
 		exam := checker.Check(v)
 		var findings []addon.Finding
 		if exam.BlockedBy != "" {
-			blocks := func(f addon.Finding) bool { return f.Code == exam.BlockedBy && f.Object.Kind != snapshot.KindVPA.Name() }
+			blocks := func(f addon.Finding) bool {
+				return f.Code == exam.BlockedBy && f.Object.Kind != snapshot.KindVPA.Name()
+			}
 			if at := slices.IndexFunc(x.Findings[:before], blocks); at >= 0 {
 				blocker := x.Findings[at]
 				blocker.Severity = addon.Error

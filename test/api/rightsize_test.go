@@ -54,7 +54,9 @@ func TestObserveMakesOneVPAForEachWorkload(t *testing.T) {
 	version := c.Object("VerticalPodAutoscaler default/web").GetResourceVersion()
 
 	assert.Contains(t, c.Addonctl(2, "rightsize", "observe", "-n", "defualt").Stderr, `did you mean "default"`)
-	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "observe", "--dry-run").Stdout, "2 to be created") })
+	c.Quiet(func() {
+		assert.Contains(t, c.Addonctl(0, "rightsize", "observe", "--dry-run").Stdout, "2 to be created")
+	})
 	c.Addonctl(0, "rightsize", "observe", "-l", "tier=web")
 	assert.Equal(t, "web=Deployment/shop,Recreate web-deployment=Deployment/web,Off ", vpaTargets(c))
 	c.Addonctl(0, "rightsize", "observe")
@@ -72,8 +74,12 @@ func TestObserveMakesOneVPAForEachWorkload(t *testing.T) {
 	assert.Contains(t, c.Addonctl(2, "rightsize", "apply").Stderr, "--yes")
 	c.Kubectl("patch", "vpa", "-n", "default", "web-deployment", "--subresource=status", "--type=merge",
 		"-p", `{"status":{"recommendation":{"containerRecommendations":[{"containerName":"main","target":{"cpu":"1"}}]}}}`)
-	c.Quiet(func() { assert.Contains(t, c.Addonctl(1, "rightsize", "apply", "--yes").Stdout, "until VPA's webhook is proven") })
-	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "undo", "--remove", "--dry-run").Stdout, "2 to be left without") })
+	c.Quiet(func() {
+		assert.Contains(t, c.Addonctl(1, "rightsize", "apply", "--yes").Stdout, "until VPA's webhook is proven")
+	})
+	c.Quiet(func() {
+		assert.Contains(t, c.Addonctl(0, "rightsize", "undo", "--remove", "--dry-run").Stdout, "2 to be left without")
+	})
 	c.Addonctl(0, "rightsize", "undo", "--remove")
 	assert.Equal(t, "web=Deployment/shop,Recreate ", vpaTargets(c))
 	assert.Equal(t, version, c.Object("VerticalPodAutoscaler default/web").GetResourceVersion())

@@ -104,7 +104,9 @@ func tally(s *report.Sizing, words map[report.Outcome]string) string {
 
 // outcomes adds the workloads that have one of the outcomes. Those of which the same is said share a paragraph.
 func (t *Text) outcomes(s *report.Sizing, outcomes ...report.Outcome) {
-	said := func(w report.SizedWorkload) string { return fmt.Sprint(w.Reason, w.Remedy, w.Mode, w.Patch, w.Requests, w.Pods) }
+	said := func(w report.SizedWorkload) string {
+		return fmt.Sprint(w.Reason, w.Remedy, w.Mode, w.Patch, w.Requests, w.Pods)
+	}
 	for _, outcome := range outcomes {
 		for _, group := range ordered.Groups(s.With(outcome), said) {
 			var names []string
