@@ -99,8 +99,9 @@ func (m *merged) end(snapshots []*snapshot.Snapshot) Diagnosis {
 	slices.SortStableFunc(d.Findings, addon.BySeverity)
 	// An object that several snapshots share has the worst of its states.
 	rank := []State{Healthy, Unclear, Blocked, Faulty}
+	byState := func(a, b Object) int { return slices.Index(rank, a.State) - slices.Index(rank, b.State) }
 	for _, same := range ordered.Groups(m.objects, func(o Object) Object { o.State, o.Reason = "", ""; return o }) {
-		d.Objects = append(d.Objects, slices.MaxFunc(same, func(a, b Object) int { return slices.Index(rank, a.State) - slices.Index(rank, b.State) }))
+		d.Objects = append(d.Objects, slices.MaxFunc(same, byState))
 	}
 	if tally := snapshots[0].Files.Tally; !snapshots[0].Live && tally.Files+tally.Overlays+tally.Charts+len(tally.Unread) > 0 {
 		d.Input = &tally

@@ -30,7 +30,8 @@ func manifestScenarios() scenarios {
 				objects: web.with("apps/v1", "extensions/v1beta1") + web.with("web", "other") + scaled},
 			{name: "a kind that no check reads", on: "a", says: says("networking.k8s.io/v1"),
 				objects: doc("{apiVersion: extensions/v1beta1, kind: Ingress, metadata: {name: a}}")},
-			{name: "a dump of an old cluster", objects: web + scaled.with("autoscaling/v2", "autoscaling/v2beta2", "name: count", "name: count, uid: a")},
+			{name: "a dump of an old cluster",
+				objects: web + scaled.with("autoscaling/v2", "autoscaling/v2beta2", "name: count", "name: count, uid: a")},
 			{name: "a later removal", objects: doc("{apiVersion: resource.k8s.io/v1beta1, kind: DeviceClass, metadata: {name: a}}")},
 		},
 		addon.ReplicasContested: {

@@ -90,6 +90,9 @@ type Result struct {
 	Plain map[string]bool
 }
 
+var errNoObject = errors.New("the input holds no Kubernetes object; " +
+	"give manifests, the output of kubectl get -o yaml, or a saved snapshot")
+
 type reader struct {
 	Options
 	Result
@@ -114,7 +117,7 @@ func Each(ctx context.Context, paths []string, options Options, visit func(Objec
 	}
 	if r.objects+len(r.Unread)+r.Overlays+r.Charts == 0 {
 		// The command that should have filled a pipe may have failed, and that must not pass for health.
-		return Result{}, errors.New("the input holds no Kubernetes object; give manifests, the output of kubectl get -o yaml, or a saved snapshot")
+		return Result{}, errNoObject
 	}
 	return r.Result, nil
 }

@@ -219,10 +219,11 @@ func TestTargetsAndNamespaces(t *testing.T) {
 		"the autoscaler has no namespace": {files{"a.yaml": in("shop", unsized), "b.yaml": hpa}, "HPAMissingRequests b.yaml:1 shop"},
 		"the folder follows": {
 			files{"a.yaml": web + next + hpa, "b.yaml": in("shop", vpa)}, "HPAConflict b.yaml:1 shop; Healthy a.yaml shop"},
-		"the namespaces differ":         {files{"a.yaml": in("mail", web), "b.yaml": in("shop", hpa)}, "TargetNotFound b.yaml:1 shop"},
-		"another folder may match":      {files{"a/a.yaml": web, "b/b.yaml": in("shop", hpa)}, "Unclear b/b.yaml shop"},
-		"a folder for each kind":        {files{"a/a.yaml": unsized, "b/b.yaml": hpa}, "HPAMissingRequests b/b.yaml:1 default"},
-		"another kind has the name":     {files{"a.yaml": with(web, "Deployment", "StatefulSet"), "b.yaml": hpa}, "TargetNotFound b.yaml:1 default"},
+		"the namespaces differ":    {files{"a.yaml": in("mail", web), "b.yaml": in("shop", hpa)}, "TargetNotFound b.yaml:1 shop"},
+		"another folder may match": {files{"a/a.yaml": web, "b/b.yaml": in("shop", hpa)}, "Unclear b/b.yaml shop"},
+		"a folder for each kind":   {files{"a/a.yaml": unsized, "b/b.yaml": hpa}, "HPAMissingRequests b/b.yaml:1 default"},
+		"another kind has the name": {
+			files{"a.yaml": with(web, "Deployment", "StatefulSet"), "b.yaml": hpa}, "TargetNotFound b.yaml:1 default"},
 		"a HelmRelease":                 {beside(helmRelease("shop")), unknown},
 		"a HelmRelease elsewhere":       {beside(helmRelease("mail")), missing},
 		"an Application":                {beside(application("charts/web")), unknown},
@@ -269,7 +270,8 @@ func TestValuesThatAreFilledInLater(t *testing.T) {
 
 func TestSettingsThatTheChecksDoNotSee(t *testing.T) {
 	single := with(web, "replicas: 2", "replicas: 1")
-	const ignoring = "spec: {ignoreDifferences: [{jsonPointers: [/spec/replicas]}], syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}, "
+	const ignoring = "spec: {ignoreDifferences: [{jsonPointers: [/spec/replicas]}], " +
+		"syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}, "
 	repositories{
 		"the flags of the updater": {
 			files{"a.yaml": single + next + vpa, "b.yaml": with(helmRelease("vpa"), "}}", "}, spec: {values: {updater: {min-replicas: 1}}}}")},

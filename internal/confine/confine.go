@@ -39,5 +39,6 @@ func (r Root) Resolve(path string) (string, error) {
 
 func (r Root) holds(path string) bool {
 	relative, err := filepath.Rel(string(r), path)
-	return err == nil && filepath.IsLocal(relative) && !slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(relative)), "/"), ".git")
+	steps := strings.Split(strings.ToLower(filepath.ToSlash(relative)), "/")
+	return err == nil && filepath.IsLocal(relative) && !slices.Contains(steps, ".git")
 }
