@@ -55,7 +55,7 @@ func failedPreview(def *addon.Definition, number string, secrets desire.Secrets,
 	finding := addon.Finding{
 		Code: addon.InvalidSpec, Severity: addon.Error, Object: desire.AddonRef(def),
 		Message: fmt.Sprintf("%s %s cannot be rendered for that Kubernetes: %v", def.Name, number, err),
-		Remedy:  "add another version to its AddonDefinition, or correct the values: addonctl update " + shell.Quote(def.Name) + " --set KEY=VALUE",
+		Remedy:  "add a version to its AddonDefinition, or correct the values: addonctl update " + shell.Quote(def.Name) + " --set KEY=VALUE",
 	}
 	if explained := new(report.FindingError); errors.As(err, &explained) {
 		finding = explained.Finding
