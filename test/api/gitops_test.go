@@ -33,10 +33,10 @@ func withAPI(c kit.Cluster) {
 		"--set", "image=example.test/addonctl:1")
 }
 
-func statusFinding(c kit.Cluster, name string, code addon.Code) (found addon.Finding) {
+func awaitVPAFinding(c kit.Cluster, code addon.Code) (found addon.Finding) {
 	c.T.Helper()
 	c.Eventually("the Addon shows "+string(code), func() bool {
-		findings := c.Addon(name).Status.Findings
+		findings := c.Addon("vpa").Status.Findings
 		i := slices.IndexFunc(findings, func(f addon.Finding) bool { return f.Code == code })
 		if i >= 0 {
 			found = findings[i]
@@ -100,9 +100,9 @@ func TestTheManagerUndoesATakeOverThatIsLateAndTriesNoMore(t *testing.T) {
 	c.Commit("vpa", v1alpha1.TakeOver{})
 	first := c.AwaitOffer("vpa")
 	c.Commit("vpa", first)
-	statusFinding(c, "vpa", addon.TakeOverUndone)
+	awaitVPAFinding(c, addon.TakeOverUndone)
 	assert.NotEqual(t, first.ID, c.AwaitOffer("vpa").ID)
-	assert.Contains(t, statusFinding(c, "vpa", addon.TakeOverNeeded).Remedy, "an earlier try")
+	assert.Contains(t, awaitVPAFinding(c, addon.TakeOverNeeded).Remedy, "an earlier try")
 	stop()
 	require.NoError(t, <-stopped)
 	assert.Empty(t, managed(c, "vpa"))
@@ -117,8 +117,8 @@ func TestAManagerWithoutTheRightsForATakeOverSaysWhichToGive(t *testing.T) {
 	require.NoError(t, err)
 	c.StartManager("--kubeconfig=" + account)
 	c.Commit("vpa", v1alpha1.TakeOver{})
-	assert.Contains(t, statusFinding(c, "vpa", addon.ManagerLacksRights).Remedy, "rbac.clusterAdmin=true")
-	assert.Contains(t, statusFinding(c, "vpa", addon.OtherInstall).Message, "autoscaling/old")
+	assert.Contains(t, awaitVPAFinding(c, addon.ManagerLacksRights).Remedy, "rbac.clusterAdmin=true")
+	assert.Contains(t, awaitVPAFinding(c, addon.OtherInstall).Message, "autoscaling/old")
 
 	// The add-on would stay in a namespace that the manager was not told of.
 	planned := c.Change(0, "enable", "vpa", "--take-over", "--dry-run")

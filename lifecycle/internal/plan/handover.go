@@ -66,8 +66,9 @@ func (p *planner) startStandIn() {
 		p.awaitRollout(h.StandIn.Deployment)
 	}
 	route := p.Live[kube.Ref(h.API.APIService)]
+	redirected := h.StandIn.Redirect(h.API, route, secret)
 	p.settle()
-	p.add(report.Update, kube.Ref(route), "the stand-in is ready, so it serves the API", "", Update{Object: h.StandIn.Redirect(h.API, route, secret)})
+	p.add(report.Update, kube.Ref(route), "the stand-in is ready, so it serves the API", "", Update{Object: redirected})
 	p.settle()
 }
 

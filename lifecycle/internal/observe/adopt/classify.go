@@ -122,7 +122,8 @@ func (c *classifier) webhook(o *kube.Object) {
 	case provided && strongest != Nothing:
 		if strongest == Outside {
 			// Nothing in the cluster tells whether its address still answers.
-			provider.Remedy += "\nif it is off already, this is a leftover: kubectl delete " + strings.ToLower(o.GetKind()) + " " + shell.Quote(o.GetName())
+			deletion := "kubectl delete " + strings.ToLower(o.GetKind()) + " " + shell.Quote(o.GetName())
+			provider.Remedy += "\nif it is off already, this is a leftover: " + deletion
 		}
 		c.providerManaged(o, provider)
 		return
