@@ -12,7 +12,8 @@ type Controller struct {
 
 // Scaled is a workload with a scale subresource, which only the add-on would bring back from zero.
 type Scaled struct {
-	APIVersion string
+	// Group is its API group. Any version of that will do.
+	Group string
 	ObjectRef
 	// Replicas is the count to wake it to. It is zero for a workload that its owner keeps at zero on purpose.
 	Replicas int32

@@ -41,6 +41,9 @@ type Definition struct {
 	WebhookKind string
 	// SharesAPI says that unrelated products serve the add-on's aggregated API too. Theirs is never replaced.
 	SharesAPI bool
+	// NamespacesValue is a value that lists users' namespaces, in which the chart has objects. The chart learns of each that goes:
+	// Capabilities then has the API terminating.addonctl.dev/NAME, and later missing.addonctl.dev/NAME.
+	NamespacesValue string
 	// WideRights says that the manager holds the add-on's rights only while the add-on is enabled.
 	WideRights bool
 	// Check examines an install. It explains a failed proof, and adds what no proof notices. It may be nil.

@@ -44,6 +44,8 @@ type Earlier struct {
 	// Workloads are by component.
 	Workloads map[string]*appsv1.Deployment
 	Webhooks  []admissionv1.MutatingWebhook
+	// Further are the Deployments of a component after its first.
+	Further []*appsv1.Deployment
 	// Surroundings are by component too.
 	Surroundings map[string]Surroundings
 }

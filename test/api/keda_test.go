@@ -54,7 +54,10 @@ func TestDisablingKEDAStrandsNothingWhereverItIsKilled(t *testing.T) {
 	apply(t, engine, true, enableKEDA)
 	plantAsleep(c, "idle", "")
 	plantAsleep(c, "paused", `autoscaling.keda.sh/paused-replicas: "0"`)
-	c.Edit(idleScaler, `{"metadata": {"finalizers": ["finalizer.keda.sh", "example.com/other"]}}`)
+	c.Edit(idleScaler, `{"metadata": {"finalizers": ["finalizer.keda.sh", "example.com/other"]},
+		"spec": {"scaleTargetRef": {"apiVersion": "apps/v1beta2", "kind": "Deployment"}}}`)
+	plantAsleep(c, "mistyped", "")
+	c.Edit("ScaledObject default/mistyped", `{"spec": {"scaleTargetRef": {"name": "deployment/mistyped"}}}`)
 
 	c.Quiet(func() {
 		refusal := kit.Finding(t, addon.StillNeeded, c.Change(1, "disable", "keda").Addons...)
@@ -85,7 +88,69 @@ func TestDisablingKEDAStrandsNothingWhereverItIsKilled(t *testing.T) {
 
 	c.Edit("Deployment default/idle", `{"spec": {"replicas": 0}}`)
 	c.Quiet(func() { apply(t, engine, true, disableKEDA) }) // Once KEDA is gone, a zero is its owner's choice.
+
+	purge := []string{"disable", "keda", "--purge", "--yes"}
+	assert.Contains(t, kit.Finding(t, addon.StillNeeded, c.Change(1, purge...).Addons...).Message, "Deployment default/idle")
+	c.Edit(idleScaler, `{"metadata": {"finalizers": ["finalizer.keda.sh"]}}`)
+	c.Change(0, append(purge, "--force")...)
+	assert.EqualValues(t, 3, replicasOf(c, "idle"), "nothing else would know that KEDA scaled it down")
+	assert.Nil(t, c.Find(scaledObjectCRD))
 }
+
+func TestKEDAStaysRightWhileOthersChangeTheCluster(t *testing.T) {
+	c := start(t)
+	engine := connect(t, c.Config, podless())
+	served := enableKEDA
+	served.Values = map[string]any{"watchNamespaces": []any{"default", "tenant"}}
+	watched := func() string {
+		return c.Kubectl("get", "deployment", "-n", "keda", "keda-operator", "-o", `jsonpath={..env[?(@.name=="WATCH_NAMESPACE")].value}`)
+	}
+	assert.Contains(t, kit.Finding(t, addon.NeedUnmet, apply(t, engine, true, served).Addons...).Message, "tenant")
+	assert.Equal(t, "default", watched())
+	c.Kubectl("create", "namespace", "tenant")
+	apply(t, engine, true, enableKEDA)
+	assert.Equal(t, "default,tenant", watched())
+	c.Kubectl("delete", "namespace", "tenant", "--wait=false")
+	c.Remove("RoleBinding tenant/addonctl-keda-operator", externalAPI)
+	apply(t, engine, true, enableKEDA)
+	assert.Equal(t, "default,tenant", watched(), "its finalizers still need the operator")
+	c.Object(externalAPI)
+
+	plantAsleep(c, "idle", "")
+	c.Plant(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: frozen}
+spec:
+  matchConstraints: {resourceRules: [{apiGroups: [apps], apiVersions: [v1], operations: [UPDATE], resources: [deployments/scale]}]}
+  validations: [{expression: "false", message: scaling is frozen}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: frozen}
+spec: {policyName: frozen, validationActions: [Deny]}`)
+	c.Eventually("the policy is in force", func() bool {
+		return c.TryKubectl("", "scale", "-n", "default", "deployment/idle", "--replicas=0").Code != 0
+	})
+	c.Quiet(func() {
+		assert.Contains(t, kit.Finding(t, addon.StillNeeded, apply(t, engine, false, disableKEDA).Addons...).Message, "scaling is frozen")
+	})
+	c.Edit(idleScaler, `{"metadata": {"annotations": {"autoscaling.keda.sh/paused": "true"}}}`)
+
+	c.Plant(otherAdapter)
+	c.Edit(externalAPI, `{"spec": {"service": {"namespace": "default", "name": "datadog-cluster-agent"}}}`)
+	kit.Finding(t, addon.NameTaken, apply(t, engine, false, enableKEDA).Addons...)
+	apply(t, engine, true, disableKEDA)
+	assert.Contains(t, c.Text(externalAPI), "datadog-cluster-agent")
+}
+
+// otherAdapter is another product for external metrics, which is scaled down for now.
+var otherAdapter = strings.Replace(kit.Deployment("datadog", ""), "replicas: 2", "replicas: 0", 1) + `
+apiVersion: v1
+kind: Service
+metadata: {name: datadog-cluster-agent, namespace: default}
+spec: {selector: {app: datadog}, ports: [{port: 443}]}
+---`
 
 func TestObjectsInKEDAsStuckCRDsAreSavedAndTheirWorkloadsWoken(t *testing.T) {
 	c := start(t)
@@ -112,9 +177,8 @@ func TestKEDANeverReplacesWhatAnotherProductOrAProviderRuns(t *testing.T) {
 		manifest string
 		code     addon.Code
 	}{
-		"Service default/datadog-cluster-agent": {code: addon.NameTaken, manifest: deployment("datadog", "", "example.com/cluster-agent:7") + `
-{apiVersion: v1, kind: Service, metadata: {name: datadog-cluster-agent, namespace: default}, spec: {selector: {app: datadog}, ports: [{port: 443}]}}
----` + strings.Replace(kit.KEDALeftovers, "old-keda, name: keda-metrics-apiserver", "default, name: datadog-cluster-agent", 1)},
+		"Service default/datadog-cluster-agent": {code: addon.NameTaken, manifest: otherAdapter +
+			strings.Replace(kit.KEDALeftovers, "old-keda, name: keda-metrics-apiserver", "default, name: datadog-cluster-agent", 1)},
 		"AKS runs its own KEDA": {code: addon.ProviderManaged, manifest: deployment("keda-operator",
 			"annotations: {meta.helm.sh/release-name: aks-managed-keda}", "mcr.example.com/oss/kedacore/keda:2.14.1")},
 	} {

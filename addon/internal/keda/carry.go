@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/component-helpers/auth/rbac/validation"
@@ -71,7 +72,8 @@ func (recogniser) Carry(earlier addon.Earlier) addon.Carried {
 			Selector: map[string]string{"app": at.deployment}, Image: at.image, Surroundings: earlier.Surroundings[at.component],
 		}
 		if at.component == operator {
-			carryReach(tuning, w)
+			carryNamespaces(tuning, append([]*appsv1.Deployment{d}, earlier.Further...))
+			carryRights(tuning, w)
 		}
 		container.Env = slices.DeleteFunc(container.Env, isUntuned)
 		// The program's default comes first, so that the certificate's volume is known without the flag too.
@@ -94,27 +96,48 @@ const (
 	restrictVariable = "KEDA_RESTRICT_SECRET_ACCESS"
 )
 
-func isUntuned(variable corev1.EnvVar) bool {
-	plain := variable.ValueFrom == nil && (variable.Value == "" || variable.Value == untuned[variable.Name])
-	return plain || variable.Name == "POD_NAME" || variable.Name == restrictVariable
+func isUntuned(v corev1.EnvVar) bool {
+	plain := v.ValueFrom == nil && (v.Value == "" || v.Value == untuned[v.Name])
+	return plain || v.Name == "POD_NAME" || v.Name == restrictVariable
 }
 
-// carryReach carries the namespaces, the Secrets and the kinds that the operator is limited to, so that a take-over widens none.
-func carryReach(tuning *carry.Tuning, w carry.Workload) {
-	restricted := false
-	for _, variable := range w.Container.Env {
+// carryNamespaces carries every namespace that any of the operators serves, since ours replaces them all.
+func carryNamespaces(tuning *carry.Tuning, deployments []*appsv1.Deployment) {
+	var namespaces []string
+	for _, d := range deployments {
+		component, container := componentOf(&d.Spec.Template.Spec)
+		if component != operator {
+			continue
+		}
+		watched := variable(container, watchVariable)
+		listed := strings.FieldsFunc(watched.Value, func(r rune) bool { return strings.ContainsRune(`, "`, r) })
 		switch {
-		case variable.Name == restrictVariable:
-			restricted = strings.EqualFold(variable.Value, "true")
-		case variable.Name != watchVariable:
-		case variable.ValueFrom != nil && variable.ValueFrom.FieldRef != nil:
-			tuning.Set([]string{w.Deployment.Namespace}, "watchNamespaces")
-		case variable.ValueFrom != nil:
+		case watched.ValueFrom != nil && watched.ValueFrom.FieldRef != nil:
+			namespaces = append(namespaces, d.Namespace)
+		case watched.ValueFrom != nil:
 			tuning.Lose("the operator's namespaces, since they come from another object; list them in watchNamespaces")
-		case strings.Trim(variable.Value, `"`) != "":
-			tuning.Set(strings.FieldsFunc(variable.Value, func(r rune) bool { return r == ',' || r == ' ' }), "watchNamespaces")
+			return
+		case len(listed) == 0:
+			return
+		}
+		namespaces = append(namespaces, listed...)
+	}
+	tuning.Set(ordered.Distinct(namespaces), "watchNamespaces")
+}
+
+// variable returns the last of that name, which is the one that the program gets.
+func variable(container *corev1.Container, name string) corev1.EnvVar {
+	for _, found := range slices.Backward(container.Env) {
+		if found.Name == name {
+			return found
 		}
 	}
+	return corev1.EnvVar{}
+}
+
+// carryRights carries the Secrets and the kinds that the operator is limited to, so that a take-over widens neither.
+func carryRights(tuning *carry.Tuning, w carry.Workload) {
+	restricted := strings.EqualFold(variable(w.Container, restrictVariable).Value, "true")
 	kinds, narrowed := scaledKinds(slices.Concat(w.Rules, w.LocalRules))
 	if narrowed || restricted {
 		tuning.Set(kinds, "rbac", "scaledKinds")

@@ -40,5 +40,7 @@ func Definition() *addon.Definition {
 		WideRights:  true,
 		Users:       scalers,
 		Controller:  &addon.Controller{Finalizer: "finalizer.keda.sh", Scaled: scaledBy},
+
+		NamespacesValue: "watchNamespaces",
 	}
 }

@@ -153,6 +153,13 @@ metricsAdapter: {replicas: 2, port: 6443}
 webhooks: {enabled: false}`)
 	assert.Len(t, carrytest.Render(t, recogniser{}, charts.KEDA(), "2.20.2", carried.Values).Workloads, 2)
 
+	second := install.Workloads[operator].DeepCopy()
+	second.Spec.Template.Spec.Containers[0].Env[0].Value = "jobs,tenant"
+	install.Further = append(install.Further, second)
+	assert.Equal(t, []any{"shop", "jobs", "tenant"}, recogniser{}.Carry(install).Values["watchNamespaces"])
+	second.Spec.Template.Spec.Containers[0].Env[0].Value = ""
+	assert.NotContains(t, recogniser{}.Carry(install).Values, "watchNamespaces", "one of the two serves all")
+
 	around.LocalRules = around.LocalRules[1:]
 	install.Surroundings[operator] = around
 	assert.Equal(t, map[string]any{"restrictSecrets": true, "scaledKinds": []any{}}, recogniser{}.Carry(install).Values["rbac"])

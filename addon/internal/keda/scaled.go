@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
@@ -45,12 +46,14 @@ func scaledBy(o *unstructured.Unstructured) (addon.Scaled, bool) {
 		text, _, _ := unstructured.NestedString(o.Object, "spec", "scaleTargetRef", field)
 		return text
 	}
-	if o.GetKind() != "ScaledObject" || target("name") == "" {
+	api, err := schema.ParseGroupVersion(cmp.Or(target("apiVersion"), "apps/v1"))
+	// The CRD accepts any text there, and KEDA has scaled nothing that cannot be named.
+	if o.GetKind() != "ScaledObject" || err != nil || target("name") == "" || len(rest.IsValidPathSegmentName(target("name"))) > 0 {
 		return addon.Scaled{}, false
 	}
 	scaled := addon.Scaled{
-		APIVersion: cmp.Or(target("apiVersion"), "apps/v1"),
-		ObjectRef:  addon.ObjectRef{Kind: cmp.Or(target("kind"), "Deployment"), Namespace: o.GetNamespace(), Name: target("name")},
+		Group:     api.Group,
+		ObjectRef: addon.ObjectRef{Kind: cmp.Or(target("kind"), "Deployment"), Namespace: o.GetNamespace(), Name: target("name")},
 	}
 	if !heldAtZero(o.GetAnnotations()) {
 		original, _, _ := unstructured.NestedInt64(o.Object, "status", "originalReplicaCount")

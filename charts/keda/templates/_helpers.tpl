@@ -3,7 +3,14 @@
 {{- $_ := set . "selector" (dict "app" .name) }}
 {{- $field := dict "fieldRef" (dict "apiVersion" "v1" "fieldPath" "metadata.namespace") }}
 {{- $watched := dict "name" "WATCH_NAMESPACE" }}
-{{- with .root.Values.watchNamespaces }}{{ $_ := set $watched "value" (uniq . | join ",") }}{{ end }}
+{{- with .root.Values.watchNamespaces }}
+  {{- /* Without rights in one of them, the operator would not start. An empty list would mean all. */}}
+  {{- $present := list }}
+  {{- range uniq . }}
+    {{- if not ($.root.Capabilities.APIVersions.Has (printf "missing.addonctl.dev/%s" .)) }}{{ $present = append $present . }}{{ end }}
+  {{- end }}
+  {{- $_ := set $watched "value" ($present | default (list $.root.Release.Namespace) | join ",") }}
+{{- end }}
 {{- $_ := set . "env" (concat (list (dict "name" "POD_NAMESPACE" "valueFrom" $field) $watched) (.env | default list)) }}
 {{- $items := list }}
 {{- range list "tls.crt" "tls.key" "ca.crt" }}{{ $items = append $items (dict "key" . "path" .) }}{{ end }}

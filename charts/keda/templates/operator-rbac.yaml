@@ -58,9 +58,14 @@ rules:
     resources: [{{ printf "%s/scale" .resource | quote }}]
     verbs: [get, update, patch]
   {{- end }}
-{{- range .Values.watchNamespaces | default list | uniq }}
+{{- with .Values.watchNamespaces }}
+{{- $apis := $.Capabilities.APIVersions }}
+{{- range append . $.Release.Namespace | uniq }}
+{{- if not (or ($apis.Has (printf "missing.addonctl.dev/%s" .)) ($apis.Has (printf "terminating.addonctl.dev/%s" .))) }}
 ---
 {{ include "common.binding" (merge (dict "namespace" . "roleKind" "ClusterRole") $rbac) }}
+{{- end }}
+{{- end }}
 {{- else }}
 ---
 {{ include "common.binding" $rbac }}
@@ -79,6 +84,10 @@ rules:
   - apiGroups: [eventing.keda.sh]
     resources: [cloudeventsources, cloudeventsources/status, clustercloudeventsources, clustercloudeventsources/status]
     verbs: [get, list, watch, update, patch]
+  # A namespace that is deleted loses its bindings before the operator has taken its finalizers off.
+  - apiGroups: [keda.sh]
+    resources: [scaledjobs, scaledobjects, triggerauthentications]
+    verbs: [update]
 ---
 {{ include "common.binding" $everywhere }}
 

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/component-helpers/auth/rbac/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -66,12 +65,6 @@ func (n *Needs) AddObject(o *kube.Object, verbs ...string) {
 	if kind.Group == rbacv1.GroupName && slices.ContainsFunc(verbs, func(verb string) bool { return verb != "get" && verb != "delete" }) {
 		n.grants = append(n.grants, o)
 	}
-}
-
-// addGuessed notes a verb on users' objects in one namespace, of a kind that is not known.
-func (n *Needs) addGuessed(apiVersion string, ref addon.ObjectRef, subresource, verb string) {
-	resource, _ := meta.UnsafeGuessKindToResource(schema.FromAPIVersionAndKind(apiVersion, ref.Kind))
-	n.add(right{verb, resource.Group, resource.Resource + subresource, ref.Namespace, ""})
 }
 
 // Denied lists the rights that a caller lacks, with one item for each resource.
@@ -196,11 +189,10 @@ func (n *Needs) AddSteps(addonExists bool, steps []plan.Step) {
 			for _, crd := range op.Live {
 				n.AddObject(crd, "update", "delete")
 			}
-		case plan.Wake:
-			n.addGuessed(op.Workload.APIVersion, op.Workload.ObjectRef, "/scale", "update")
 		case plan.RemoveFinalizer:
 			for _, o := range op.Objects {
-				n.addGuessed(o.GetAPIVersion(), kube.Ref(o), "", "patch")
+				resource, _ := meta.UnsafeGuessKindToResource(o.GroupVersionKind())
+				n.add(right{"patch", resource.Group, resource.Resource, o.GetNamespace(), ""})
 			}
 		case plan.ScaleToZero:
 			n.AddObject(op.Live, "patch")

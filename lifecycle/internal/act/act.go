@@ -88,7 +88,8 @@ func (a *Actor) do(ctx context.Context, step plan.Step) error {
 	case plan.AwaitGone:
 		return a.requireGone(ctx, op.Deleted)
 	case plan.Wake:
-		return kube.Wake(ctx, c, kube.ID{APIVersion: op.Workload.APIVersion, ObjectRef: op.Workload.ObjectRef}, op.Workload.Replicas)
+		_, err := kube.Wake(ctx, c, op.Workload)
+		return err
 	case plan.RemoveFinalizer:
 		return kindByKind(op.Objects, itself, func(o *kube.Object) error { return kube.RemoveFinalizer(ctx, c, o, op.Finalizer) })
 	case plan.LookAgain:

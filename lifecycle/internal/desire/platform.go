@@ -13,6 +13,7 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/ordered"
+	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -30,6 +31,8 @@ type Platform struct {
 	OpenShift bool
 	// Lacking are the kinds that the values ask for, and that the cluster does not serve.
 	Lacking []schema.GroupVersionKind
+	// Terminating and Missing are namespaces that the values list.
+	Terminating, Missing []string
 }
 
 // ReadPlatform asks a cluster only what matters to that spec, so the default spec costs no request.
@@ -65,11 +68,36 @@ func (p *Platform) lookFor(ctx context.Context, c *kube.Cluster, api schema.Grou
 	return nil
 }
 
-func (p Platform) apis() []string {
-	if p.OpenShift {
-		return []string{openShiftAPI.String()}
+// lookForNamespaces keeps the deletion of one tenant's namespace from stopping every repair.
+func (p *Platform) lookForNamespaces(ctx context.Context, c *kube.Cluster, def *addon.Definition, spec record.Spec) error {
+	names, _, _ := unstructured.NestedStringSlice(spec.Values, def.NamespacesValue)
+	for _, name := range ordered.Distinct(names) {
+		namespace, err := kube.Get(ctx, c, kube.Named(kube.Namespace, "", name))
+		switch {
+		case name == spec.Namespace, apierrors.IsForbidden(err):
+		case err != nil:
+			return err
+		case namespace == nil:
+			p.Missing = append(p.Missing, name)
+		case kube.Terminating(namespace):
+			p.Terminating = append(p.Terminating, name)
+		}
 	}
 	return nil
+}
+
+func (p Platform) apis() []string {
+	var apis []string
+	if p.OpenShift {
+		apis = append(apis, openShiftAPI.String())
+	}
+	for _, name := range p.Terminating {
+		apis = append(apis, "terminating.addonctl.dev/"+name)
+	}
+	for _, name := range p.Missing {
+		apis = append(apis, "missing.addonctl.dev/"+name)
+	}
+	return apis
 }
 
 // fit leaves out the monitors that the cluster cannot hold: an add-on works without them. It does not without its certificate.
@@ -95,6 +123,13 @@ func (p Platform) fit(def *addon.Definition, objects []*kube.Object) (kept []*ku
 			Message: fmt.Sprintf("monitoring.enabled is set, but the cluster lacks the Prometheus Operator's CRDs, so there is no %s",
 				strings.Join(ordered.Distinct(omitted), " and no ")),
 			Remedy: "install the Prometheus Operator, as kube-prometheus-stack does; they are added in the next pass",
+		})
+	}
+	if len(p.Missing) > 0 {
+		notes = append(notes, addon.Finding{
+			Code: addon.NeedUnmet, Severity: addon.Warning, Object: AddonRef(def),
+			Message: fmt.Sprintf("%s lists namespaces that do not exist: %s", def.NamespacesValue, phrase.Some(p.Missing)),
+			Remedy:  "take them out of the list, or create them; the next pass then serves them",
 		})
 	}
 	return kept, notes, nil

@@ -113,6 +113,9 @@ func (r *Renderer) renderBuiltIn(ctx context.Context, target record.Target) (*Se
 	}
 	target.Digest, target.Basis, target.Spec.Version = "", "", ""
 	platform, err := ReadPlatform(ctx, r.Cluster, target.Spec)
+	if err == nil {
+		err = platform.lookForNamespaces(ctx, r.Cluster, r.Def, target.Spec)
+	}
 	if err != nil {
 		return nil, err
 	}

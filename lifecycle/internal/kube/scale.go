@@ -2,47 +2,39 @@ package kube
 
 import (
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"addonctl.dev/addonctl/addon"
 )
 
-// AtZero reports whether a workload of any scalable kind is scaled to zero. One that does not exist is not.
-func AtZero(ctx context.Context, c client.Client, workload ID) (bool, error) {
-	scale, err := zeroScale(ctx, c, workload)
-	return scale != nil, err
-}
-
-// Wake scales a workload up, unless it has left zero meanwhile.
-func Wake(ctx context.Context, c client.Client, workload ID, replicas int32) error {
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		scale, err := zeroScale(ctx, c, workload)
-		if scale == nil {
+// Wake scales a workload of any scalable kind up if it is at zero, and reports whether it was. One that does not exist is not.
+func Wake(ctx context.Context, c client.Client, workload addon.Scaled) (atZero bool, err error) {
+	err = retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		mapping, err := c.RESTMapper().RESTMapping(schema.GroupKind{Group: workload.Group, Kind: workload.Kind})
+		if err != nil {
 			return err
 		}
-		scale.Object["spec"] = map[string]any{"replicas": int64(replicas)}
-		return client.IgnoreNotFound(c.SubResource("scale").Update(ctx, workload.Empty(), client.WithSubResourceBody(scale)))
+		id := ID{APIVersion: mapping.GroupVersionKind.GroupVersion().String(), ObjectRef: workload.ObjectRef}
+		scale := ID{APIVersion: "autoscaling/v1", ObjectRef: addon.ObjectRef{Kind: "Scale"}}.Empty()
+		if err := c.SubResource("scale").Get(ctx, id.Empty(), scale); err != nil {
+			return err
+		}
+		replicas, _, _ := unstructured.NestedInt64(scale.Object, "spec", "replicas")
+		atZero = replicas == 0
+		if !atZero || workload.Replicas == 0 {
+			return nil
+		}
+		scale.Object["spec"] = map[string]any{"replicas": int64(workload.Replicas)}
+		return c.SubResource("scale").Update(ctx, id.Empty(), client.WithSubResourceBody(scale))
 	})
-}
-
-// zeroScale returns the scale subresource of a workload that is at zero, or nil.
-func zeroScale(ctx context.Context, c client.Client, workload ID) (*Object, error) {
-	scale := &Object{}
-	scale.SetAPIVersion("autoscaling/v1")
-	scale.SetKind("Scale")
-	err := c.SubResource("scale").Get(ctx, workload.Empty(), scale)
 	if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
-		return nil, nil
+		return false, nil
 	}
-	if err != nil {
-		return nil, fmt.Errorf("read the scale of the %s: %w", workload.ObjectRef, err)
-	}
-	if replicas, _, _ := unstructured.NestedInt64(scale.Object, "spec", "replicas"); replicas > 0 {
-		return nil, nil
-	}
-	return scale, nil
+	return atZero, err
 }

@@ -63,8 +63,8 @@ type Observed struct {
 	Drifts map[addon.ObjectRef]Drift
 	// Instances are users' objects by CRD. They are read only before they are rewritten, purged or let go.
 	Instances map[string][]*kube.Object
-	// AtZero are the workloads that the add-on has scaled to zero. They are read only when it, or the objects that name them, go.
-	AtZero []addon.Scaled
+	// Asleep are the workloads that the add-on has scaled to zero. They are read only when it, or the objects that name them, go.
+	Asleep []Asleep
 	// Failing names the components that did not work before a change.
 	Failing []string
 	// PodsRemain says that an add-on that should not run still has pods.

@@ -122,3 +122,24 @@ func (r *reading) liveCRDs() []*kube.Object {
 func merged[T comparable](first, second []T) []T {
 	return ordered.Distinct(slices.Concat(first, second))
 }
+
+// disownRedirected sees an APIService of ours as another product's once that has pointed it at its own pods, whatever marks it has kept.
+func (r *reading) disownRedirected(ctx context.Context) error {
+	for _, id := range r.Record.Objects {
+		live := r.Ours(id.ObjectRef)
+		if live == nil || !kube.Is(live, kube.APIService) {
+			continue
+		}
+		if behind := kube.ServicesBehind(live); len(behind) == 0 || r.Record.Names(behind[0]) {
+			continue
+		}
+		taken, err := adopt.Provided(ctx, r.Cluster, r.Def, live)
+		if err != nil {
+			return err
+		}
+		if taken {
+			r.Live[id.ObjectRef] = adopt.Disown(live)
+		}
+	}
+	return nil
+}

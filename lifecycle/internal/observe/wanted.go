@@ -37,6 +37,9 @@ func (r *reading) readWanted(ctx context.Context) error {
 		}
 	}
 	err := r.all(ctx, reads...)
+	if err == nil && r.Def.SharesAPI {
+		err = r.all(ctx, r.disownRedirected)
+	}
 	if len(r.Unread) == 0 {
 		r.Missing = slices.DeleteFunc(wanted, func(id kube.ID) bool { return r.Live[id.ObjectRef] != nil })
 	}
@@ -176,7 +179,9 @@ func (r *reading) readFailing(ctx context.Context) error {
 // readDependents finds what a user's disable would break.
 func (r *reading) readDependents(ctx context.Context) error {
 	def := r.Def
-	if r.want.Request.Change == nil || r.want.Request.Force || r.Record.Applied == nil {
+	// A purge takes the objects of a controller even where that no longer runs.
+	takesAway := r.Record.Applied != nil || r.want.Request.Purge && def.Controller != nil
+	if r.want.Request.Change == nil || r.want.Request.Force || !takesAway {
 		return nil
 	}
 	for _, other := range r.Catalog {

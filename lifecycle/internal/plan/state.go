@@ -78,7 +78,7 @@ func blockers(want *desire.Desired, seen *observe.Observed) []addon.Finding {
 	case stoppedBy(want, seen) != nil:
 		return []addon.Finding{*stoppedBy(want, seen)}
 	case want.Set == nil:
-		return stillNeeded(seen)
+		return append(stillNeeded(seen), stranded(seen)...)
 	}
 	if !seen.Def.BuiltIn() && (seen.Release.Current || goesBack(want, seen.Record)) {
 		return nil // One object that someone has taken is no reason to give up the rest.

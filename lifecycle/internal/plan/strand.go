@@ -25,7 +25,7 @@ func (p *planner) letGo() {
 	if slices.ContainsFunc(p.deleted, kube.Active) {
 		p.addQuiet(desire.AddonRef(p.Def), LookAgain{})
 	}
-	p.wake(p.Def.Title + " is gone, and nothing else would bring it back from zero")
+	p.wake("without " + p.Def.Title + ", nothing would bring it back from zero")
 	for _, crd := range p.want.CRDs {
 		// A closed CRD refuses the write. It opens again once the purge has deleted it.
 		if !kube.Closed(crd.Live) {
@@ -48,14 +48,32 @@ func (p *planner) finishDeletions() {
 }
 
 func (p *planner) wake(why string) {
-	for _, workload := range p.AtZero {
-		if workload.Replicas == 0 {
-			p.note(addon.ObjectKept, addon.Warning, workload.ObjectRef, "it stays at zero, since its scaling is paused",
-				"if it should run, scale it up yourself")
-			continue
+	for _, workload := range p.Asleep {
+		const remedy = "if it should run, scale it up yourself"
+		switch {
+		case workload.Replicas == 0:
+			p.note(addon.ObjectKept, addon.Warning, workload.ObjectRef, "it is not woken, since its scaling is paused", remedy)
+		case workload.Obstacle != "":
+			p.note(addon.ObjectKept, addon.Warning, workload.ObjectRef, "it cannot be woken: "+workload.Obstacle, remedy)
+		default:
+			p.add(report.Update, workload.ObjectRef, fmt.Sprintf("scale it to %d: %s", workload.Replicas, why), "", Wake{workload.Scaled})
 		}
-		p.add(report.Update, workload.ObjectRef, fmt.Sprintf("scale it to %d: %s", workload.Replicas, why), "", Wake{workload})
 	}
+}
+
+// stranded names the workloads that a removal could not wake. The add-on then stays.
+func stranded(seen *observe.Observed) []addon.Finding {
+	var findings []addon.Finding
+	for _, workload := range seen.Asleep {
+		if workload.Obstacle != "" && workload.Replicas > 0 {
+			findings = append(findings, addon.Finding{
+				Code: addon.StillNeeded, Severity: addon.Error, Object: workload.ObjectRef,
+				Message: "without " + seen.Def.Title + " it could stay at zero, since scaling it up is refused: " + workload.Obstacle,
+				Remedy:  "cure what the message names; or, to leave the workload as it is, pause or delete the " + workload.By.String(),
+			})
+		}
+	}
+	return findings
 }
 
 // freeObjects takes the add-on's finalizer off the objects of a CRD. Where that lets the CRD's deletion go on, it saves them first.
@@ -90,7 +108,7 @@ func (p *planner) saveFromDeletion(crd *kube.Object, instances []*kube.Object) {
 
 // atZero says which workloads a removal would wake, or is empty.
 func atZero(seen *observe.Observed) (sentence string, names []string) {
-	for _, workload := range seen.AtZero {
+	for _, workload := range seen.Asleep {
 		if workload.Replicas > 0 {
 			names = append(names, workload.ObjectRef.String())
 		}

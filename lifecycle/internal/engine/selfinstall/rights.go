@@ -15,6 +15,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
 	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
+	"addonctl.dev/addonctl/lifecycle/internal/store/record"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -33,9 +34,17 @@ func (i *Installer) grantRights(ctx context.Context, settings map[string]any) er
 		if wanted.On() && wanted.Namespace != kube.HomeNamespace {
 			namespaces = append(namespaces, wanted.Namespace)
 		}
-		if def.WideRights && wanted.On() {
+		if !def.WideRights {
+			continue
+		}
+		stored, err := record.Load(ctx, i.Engine.Cluster, def.Name)
+		if err != nil {
+			return err
+		}
+		// A removal that is not finished needs them too.
+		if wanted.On() || stored.Applied != nil {
 			wide = append(wide, def.Name)
-		} else if def.WideRights && wanted.Off() && !slices.Contains(asked, def.Name) {
+		} else if wanted.Off() && !slices.Contains(asked, def.Name) {
 			wide = slices.DeleteFunc(wide, func(name string) bool { return name == def.Name })
 		}
 	}

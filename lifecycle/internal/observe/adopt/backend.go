@@ -55,7 +55,11 @@ func (inv *Inventory) Backend(ctx context.Context, c client.Reader, ref addon.Ob
 			stopped = true
 		}
 	}
-	if slices.ContainsFunc(inv.OtherWorkloads, func(b OtherWorkload) bool { return b.Scaled && selects(b.Namespace, b.PodLabels) }) {
+	// Where another product may have the API, one that is scaled down still has it.
+	counts := func(b OtherWorkload) bool {
+		return (b.Scaled || inv.Def.SharesAPI) && selects(b.Namespace, b.PodLabels)
+	}
+	if slices.ContainsFunc(inv.OtherWorkloads, counts) {
 		return Foreign, nil
 	}
 	var pods corev1.PodList

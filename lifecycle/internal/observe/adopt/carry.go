@@ -61,7 +61,8 @@ func (inv *Inventory) carry(ctx context.Context, c client.Reader) (addon.Carried
 	var lost []string
 	for _, part := range parts {
 		if first := earlier.Workloads[part.Component]; first != nil {
-			lost = append(lost, fmt.Sprintf("all settings of %s, a second %s: ours takes those of %s/%s, with any limit to a namespace",
+			earlier.Further = append(earlier.Further, part.Deployment)
+			lost = append(lost, fmt.Sprintf("the settings of %s, a second %s: ours takes those of %s/%s; check which namespaces it serves",
 				kube.Ref(part.Object()), part.Component, first.Namespace, first.Name))
 			continue
 		}
