@@ -2,6 +2,7 @@
 package hpa
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -70,6 +71,7 @@ func (c *Checker) Check(hpa *snapshot.HPA) check.Outcome {
 	if e.accepted() && e.validTarget() && e.topmost() && e.kedaRuns() && e.alone() && !e.idle() {
 		e.scaling()
 	}
+	e.BlockedBy = cmp.Or(e.BlockedBy, c.HPAsBlockedBy)
 	return e.Outcome
 }
 
