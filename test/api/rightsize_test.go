@@ -53,7 +53,7 @@ func TestObserveMakesOneVPAForEachWorkload(t *testing.T) {
 	c.Plant(scalableApp + kit.Deployment("web", "labels: {tier: web}") + kit.Deployment("shop", "") + theirs)
 	version := c.Object("VerticalPodAutoscaler default/web").GetResourceVersion()
 
-	assert.Contains(t, c.Addonctl(2, "rightsize", "observe", "-n", "defualt").Stderr, `did you mean "default"`)
+	assert.Contains(t, c.Addonctl(2, "rightsize", "observe", "-n", "default1").Stderr, `did you mean "default"`)
 	c.Quiet(func() {
 		assert.Contains(t, c.Addonctl(0, "rightsize", "observe", "--dry-run").Stdout, "2 to be created")
 	})

@@ -77,18 +77,18 @@ func TestEveryChainOfDoctorsCasesGetsAVPAThatWorksOrAReason(t *testing.T) {
 	}
 }
 
-func deployment(name, metadata string) string {
+func deployment(metadata string) string {
 	return fmt.Sprintf(`
-{apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s, %[2]s},
- spec: {replicas: 2, selector: {matchLabels: {app: %[1]s}}, template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: app}]}}}}
----`, name, metadata)
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, %s},
+ spec: {replicas: 2, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app}]}}}}
+---`, metadata)
 }
 
-func vpaOn(kind, name, metadata, mode string) string {
+func vpaOn(kind, metadata, mode string) string {
 	return fmt.Sprintf(`
 {apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: v, %s},
- spec: {targetRef: {apiVersion: apps/v1, kind: %s, name: %s}, updatePolicy: {updateMode: %q}}}
----`, metadata, kind, name, mode)
+ spec: {targetRef: {apiVersion: apps/v1, kind: %s, name: web}, updatePolicy: {updateMode: %q}}}
+---`, metadata, kind, mode)
 }
 
 const (
@@ -108,25 +108,25 @@ func appKind(subresources, fields string) string {
 
 func TestWhatObserveDoesForAWorkload(t *testing.T) {
 	const scale = "scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas, labelSelectorPath: .status.selector}"
-	scalable := appKind(scale, "spec: {replicas: 2}, status: {selector: app=web}") + deployment("web", ownedByApp)
+	scalable := appKind(scale, "spec: {replicas: 2}, status: {selector: app=web}") + deployment(ownedByApp)
 	for name, c := range map[string]struct{ objects, want string }{
-		"a Deployment":              {deployment("web", ""), "Deployment web: Created"},
-		"one with a VPA":            {deployment("web", "") + vpaOn("Deployment", "web", "", "Recreate"), "Deployment web: Unchanged"},
+		"a Deployment":              {deployment(""), "Deployment web: Created"},
+		"one with a VPA":            {deployment("") + vpaOn("Deployment", "", "Recreate"), "Deployment web: Unchanged"},
 		"below an owner with scale": {scalable, "App shop: Created"},
-		"below an owner without":    {appKind("", "spec: {}") + deployment("web", ownedByApp), "Deployment web: Created"},
-		"below an unknown owner":    {deployment("web", ownedByApp), "Deployment web: LeftOut Its topmost owner is not known"},
+		"below an owner without":    {appKind("", "spec: {}") + deployment(ownedByApp), "Deployment web: Created"},
+		"below an unknown owner":    {deployment(ownedByApp), "Deployment web: LeftOut Its topmost owner is not known"},
 		"below a scale without a selector": {
-			appKind(scale, "spec: {replicas: 2}, status: {replicas: 2}") + deployment("web", ownedByApp),
+			appKind(scale, "spec: {replicas: 2}, status: {replicas: 2}") + deployment(ownedByApp),
 			"App shop: LeftOut VPA cannot find the target's pods",
 		},
 		"below a scale that fails": {
-			appKind(scale, "spec: {}, status: {selector: app=web}") + deployment("web", ownedByApp), "App shop: LeftOut VPA cannot walk up",
+			appKind(scale, "spec: {}, status: {selector: app=web}") + deployment(ownedByApp), "App shop: LeftOut VPA cannot walk up",
 		},
-		"another's VPA on the wrong owner": {scalable + vpaOn("Deployment", "web", "", "Off"), "App shop: LeftOut The VPA v aims at"},
-		"our VPA on the wrong owner":       {scalable + vpaOn("Deployment", "web", ourLabel, "Off"), "App shop: Retargeted"},
-		"ours, acting, on the wrong owner": {scalable + vpaOn("Deployment", "web", ourLabel, "Recreate"), "App shop: LeftOut The VPA v"},
+		"another's VPA on the wrong owner": {scalable + vpaOn("Deployment", "", "Off"), "App shop: LeftOut The VPA v aims at"},
+		"our VPA on the wrong owner":       {scalable + vpaOn("Deployment", ourLabel, "Off"), "App shop: Retargeted"},
+		"ours, acting, on the wrong owner": {scalable + vpaOn("Deployment", ourLabel, "Recreate"), "App shop: LeftOut The VPA v"},
 		"a VPA with the kind in lower case": {
-			deployment("web", "") + vpaOn("deployment", "web", "", "Off"), "Deployment web: LeftOut The VPA v aims at deployment web",
+			deployment("") + vpaOn("deployment", "", "Off"), "Deployment web: LeftOut The VPA v aims at deployment web",
 		},
 		"a bare pod": {"{apiVersion: v1, kind: Pod, metadata: {name: p}}", "Pod p: LeftOut Pod p is no built-in workload"},
 		"a CronJob without labels": {

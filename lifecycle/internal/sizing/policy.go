@@ -22,7 +22,8 @@ type exclusions map[request]string
 
 // of lists the resources that are left out of a container.
 func (e exclusions) of(container string) []rightsize.Resource {
-	return slices.DeleteFunc(slices.Clone(rightsize.Resources), func(name rightsize.Resource) bool { return e[request{container, name}] == "" })
+	controlled := func(name rightsize.Resource) bool { return e[request{container, name}] == "" }
+	return slices.DeleteFunc(slices.Clone(rightsize.Resources), controlled)
 }
 
 // recommended reports whether a VPA's recommendation still has a request that is left out.
