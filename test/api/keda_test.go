@@ -195,7 +195,7 @@ func TestKEDANeverReplacesWhatAnotherProductOrAProviderRuns(t *testing.T) {
 		"Chart.yaml":              {Data: []byte("{apiVersion: v2, name: scaler, version: 1.0.0}")},
 		"templates/operator.yaml": {Data: []byte(deployment("operator", "", "ghcr.io/kedacore/keda:2.20.2"))},
 	}))
-	c.Change(0, "enable", "scaler", "--chart", chart, "--no-wait")
+	c.Change(0, "enable", "scaler", "--chart", chart, "-n", "default", "--no-wait")
 	c.Shell(strings.SplitN(kit.Finding(t, addon.NameTaken, c.Change(1, "enable", "keda", "--take-over").Addons...).Remedy, ": ", 2)[1])
 
 	c.Plant(strings.Replace(kit.KEDALeftovers, "name: keda-admission}", "name: old-keda-admission}", 1))
