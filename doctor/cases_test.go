@@ -166,6 +166,15 @@ func TestAVPAThatTheRecommenderTurnsDownIsNeverHealthy(t *testing.T) {
 	}
 }
 
+func TestALeaseWhoseRolesAreNotSeenIsSkipped(t *testing.T) {
+	const name = "vpa-recommender"
+	status := `{apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers/status], verbs: [patch]}`
+	dump := deployment("") + vpa("Deployment") + component(name, "--leader-elect") + grant(name, name, listRule+", "+status)
+	assert.Contains(t, doctor.Examine(read(t, dump), "").Skipped, addon.Skipped{
+		Code: addon.RecommenderAccessDenied, Why: "the input does not show the Roles for the Lease kube-system/vpa-recommender-lease",
+	})
+}
+
 // topics name the files that hold doctor's codes, addon/codes_TOPIC.go, and their pages, docs/findings/TOPIC.md.
 var topics = []string{"doctor", "metrics", "manifests", "keda"}
 

@@ -71,8 +71,10 @@ func (m *merged) add(s *snapshot.Snapshot, d Diagnosis) {
 	for _, fault := range s.Files.Faults {
 		builds[fault.Finding] = fault.Build
 	}
+	written := manifestsIn(s)
 	for _, f := range d.Findings {
 		build := builds[f]
+		f.Remedy = written.reword(f.Remedy)
 		if origin := origins[f.Object]; f.File == "" {
 			f.File, f.Line, build = origin.File, origin.Line, origin.Build
 		}

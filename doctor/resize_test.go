@@ -85,6 +85,7 @@ func cappedScenarios() []scenario {
 		{name: "Off", objects: d + atMost("memory: 1Gi").uncapped("memory: 4Gi").mode(`"Off"`)},
 		{name: "only the recommender's floor is above", objects: d + atMost("memory: 64Mi").uncapped("memory: 262144k")},
 		{name: "maxAllowed was just raised", objects: d + atMost("memory: 8Gi").uncapped("memory: 4Gi")},
+		{name: "a recommender that is not seen", objects: d + v.uncapped("memory: 4Gi"), on: "size", says: says("max-allowed-memory")},
 		{name: "a CPU limit", objects: limited("cpu: 200m") + onlyRequests, on: "size", says: says("warning", "400m of cpu")},
 		{name: "maxAllowed", objects: d + atMost("memory: 1Gi").uncapped("memory: 4Gi"), on: "size", says: says(`memory","value":"4Gi"`)},
 		{

@@ -94,6 +94,8 @@ var (
 	// templateMark is an action of Go, Jinja, ERB, Terraform, ytt, a shell or Flux.
 	templateMark   = regexp.MustCompile(`\{\{|\{%|<%|%\{|%[A-Z_]+%|\$\{|#@|(?m)^\s*\$[A-Z(]`)
 	autoscalerLine = regexp.MustCompile(`kind["']?:\s*["']?(VerticalPodAutoscaler|HorizontalPodAutoscaler|ScaledObject)\b`)
+	// minReplicasLine is the updater's flag, outside a comment.
+	minReplicasLine = regexp.MustCompile(`(?m)^[^#\n]*min-replicas`)
 )
 
 // readFound reads a file that was found in a folder.
@@ -113,6 +115,10 @@ func (r *reader) readFound(path, shown string) error {
 	before := r.objects
 	if bytes.Contains(head, []byte("apiVersion")) || bytes.Contains(head, []byte("kind")) || bytes.Contains(head, []byte{0}) {
 		err = r.readDocuments(shown, head, text)
+	}
+	isWhole := r.objects > before && !r.Incomplete[filepath.Dir(shown)]
+	if !isWhole && bytes.Contains(head, []byte("updater")) && minReplicasLine.Match(head) {
+		r.TunesUpdater = true
 	}
 	if r.objects > before {
 		r.Files++

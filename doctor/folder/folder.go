@@ -86,8 +86,18 @@ type Result struct {
 	Tally
 	// Incomplete holds the builds and the folders that have more objects than were visited.
 	Incomplete map[string]bool
-	// Plain holds the folders that were read and are no chart, by their slashed path from the top of their repository.
-	Plain map[string]bool
+	// Folders holds those that were read and are no chart, by their path as the caller would spell it.
+	Folders map[string]Folder
+	// TunesUpdater is set if a file that is no manifest, such as a template or a chart's values, sets min-replicas for VPA's updater.
+	TunesUpdater bool
+}
+
+// Folder is one that was read.
+type Folder struct {
+	// FromTop is its slashed path from the top of its repository.
+	FromTop string
+	// IsOverlay is set if it has a kustomization.
+	IsOverlay bool
 }
 
 var errNoObject = errors.New("the input holds no Kubernetes object; " +
@@ -104,7 +114,7 @@ type reader struct {
 // Each visits the objects of files, of folders at any depth, and of stdin for the path "-".
 // It fails for broken manifests, for a named file without any object, and with the visitor's errors.
 func Each(ctx context.Context, paths []string, options Options, visit func(Object) error) (Result, error) {
-	r := &reader{Options: options, visit: visit, Result: Result{Incomplete: map[string]bool{}, Plain: map[string]bool{}}}
+	r := &reader{Options: options, visit: visit, Result: Result{Incomplete: map[string]bool{}, Folders: map[string]Folder{}}}
 	for _, path := range paths {
 		read := r.readNamed
 		// Whatever is wrong with a path that is no folder shows when it is opened.

@@ -91,6 +91,13 @@ func (t *tree) shown(path string) string {
 // chartFolders are those that only Helm can read.
 var chartFolders = []string{"templates", "charts", "crds"}
 
+// manifestFolders are the hidden folders in which applications keep their manifests.
+var manifestFolders = []string{".k8s", ".kubernetes", ".helm", ".kustomize", ".deploy", ".manifests"}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") && !slices.Contains(manifestFolders, name)
+}
+
 // walk leaves out hidden entries: Git's own, editors' copies, and the second view of a mounted ConfigMap. It enters no linked folder.
 func (t *tree) walk(dir string) {
 	entries, err := os.ReadDir(dir)
@@ -100,18 +107,19 @@ func (t *tree) walk(dir string) {
 	isChart := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == chartFile })
 	if isChart {
 		t.charts = append(t.charts, dir)
-	} else if relative, err := filepath.Rel(string(t.root), dir); err == nil {
-		t.Plain[filepath.ToSlash(relative)] = true
 	}
 	for _, entry := range entries {
 		name := entry.Name()
 		switch {
-		case strings.HasPrefix(name, "."), name == "node_modules", isChart && (name == chartFile || slices.Contains(chartFolders, name)):
+		case isHidden(name), name == "node_modules", isChart && (name == chartFile || slices.Contains(chartFolders, name)):
 		case entry.IsDir():
 			t.walk(filepath.Join(dir, name))
 		case name == "Kustomization" || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
 			t.addFile(filepath.Join(dir, name), entry)
 		}
+	}
+	if relative, err := filepath.Rel(string(t.root), dir); err == nil && !isChart {
+		t.Folders[t.shown(dir)] = Folder{FromTop: filepath.ToSlash(relative), IsOverlay: t.overlays[dir] != nil}
 	}
 }
 

@@ -17,7 +17,6 @@ import (
 
 	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/doctor/internal/finding"
-	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/internal/ordered"
 )
 
@@ -42,9 +41,27 @@ var vpaSpec = fields{
 	}},
 }
 
+// scaledObjectSpec is that of the newest KEDA. A test compares it with the CRDs.
+var scaledObjectSpec = fields{
+	"scaleTargetRef":  {"apiVersion": nil, "kind": nil, "name": nil, "envSourceContainerName": nil},
+	"pollingInterval": nil, "cooldownPeriod": nil, "initialCooldownPeriod": nil,
+	"idleReplicaCount": nil, "minReplicaCount": nil, "maxReplicaCount": nil,
+	"fallback": {"behavior": nil, "failureThreshold": nil, "replicas": nil},
+	"triggers": {
+		"type": nil, "name": nil, "metadata": nil, "metricType": nil, "useCachedMetrics": nil,
+		"authenticationRef": {"kind": nil, "name": nil},
+	},
+	"advanced": {
+		"restoreToOriginalReplicaCount": nil,
+		"scalingModifiers":              {"activationTarget": nil, "formula": nil, "metricType": nil, "target": nil},
+		"horizontalPodAutoscalerConfig": {"name": nil, "behavior": fieldsOf(reflect.TypeFor[autoscalingv2.HorizontalPodAutoscalerBehavior]())},
+	},
+}
+
 // schemas are by apiVersion.
 var schemas = map[string]fields{
 	"autoscaling.k8s.io/v1": withSpec(vpaSpec),
+	"keda.sh/v1alpha1":      withSpec(scaledObjectSpec),
 	"autoscaling/v1":        withSpec(fieldsOf(reflect.TypeFor[autoscalingv1.HorizontalPodAutoscalerSpec]())),
 	"autoscaling/v2":        withSpec(fieldsOf(reflect.TypeFor[autoscalingv2.HorizontalPodAutoscalerSpec]())),
 }
@@ -71,10 +88,21 @@ func fieldsOf(t reflect.Type) fields {
 	return known
 }
 
+// fieldPath has a string for each key, and a number for each position in a list.
+type fieldPath []any
+
+// steps has an empty string for each position in a list.
+func (p fieldPath) steps() []string {
+	steps := make([]string, len(p))
+	for i, step := range p {
+		steps[i], _ = step.(string)
+	}
+	return steps
+}
+
 // stray is a field that its map does not have.
 type stray struct {
-	// path has a number for each position in a list.
-	path     []any
+	path     fieldPath
 	siblings fields
 }
 
@@ -110,9 +138,11 @@ func (f fields) places(key, prefix string) (paths []string) {
 	return paths
 }
 
-func (s stray) String() string {
+func (s stray) String() string { return s.path.String() }
+
+func (p fieldPath) String() string {
 	var text strings.Builder
-	for _, step := range s.path {
+	for _, step := range p {
 		if position, inList := step.(int); inList {
 			fmt.Fprintf(&text, "[%d]", position)
 		} else {
@@ -126,6 +156,8 @@ func (s stray) remedy(apiVersion string) string {
 	key := s.path[len(s.path)-1].(string)
 	valid := slices.Sorted(maps.Keys(s.siblings))
 	places, meant := schemas[apiVersion].places(key, ""), finding.CorrectTypo(key, valid)
+	// KEDA says minReplicaCount where an HPA says minReplicas.
+	kedaName := strings.TrimSuffix(key, "s") + "Count"
 	switch {
 	case strings.EqualFold(key, meant):
 	case len(places) > 0:
@@ -134,6 +166,8 @@ func (s stray) remedy(apiVersion string) string {
 		return fmt.Sprintf("Write apiVersion: autoscaling/v2, which has %s.", key)
 	case strings.HasPrefix(key, "target") && strings.HasSuffix(key, "UtilizationPercentage") && apiVersion == "autoscaling/v2":
 		return fmt.Sprintf("Replace %s with an entry in spec.metrics.", s)
+	case slices.Contains(valid, kedaName):
+		meant = kedaName
 	case meant == "":
 		return fmt.Sprintf("Remove %s. The fields there are %s.", s, strings.Join(valid, ", "))
 	}
@@ -148,10 +182,10 @@ func (s stray) nearest(places []string) string {
 	return slices.MaxFunc(places, func(a, b string) int { return cmp.Compare(shared(a), shared(b)) })
 }
 
-// checkFields finds the fields of a VPA or an HPA that the API server does not know. The node gives their lines, and may be nil.
+// checkFields finds the fields of an autoscaler that the API server does not know. The node gives their lines, and may be nil.
 func (o *object) checkFields(node *yaml.Node) {
 	var content any
-	if o.key.Kind != snapshot.KindVPA && o.key.Kind != snapshot.KindHPA || json.Unmarshal(o.document.JSON, &content) != nil {
+	if !o.isAutoscaler() || json.Unmarshal(o.document.JSON, &content) != nil {
 		return
 	}
 	strays := schemas[o.header.APIVersion].strays(content, nil)

@@ -24,17 +24,22 @@ func schemaFields(schema apiextensionsv1.JSONSchemaProps) (known fields) {
 	return known
 }
 
-func TestTheFieldsOfAVPAAreThoseOfTheNewestCRD(t *testing.T) {
-	versions := catalog.Default().Find("vpa").Versions
+func TestTheFieldsAreThoseOfTheNewestCRDs(t *testing.T) {
+	assert.Equal(t, map[string]fields{"v1": vpaSpec}, servedFields(t, "vpa", "VerticalPodAutoscaler"))
+	assert.Equal(t, map[string]fields{"v1alpha1": scaledObjectSpec}, servedFields(t, "keda", "ScaledObject"))
+}
+
+func servedFields(t *testing.T, addon, kind string) map[string]fields {
+	versions := catalog.Default().Find(addon).Versions
 	served := map[string]fields{}
 	for _, text := range versions[len(versions)-1].CRDs {
 		var crd apiextensionsv1.CustomResourceDefinition
 		require.NoError(t, json.Unmarshal([]byte(text), &crd))
 		for _, version := range crd.Spec.Versions {
-			if crd.Spec.Names.Kind == "VerticalPodAutoscaler" && version.Served {
+			if crd.Spec.Names.Kind == kind && version.Served {
 				served[version.Name] = schemaFields(version.Schema.OpenAPIV3Schema.Properties["spec"])
 			}
 		}
 	}
-	assert.Equal(t, map[string]fields{"v1": vpaSpec}, served)
+	return served
 }

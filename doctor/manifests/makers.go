@@ -74,7 +74,7 @@ func makersOf(kind snapshot.Kind, data []byte) []maker {
 	case "ApplicationSet.argoproj.io":
 		decode()
 		return []maker{spec.Template.Spec.maker("an ApplicationSet")}
-	case "Kustomization.kustomize.toolkit.fluxcd.io":
+	case kindFluxKustomization:
 		// The source flux-system is the repository from which Flux was bootstrapped.
 		if decode(); spec.SourceRef.Name != "flux-system" {
 			return []maker{{noun: "a Kustomization of Flux", namespace: cmp.Or(spec.TargetNamespace, anyPlaced), paths: []string{spec.Path}}}
@@ -86,7 +86,11 @@ func makersOf(kind snapshot.Kind, data []byte) []maker {
 // makers names, for each namespace, something that makes unknown objects there. That of anyPlaced may do so anywhere,
 // and that of anyUnplaced does so somewhere.
 func (in *input) makers() map[string]string {
-	isUnread := func(folder string) bool { return path.Clean(folder) == "." || !in.Plain[path.Clean("./"+folder)] }
+	read := map[string]bool{}
+	for _, folder := range in.Folders {
+		read[folder.FromTop] = true
+	}
+	isUnread := func(folder string) bool { return path.Clean(folder) == "." || !read[path.Clean("./"+folder)] }
 	makers := map[string]string{}
 	for _, o := range in.objects {
 		for _, m := range o.makes {

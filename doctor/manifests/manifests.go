@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -71,6 +72,8 @@ func Read(ctx context.Context, paths []string, options Options) ([]*snapshot.Sna
 	if err != nil {
 		return nil, err
 	}
+	in.applyFlux()
+	in.passOverPatches()
 	for _, o := range in.objects {
 		o.checkAPI(kubernetes)
 	}
@@ -94,7 +97,7 @@ func (in *input) take(o folder.Object) error {
 		// No install or upgrade creates Helm's tests.
 		return nil
 	}
-	parsed, err := parse(o)
+	parsed, err := parse(o, nil)
 	switch {
 	case parsed == nil:
 	case err == nil:
@@ -108,6 +111,19 @@ func (in *input) take(o folder.Object) error {
 		return &document.Error{File: o.File, Line: o.Line, Message: err.Error()}
 	}
 	return nil
+}
+
+// passOverPatches drops the fragments in a folder that have the name of a whole object. No kustomization need name a patch.
+func (in *input) passOverPatches() {
+	whole := map[name]bool{}
+	for _, o := range in.objects {
+		whole[o.name()] = whole[o.name()] || !o.fragment
+	}
+	before := len(in.objects)
+	in.objects = slices.DeleteFunc(in.objects, func(o *object) bool {
+		return o.fragment && whole[o.name()] && !o.named && o.origin.Build == "" && len(o.faults) == 0
+	})
+	in.PassedOver += before - len(in.objects)
 }
 
 // load adds an item of a saved file. Manifests that come with it are laid over its first snapshot.

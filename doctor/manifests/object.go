@@ -26,6 +26,12 @@ type object struct {
 	named    bool
 	// unplaced is set if the object gets its namespace only when it is applied.
 	unplaced bool
+	// written is the object as it was found. It is kept only if it has variables.
+	written *folder.Object
+	// appliedFrom is the path of the Kustomization of Flux that applies the object, if one is known to.
+	appliedFrom string
+	// fragment is set if the object lacks the target or the selector that each of its kind has, as a patch does.
+	fragment bool
 
 	// target is that of an autoscaler.
 	target *snapshot.Reference
@@ -72,17 +78,19 @@ func fromCluster(h folder.Header) bool {
 }
 
 // parse returns nil for an object that no check needs. With an error it returns what is known of the object.
-func parse(found folder.Object) (*object, error) {
+func parse(found folder.Object, variables map[string]string) (*object, error) {
 	kind := snapshot.KindOf(found.APIVersion, found.Kind)
-	retired := everRemoved(found.APIVersion, found.Kind)
-	if !kind.IsRead() && !retired {
+	retired, misfiled := everRemoved(found.APIVersion, found.Kind), meantAPI(found.Header) != ""
+	if !kind.IsRead() && !retired && !misfiled {
 		return nil, nil
 	}
 	o := &object{
 		key: snapshot.Key{Kind: kind}, origin: snapshot.Origin{File: found.File, Line: found.Line, Build: found.Build},
 		header: found.Header, document: found.Document, named: found.Named,
 	}
-	o.substitute()
+	if o.substitute(variables) {
+		o.written = &found
+	}
 	o.key.Name = o.header.Metadata.Name
 	if !kind.ClusterScoped() {
 		o.key.Namespace, o.unplaced = o.header.Metadata.Namespace, o.header.Metadata.Namespace == ""
@@ -90,16 +98,20 @@ func parse(found folder.Object) (*object, error) {
 	name, err := snapshot.Validate(kind, o.document.JSON)
 	o.key.Name = cmp.Or(name, o.key.Name)
 	switch {
-	case retired && (err != nil || !kind.IsRead()):
+	case misfiled, retired && (err != nil || !kind.IsRead()):
 		o.document = document.Document{}
 		return o, nil
 	case err != nil:
-		return o, err
+		if err := o.checkTypes(found.Node, err); err != nil {
+			return o, err
+		}
 	case name == "":
 		return nil, nil
 	}
 	o.readSpec()
 	o.checkFields(found.Node)
+	o.checkBounds(found.Node)
+	o.checkTriggers(found.JSON, found.Node)
 	if kind != snapshot.KindVPA || o.origin.Build != "" {
 		// Nodes are large. That of a VPA shows an unquoted Off, which Kustomize quotes.
 		o.document.Node = nil
@@ -116,6 +128,7 @@ func (o *object) readSpec() {
 			TargetRef      *snapshot.Reference `json:"targetRef"`
 			ScaleTargetRef *snapshot.Reference `json:"scaleTargetRef"`
 			Replicas       any                 `json:"replicas"`
+			Selector       any                 `json:"selector"`
 		} `json:"spec"`
 	}
 	// A custom kind may use these names for other types.
@@ -134,12 +147,19 @@ func (o *object) readSpec() {
 			o.target.Kind = cmp.Or(o.target.Kind, snapshot.KindDeployment.Name())
 		}
 	}
+	needsSelector := o.isWorkload() && o.header.APIVersion == "apps/v1"
+	o.fragment = o.isAutoscaler() && o.target == nil || needsSelector && spec.Selector == nil
 	o.makes = makersOf(o.key.Kind, o.document.JSON)
 }
 
 // fault records a finding. Its object is filled in once the namespace is known.
 func (o *object) fault(code addon.Code, severity addon.Severity, line int, message, remedy string) {
 	o.faults = append(o.faults, addon.Finding{Code: code, Severity: severity, Line: line, Message: message, Remedy: remedy})
+}
+
+// isMisread reports whether a field was dropped, so that the checks would see another object than the one that was meant.
+func (o *object) isMisread() bool {
+	return slices.ContainsFunc(o.faults, func(f addon.Finding) bool { return f.Code == addon.FieldUnknown || f.Code == refusedAs[o.key.Kind] })
 }
 
 // lineOf returns the line of the key at a path, or 0. A number in the path is the position in a list.

@@ -87,7 +87,7 @@ func (p *part) fill() error {
 		if o.target != nil {
 			target := p.byPlace[o.targetPlace()]
 			p.noteUndecided(o, target)
-			if manifestsOnly && target != nil && !o.isUndecided(addon.ReplicasContested) {
+			if manifestsOnly && target != nil && !o.isUndecided(addon.ReplicasContested) && !o.isMisread() {
 				faults = slices.Concat(faults, contestedReplicas(s, o, target))
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"addonctl.dev/addonctl/addon"
+	"addonctl.dev/addonctl/doctor/folder"
+	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/upgrade"
 )
 
@@ -19,10 +21,35 @@ func everRemoved(apiVersion, kind string) bool {
 	return removed
 }
 
+// servedAPIs are those of each kind of autoscaler, the best first.
+var servedAPIs = map[string][]string{
+	snapshot.KindVPA.Name():          {"autoscaling.k8s.io/v1"},
+	snapshot.KindHPA.Name():          {"autoscaling/v2", "autoscaling/v1"},
+	snapshot.KindScaledObject.Name(): {"keda.sh/v1alpha1"},
+}
+
+// meantAPI returns the right apiVersion for an autoscaler in one that never had its kind, or "". Another's group may have a namesake.
+func meantAPI(h folder.Header) string {
+	served, kind := servedAPIs[h.Kind], snapshot.KindOf(h.APIVersion, h.Kind)
+	if served == nil || slices.Contains(served, h.APIVersion) || kind.Custom() && kind != snapshot.KindScaledObject {
+		return ""
+	}
+	wasServed := everRemoved(h.APIVersion, h.Kind) || kind == snapshot.KindVPA && slices.Contains(retiredVPA, h.APIVersion)
+	if wasServed || fromCluster(h) || snapshot.Placeholder.MatchString(h.APIVersion) {
+		return ""
+	}
+	return served[0]
+}
+
 // checkAPI leaves alone an object that a cluster has served.
 func (o *object) checkAPI(kubernetes *version.Version) {
 	apiVersion, kind := o.header.APIVersion, o.header.Kind
 	if fromCluster(o.header) {
+		return
+	}
+	if meant := meantAPI(o.header); meant != "" {
+		o.fault(addon.APIRemoved, addon.Error, 0, fmt.Sprintf("%s has no kind %s, so the API server refuses this manifest.", apiVersion, kind),
+			"Write apiVersion: "+meant+".")
 		return
 	}
 	if slices.Contains(retiredVPA, apiVersion) {

@@ -9,10 +9,10 @@ import (
 )
 
 // noteOutsideSettings leaves a check undecided if the repository changes its rules where the check does not look:
-// in the values of a HelmRelease, in an Application, or in another part.
+// in the values of a HelmRelease, in an Application, in a file that is no manifest, or in another part.
 func (in *input) noteOutsideSettings() {
 	holds := func(o *object, text string) bool { return bytes.Contains(o.document.JSON, []byte(text)) }
-	var updaterIsTuned, replicasAreIgnored bool
+	updaterIsTuned, replicasAreIgnored := in.TunesUpdater, false
 	hasUpdater := map[*part]bool{}
 	for _, o := range in.objects {
 		if (o.isWorkload() || len(o.makes) > 0) && holds(o, "min-replicas") && holds(o, "updater") {

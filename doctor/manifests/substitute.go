@@ -19,7 +19,9 @@ import (
 var (
 	// withDefault is ${NAME:=DEFAULT} in its four spellings. A second dollar sign escapes it.
 	withDefault = regexp.MustCompile(`\$?\$\{\w+:?[-=]([^${}]*)\}`)
-	notInLabel  = regexp.MustCompile(`[^A-Za-z0-9]`)
+	// variable is ${NAME}, with or without a default.
+	variable   = regexp.MustCompile(`\$?\$\{(\w+)(?::?[-=][^${}]*)?\}`)
+	notInLabel = regexp.MustCompile(`[^A-Za-z0-9]`)
 )
 
 // The checks that need a number of replicas, and those that need an amount.
@@ -31,38 +33,48 @@ var (
 	}
 )
 
-// substitute gives each value that Flux or a script fills in later its default. One without a default is left as text if its
-// field takes text. Otherwise it is dropped or gets a stand-in, and the checks that need it are undecided.
-func (o *object) substitute() {
+// substitute gives each value that Flux or a script fills in later its variable or its default, and reports whether there was one.
+// One with neither is left as text if its field takes text. Otherwise it is dropped or gets a stand-in, and its checks are undecided.
+func (o *object) substitute(variables map[string]string) bool {
 	holdsScripts := slices.Contains([]snapshot.Kind{snapshot.KindConfigMap, snapshot.KindSecret, snapshot.KindCRD}, o.key.Kind)
 	var content map[string]any
 	if holdsScripts || !snapshot.Placeholder.Match(o.document.JSON) || json.Unmarshal(o.document.JSON, &content) != nil {
-		return
+		return false
 	}
 	// What was decoded from JSON encodes again.
-	o.document.JSON, _ = json.Marshal(o.fill(content, nil))
+	o.document.JSON, _ = json.Marshal(o.fill(content, nil, variables))
 	o.header = folder.HeaderOf(o.document.JSON)
+	return true
 }
 
 // fill returns the value with its defaults, or nil to drop it. An empty step of the path stands for an item of a list.
-func (o *object) fill(value any, path []string) any {
+func (o *object) fill(value any, path []string, variables map[string]string) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, item := range value {
-			if value[key] = o.fill(item, append(path, key)); value[key] == nil {
+			if value[key] = o.fill(item, append(path, key), variables); value[key] == nil {
 				delete(value, key)
 			}
 		}
 	case []any:
 		for i, item := range value {
-			value[i] = o.fill(item, append(path, ""))
+			value[i] = o.fill(item, append(path, ""), variables)
 		}
 	case string:
 		if snapshot.Placeholder.MatchString(value) {
-			return o.fillText(applyDefaults(value), path)
+			return o.fillText(applyDefaults(applyVariables(value, variables)), path)
 		}
 	}
 	return value
+}
+
+func applyVariables(text string, variables map[string]string) string {
+	return variable.ReplaceAllStringFunc(text, func(match string) string {
+		if value := variables[variable.FindStringSubmatch(match)[1]]; value != "" && !strings.HasPrefix(match, "$$") {
+			return value
+		}
+		return match
+	})
 }
 
 func applyDefaults(text string) string {

@@ -90,6 +90,8 @@ func (s *search) index(o *object) {
 		if snapshot.Placeholder.MatchString(o.key.Name) {
 			s.Incomplete[o.scope()] = true
 		}
+	case o.key.Kind == snapshot.KindRollout:
+		s.names[o.key.Name] = true
 	case o.key.Kind == snapshot.KindCRD:
 		s.crds[definedKind(o.document.JSON)] = o
 	case o.key.Kind == snapshot.KindLimitRange:
@@ -140,9 +142,10 @@ func (s *search) findTarget(p *part, autoscaler *object) (others []*object) {
 		s.lend(p, autoscaler, found[0])
 		return slices.DeleteFunc(found, func(o *object) bool { return o == p.byKey[o.key] })
 	}
+	becameRollout := p.byPlace[place{autoscaler.key.Namespace, nameOf(snapshot.KindRollout.Name(), autoscaler.target.Name)}] != nil
 	if why := s.whyElsewhere(autoscaler); why != "" {
 		p.markElsewhere(autoscaler, why)
-	} else if !autoscaler.named && s.scopes[autoscaler.scope()] {
+	} else if becameRollout || !autoscaler.named && s.scopes[autoscaler.scope()] {
 		// The workloads of a folder are complete, whatever their kinds.
 		for _, kind := range workloadKinds {
 			p.snapshot.Cover(snapshot.Key{Kind: kind})
@@ -169,7 +172,8 @@ func (s *search) nearest(autoscaler *object, namespace string) []*object {
 // That the overlay for staging has the target does not help the one for production.
 func isOtherEnvironment(autoscaler, workload *object) bool {
 	isAlternative := func(o *object) bool { return o.part == workload.part && sameJob(o, autoscaler) }
-	return autoscaler.origin.Build != "" && workload.origin.Build != "" &&
+	appliedTogether := autoscaler.appliedFrom != "" && autoscaler.appliedFrom == workload.appliedFrom
+	return !appliedTogether && autoscaler.origin.Build != "" && workload.origin.Build != "" &&
 		slices.ContainsFunc(workload.part.autoscalers[workload.place()], isAlternative)
 }
 
@@ -179,6 +183,7 @@ func sameJob(a, b *object) bool {
 }
 
 // lend adds a target, and its autoscalers for the other job, with which this one may conflict.
+// One for the same job may be an alternative, unless Flux applies both.
 func (s *search) lend(p *part, autoscaler, target *object) {
 	if target.document.JSON == nil {
 		p.markElsewhere(autoscaler, "its target is written in an API that was removed")
@@ -189,7 +194,7 @@ func (s *search) lend(p *part, autoscaler, target *object) {
 	p.borrow(target)
 	others := target.part.autoscalers[target.place()]
 	for _, other := range others[:min(len(others), mostCandidates)] {
-		if !sameJob(other, autoscaler) && other.part == target.part {
+		if (!sameJob(other, autoscaler) || autoscaler.appliedFrom != "" && other.appliedFrom != "") && other.part == target.part {
 			p.borrow(other)
 		}
 	}

@@ -44,7 +44,7 @@ func (e *exam) resourceMetrics() bool {
 			"Check the pods behind the APIService, and that its caBundle signs the certificate that they serve.")
 		return false
 	}
-	return e.nodeMetrics(wanted) && e.hasRequests(wanted)
+	return e.knownResources(wanted) && e.nodeMetrics(wanted) && e.hasRequests(wanted)
 }
 
 func (e *exam) unavailable(api snapshot.Key, message, remedy string) {

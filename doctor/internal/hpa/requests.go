@@ -3,6 +3,7 @@ package hpa
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -11,6 +12,24 @@ import (
 	"addonctl.dev/addonctl/doctor/internal/owner"
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
+
+// knownResources checks the names of the resources, since the API server stores any.
+func (e *exam) knownResources(wanted []snapshot.Metric) bool {
+	known := []string{string(corev1.ResourceCPU), string(corev1.ResourceMemory)}
+	for _, m := range wanted {
+		if slices.Contains(known, m.Name) || m.Name == "" || e.shows([]snapshot.Metric{m}) {
+			continue
+		}
+		remedy := "Name cpu or memory, or read it through an adapter with a Pods metric"
+		if meant := finding.CorrectTypo(m.Name, known); meant != "" && !strings.Contains(m.Name, "/") {
+			remedy = "Write " + meant
+		}
+		return e.fail(addon.HPAMissingRequests,
+			fmt.Sprintf("The HPA scales on the resource %q, and the metrics API has only cpu and memory.", m.Name),
+			remedy+":\n"+finding.Kubectl("edit", e.spec.Key))
+	}
+	return true
+}
 
 // hasRequests checks that there is a request to divide by, wherever the target is a share of it.
 func (e *exam) hasRequests(wanted []snapshot.Metric) bool {

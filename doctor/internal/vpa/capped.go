@@ -80,13 +80,16 @@ func (e *Exam) holders(pod *snapshot.Pod, c snapshot.Container, name corev1.Reso
 	policy, wanted := e.vpa.Policy(c.Name), snapshot.Format(name, need)
 	holds := func(most int64) bool { return most > 0 && most < need }
 	flag := "container-recommendation-max-allowed-" + string(name)
+	r, _ := e.recommendation(c)
+	// Without a maxAllowed, only that flag keeps the target below the uncapped one.
+	hiddenFlag := len(e.Components.Of(snapshot.Recommender)) == 0 && holds(amount(r.Target, name))
 	switch most, own := policy.Max.Get(name); {
 	case holds(most):
 		holders = append(holders, obstacle{
 			fmt.Sprintf("maxAllowed in the policy for %q", policy.Container),
 			"Raise maxAllowed, unless the cap is meant:\n" + e.setPolicy(c.Name, "maxAllowed/"+string(name), wanted),
 		})
-	case !own && holds(quantityFlag(e.flag(snapshot.Recommender, flag), name)):
+	case !own && (hiddenFlag || holds(quantityFlag(e.flag(snapshot.Recommender, flag), name))):
 		holders = append(holders, obstacle{
 			"the recommender's --" + flag,
 			fmt.Sprintf("Give the container's policy a maxAllowed of %s or more, which comes before that flag:\n%s",

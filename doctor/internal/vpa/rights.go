@@ -103,6 +103,7 @@ func (e *Exam) electionDenied(c *running.Component, code addon.Code) obstacle {
 func (e *Exam) leaseDenied(c *running.Component, lease snapshot.Key, code addon.Code, verbs ...string) obstacle {
 	// The right comes from a Role. A manifest may not say in which namespace, and a dump of ClusterRoles lacks it.
 	if !e.Snapshot.Live && (!e.Observed || !e.Snapshot.Knows(snapshot.KindRole, lease.Namespace) && !e.silent()) {
+		e.Skip("the input does not show the Roles for the "+lease.String(), code)
 		return obstacle{}
 	}
 	denied := slices.DeleteFunc(slices.Clone(verbs), func(verb string) bool {
