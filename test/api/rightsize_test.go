@@ -65,6 +65,14 @@ func TestObserveMakesOneVPAForEachWorkload(t *testing.T) {
 	assert.Equal(t, c.Object("Deployment default/web").GetUID(), owner.UID)
 	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "observe").Stdout, "3 observed already") })
 
+	c.Kubectl("patch", "vpa", "-n", "default", "site", "--type=merge", "-p",
+		`{"spec":{"targetRef":{"apiVersion":"apps/v1","kind":"Deployment","name":"site-web"}}}`)
+	c.Kubectl("label", "vpa", "-n", "default", "site", "kustomize.toolkit.fluxcd.io/name=apps")
+	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "observe").Stdout, "owns the VPA site") })
+	c.Kubectl("label", "vpa", "-n", "default", "site", "kustomize.toolkit.fluxcd.io/name-")
+	assert.Contains(t, c.Addonctl(0, "rightsize", "observe").Stdout, "1 retargeted")
+	assert.Contains(t, vpaTargets(c), "site=App/site,Off")
+
 	reader, err := c.KubeconfigOf("reader")
 	require.NoError(t, err)
 	refused := programs.Addonctl(t, reader, "rightsize", "observe")
@@ -117,6 +125,8 @@ func TestTheManagerObservesLabelledNamespacesUnderItsOwnRights(t *testing.T) {
 
 // appliedSet is a ReplicaSet that apply has left with 1m of CPU, where it had 500m, under a budget that lets no pod go.
 const appliedSet = `
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: default}}
+---
 {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: web, namespace: default}, spec: {replicas: 2, selector: {matchLabels: {app: web}},
  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: main, image: x, resources: {requests: {cpu: 500m, memory: 1Mi}}}]}}}}
 ---
@@ -134,18 +144,61 @@ metadata:
 spec: {targetRef: {apiVersion: apps/v1, kind: ReplicaSet, name: web}, updatePolicy: {updateMode: Recreate}}
 `
 
+const ownedBySet = "{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: '1', controller: true}"
+
+func addWebPod(c kit.Cluster, name, owner, cpu string) {
+	c.Plant(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: %s, namespace: default, labels: {app: web}, ownerReferences: [%s]},
+ spec: {nodeName: node, containers: [{name: main, image: x, resources: {requests: {cpu: %s, memory: 1Mi}}}]}}`, name, owner, cpu))
+	c.Kubectl("patch", "pod", "-n", "default", name, "--subresource=status", "--type=merge",
+		"-p", `{"status":{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}}`)
+}
+
+// blindToSets may change VPAs and list most workloads, but neither pods nor ReplicaSets.
+const blindToSets = `
+{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: blind, namespace: default},
+ rules: [{apiGroups: ["*"], resources: [verticalpodautoscalers, deployments, statefulsets, daemonsets, cronjobs], verbs: ["*"]}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: blind, namespace: default},
+ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: blind}, subjects: [{kind: User, name: blind}]}
+`
+
+func TestSteppingBackLosesNoRecordAndFollowsARollout(t *testing.T) {
+	c := start(t)
+	apply(t, connect(t, c.Config, podless()), true, lifecycle.Change{Name: "vpa", Enabled: on})
+	c.Plant(blindToSets + "---" + strings.Replace(appliedSet, `"Applied"`, `"Restoring","harm":"it hurt"`, 1))
+	addWebPod(c, "a", ownedBySet, "1m")
+	c.Kubectl("annotate", "pod", "-n", "default", "a", "vpaUpdates=cpu request")
+
+	blind, err := c.KubeconfigOf("blind")
+	require.NoError(t, err)
+	refused := programs.Addonctl(t, blind, "rightsize", "undo")
+	assert.Equal(t, 1, refused.Code)
+	assert.Contains(t, refused.Stdout, "its pods cannot be found", refused.Stderr)
+	require.Contains(t, c.Text("VerticalPodAutoscaler default/web"), "it hurt")
+
+	// The template changes after the plan, as it may during a soak.
+	engine, err := lifecycle.New(c.Config, lifecycle.Options{Catalog: podless(), Progress: func(news report.Progress) {
+		switch {
+		case news.Step == nil:
+		case news.Step.Action == report.RollBack:
+			c.Kubectl("set", "resources", "-n", "default", "replicaset/web", "--requests=cpu=700m")
+		case news.Step.Action == report.Restore:
+			assert.Equal(t, "web=ReplicaSet/web,Off ", vpaTargets(c))
+		}
+	}})
+	require.NoError(t, err)
+	result, err := engine.Resize(t.Context(), lifecycle.ResizeOptions{Timeout: time.Minute})
+	require.NoError(t, err)
+	require.Len(t, result.With(report.SteppedBack), 1, "%+v", result.Workloads)
+	assert.Equal(t, "700m", c.Pods("web")[0].Spec.Containers[0].Resources.Requests.Cpu().String())
+}
+
 func TestUndoEvictsWithinTheBudgetAndOnePodAtATime(t *testing.T) {
 	t.Parallel()
 	// This version cannot resize a pod in place.
 	c := kit.Start(t, sandbox.Options{Kubernetes: "1.32", Workloads: sandbox.InstantRollouts})
 	apply(t, connect(t, c.Config, podless()), true, lifecycle.Change{Name: "vpa", Enabled: on})
-	c.Plant("{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: default}}\n---" + appliedSet)
-	addPod := func(name, owner, cpu string) {
-		c.Plant(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {name: %s, namespace: default, labels: {app: web}, ownerReferences: [%s]},
- spec: {nodeName: node, containers: [{name: main, image: x, resources: {requests: {cpu: %s, memory: 1Mi}}}]}}`, name, owner, cpu))
-		c.Kubectl("patch", "pod", "-n", "default", name, "--subresource=status", "--type=merge",
-			"-p", `{"status":{"phase":"Running","conditions":[{"type":"Ready","status":"True"}]}}`)
-	}
+	c.Plant(appliedSet)
 	allow := func(disruptions int) {
 		c.Kubectl("patch", "pdb", "-n", "default", "web", "--subresource=status", "--type=merge", "-p",
 			fmt.Sprintf(`{"status":{"observedGeneration":1,"disruptionsAllowed":%d,"currentHealthy":2,"desiredHealthy":2}}`, disruptions))
@@ -156,10 +209,9 @@ func TestUndoEvictsWithinTheBudgetAndOnePodAtATime(t *testing.T) {
 		}
 		return names
 	}
-	const set = "{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: '1', controller: true}"
-	addPod("a", set, "1m")
-	addPod("b", set, "1m")
-	addPod("stranger", "", "1m")
+	addWebPod(c, "a", ownedBySet, "1m")
+	addWebPod(c, "b", ownedBySet, "1m")
+	addWebPod(c, "stranger", "", "1m")
 	allow(0)
 
 	c.Quiet(func() { assert.Contains(t, c.Addonctl(0, "rightsize", "undo", "--dry-run").Stdout, "evict: a, b") })
@@ -170,8 +222,10 @@ func TestUndoEvictsWithinTheBudgetAndOnePodAtATime(t *testing.T) {
 	allow(2)
 	assert.Contains(t, c.Addonctl(1, "rightsize", "undo", "--timeout=1s").Stdout, "to be ready")
 	assert.Equal(t, "b stranger ", names(), "the second waits for a replacement, though the budget would let it go")
+	assert.Contains(t, c.Addonctl(1, "rightsize", "undo", "--timeout=1s").Stdout, "to be ready")
+	assert.Equal(t, "b stranger ", names(), "it also does in the next run")
 
-	addPod("c", set, "500m")
+	addWebPod(c, "c", ownedBySet, "500m")
 	ended := make(chan *report.Sizing, 1)
 	go func() {
 		result, err := connect(t, c.Config, podless()).UndoResize(t.Context(), lifecycle.UndoResizeOptions{Timeout: time.Minute})
@@ -179,7 +233,7 @@ func TestUndoEvictsWithinTheBudgetAndOnePodAtATime(t *testing.T) {
 		ended <- result
 	}()
 	c.Eventually("the second is evicted", func() bool { return names() == "c stranger " })
-	addPod("d", set, "500m")
+	addWebPod(c, "d", ownedBySet, "500m")
 	assert.Len(t, (<-ended).With(report.Restored), 1)
 	assert.Equal(t, "web=ReplicaSet/web,Initial ", vpaTargets(c))
 	assert.Empty(t, c.Object("VerticalPodAutoscaler default/web").GetAnnotations())

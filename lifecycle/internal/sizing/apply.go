@@ -54,18 +54,7 @@ func (z *Sizer) Apply(ctx context.Context, o ApplyOptions) (*report.Sizing, erro
 			return nil, err
 		}
 	}
-	var turns errgroup.Group
-	turns.SetLimit(max(o.Parallel, 1))
-	var stopped atomic.Bool
-	for _, c := range planned {
-		turns.Go(func() error {
-			if !stopped.Load() && ctx.Err() == nil && !a.turn(ctx, c) {
-				stopped.Store(true)
-			}
-			return nil
-		})
-	}
-	_ = turns.Wait() // Each failure is in its workload's outcome.
+	a.takeTurns(ctx, planned, a.turn)
 	return a.result(p), ctx.Err()
 }
 
@@ -73,7 +62,31 @@ type applier struct {
 	*Sizer
 	ApplyOptions
 	vpas vpas
+	// stopped is set at the first harm or failure, and not only once its step back has ended.
+	stopped atomic.Bool
 }
+
+// takeTurns gives a turn to each change, up to the first that goes wrong.
+// What an earlier run left unfinished still gets one, since nobody else watches those pods.
+func (a *applier) takeTurns(ctx context.Context, planned []*change, turn func(context.Context, *change)) {
+	if slices.ContainsFunc(planned, func(c *change) bool { return c.is(restoring) }) {
+		a.stopped.Store(true)
+	}
+	var turns errgroup.Group
+	turns.SetLimit(max(a.Parallel, 1))
+	for _, c := range planned {
+		turns.Go(func() error {
+			if ctx.Err() == nil && (!a.stopped.Load() || c.is(restoring) || c.is(soaking)) {
+				turn(ctx, c)
+			}
+			return nil
+		})
+	}
+	_ = turns.Wait() // Each failure is in its workload's outcome.
+}
+
+// errStopped ends a turn whose VPA is not switched on yet, since another workload has come to harm.
+var errStopped = errors.New("another workload has come to harm")
 
 func (a *applier) plan(ctx context.Context, o ApplyOptions) (*plan, error) {
 	s, err := a.Snapshot(ctx, o.Namespace)
@@ -109,19 +122,19 @@ func (a *applier) result(p *plan) *report.Sizing {
 	return result
 }
 
-// turn takes one workload through its soak, and reports whether the next may follow.
-func (a *applier) turn(ctx context.Context, c *change) bool {
+// turn takes one workload through its soak.
+func (a *applier) turn(ctx context.Context, c *change) {
 	err := a.refresh(ctx, c)
 	if err == nil && c.Outcome == report.Planned {
 		j := a.newJob(a.vpas, c.before.key(), c.source(), c.record, a.Timeout)
 		defer j.waitFor("")
 		err = a.carryOut(ctx, j, c)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, errStopped) {
+		a.stopped.Store(true)
 		c.Outcome, c.Reason = report.Failed, sentence(err)
 		c.Remedy = "Run the command again, or take back what it has done:\n" + command("undo", c.before.key())
 	}
-	return c.Outcome != report.Failed && c.Outcome != report.SteppedBack
 }
 
 func sentence(err error) string {
@@ -140,6 +153,7 @@ func (a *applier) refresh(ctx context.Context, c *change) error {
 	case unproven != nil && fresh.Outcome != report.Unchanged && !fresh.is(restoring):
 		return errors.New("VPA's webhook no longer passes its proof")
 	}
+	fresh.keepTo(c)
 	*c = *fresh
 	return nil
 }
@@ -166,7 +180,7 @@ func (a *applier) planAgain(ctx context.Context, c *change) (*change, *addon.Fin
 
 func (a *applier) carryOut(ctx context.Context, j *job, c *change) error {
 	if c.is(restoring) {
-		return stepBack(ctx, j, c, c.record.Harm)
+		return a.stepBack(ctx, j, c, c.record.Harm)
 	}
 	allowed, err := j.mayPods(ctx, "create", "eviction")
 	if err != nil {
@@ -184,7 +198,7 @@ func (a *applier) carryOut(ctx context.Context, j *job, c *change) error {
 	case err != nil:
 		return err
 	case harm != "":
-		return stepBack(ctx, j, c, harm)
+		return a.stepBack(ctx, j, c, harm)
 	}
 	if err := j.advance(ctx, j.record.at(applied, j.Cluster.Now()), func(vpa) error { return nil }); err != nil {
 		return err
@@ -208,15 +222,14 @@ func (a *applier) begin(ctx context.Context, j *job, c *change) (*soak, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted := min(len(active(pods)), c.source().Replicas)
-	if isBatch(c.source()) {
-		wanted = 0
-	}
 	if c.is(soaking) {
-		return newSoak(limits{a.Soak, a.Timeout}, j.record, pods, c.due(), wanted, j.Cluster.Now()), nil
+		return newSoak(limits{a.Soak, a.Timeout}, j.record, pods, c.due(), j.record.wanted(c.source(), pods), j.Cluster.Now()), nil
+	}
+	if a.stopped.Load() {
+		return nil, errStopped
 	}
 	found := recordFor(c, pods)
-	s := newSoak(limits{a.Soak, a.Timeout}, found, pods, c.due(), wanted, j.Cluster.Now())
+	s := newSoak(limits{a.Soak, a.Timeout}, found, pods, c.due(), found.wanted(c.source(), pods), j.Cluster.Now())
 	if err := j.advance(ctx, found.at(soaking, j.Cluster.Now()), c.write(c.Mode)); err != nil {
 		return nil, err
 	}
@@ -226,7 +239,7 @@ func (a *applier) begin(ctx context.Context, j *job, c *change) (*soak, error) {
 
 // recordFor notes the pods as they are, and the VPA as it was before any run changed it.
 func recordFor(c *change, pods []*corev1.Pod) *record {
-	r := newRecord(c.before, c.source().Template, pods)
+	r := newRecord(c.before, c.source(), pods)
 	if c.is(narrowing) && equality.Semantic.DeepEqual(c.before.policy(), c.record.AppliedPolicy) {
 		r.Policy = c.record.Policy
 	}
@@ -328,9 +341,15 @@ func (a *applier) look(ctx context.Context, j *job, c *change, s *soak) (verdict
 	return watching, "", nil
 }
 
-func stepBack(ctx context.Context, j *job, c *change, harm string) error {
+func (a *applier) stepBack(ctx context.Context, j *job, c *change, harm string) error {
+	a.stopped.Store(true)
 	j.did(report.RollBack, c.source().Key, "%s", harm)
-	pods, err := j.restore(ctx, harm)
+	var pods []report.PodChange
+	err := j.switchOff(ctx, harm)
+	if err == nil {
+		j.catchUp(ctx)
+		pods, err = j.restorePods(ctx)
+	}
 	if err == nil {
 		_, err = j.finish(ctx, j.record.at(steppedBack, j.Cluster.Now()))
 	}

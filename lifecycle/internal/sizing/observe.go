@@ -133,16 +133,38 @@ func freeName(w *doctor.Workload, taken map[snapshot.Key]bool) string {
 
 func (o *observation) write(ctx context.Context, client vpas, dryRun bool) error {
 	key := snapshot.Key{Kind: snapshot.KindVPA, Namespace: o.source.Namespace, Name: o.VPA}
-	switch {
-	case o.Outcome == report.Created:
+	switch o.Outcome {
+	case report.Created:
 		return o.create(ctx, client, key, dryRun)
-	case o.Outcome == report.Retargeted && !dryRun:
-		return client.edit(ctx, key, func(v vpa) error {
-			o.aim(v)
-			return nil
-		})
+	case report.Retargeted:
+		return o.retarget(ctx, client, key, dryRun)
+	default:
+		return nil
 	}
-	return nil
+}
+
+// retarget leaves alone a VPA that has gone into Git with our label on it.
+func (o *observation) retarget(ctx context.Context, client vpas, key snapshot.Key, dryRun bool) error {
+	there, err := client.read(ctx, key)
+	if err != nil {
+		return err
+	}
+	if keeper := there.keeper(); keeper != "" {
+		o.Outcome, o.Mode = report.LeftOut, ""
+		o.Reason = fmt.Sprintf("%s owns the VPA %s, and only one that aims at %s reaches the pods.", keeper, key.Name, o.source.Target)
+		o.Remedy = "Correct the targetRef in the VPA's source."
+		return nil
+	}
+	if dryRun {
+		return nil
+	}
+	return client.edit(ctx, key, func(v vpa) error {
+		if !isOurs(v.GetLabels()) || v.mode() != modeOff {
+			return errOvertaken
+		}
+		o.aim(v)
+		return nil
+	})
 }
 
 // aim also makes the workload the owner, so that the VPA is deleted with it.

@@ -94,6 +94,20 @@ func makePlan(s *snapshot.Snapshot, all map[snapshot.Key]vpa, o ApplyOptions) (*
 
 func (c *change) is(s stage) bool { return c.record != nil && c.record.Stage == s }
 
+// keepTo leaves a workload out if it would now change a request that the user has seen as left out.
+func (c *change) keepTo(shown *change) {
+	for _, now := range c.Requests {
+		promised := slices.ContainsFunc(shown.Requests, func(r report.RequestChange) bool {
+			return r.Container == now.Container && r.Resource == now.Resource && r.LeftOut != ""
+		})
+		if c.Outcome == report.Planned && now.To != "" && promised {
+			c.Outcome, c.Mode, c.Pods = report.LeftOut, "", nil
+			c.Reason = fmt.Sprintf("The plan left out the %s of %s, which VPA would now change.", now.Resource, now.Container)
+			c.Remedy = "Run the command again, to see the new plan."
+		}
+	}
+}
+
 func (c *change) rank() int {
 	switch {
 	case c.is(restoring):
@@ -162,6 +176,10 @@ func (c *change) considerAnew(chosen *snapshot.VPA, named bool) {
 		c.Reason, c.Remedy = fmt.Sprintf("The VPA %s is not the one that serves it.", chosen.Name), doctorCommand(chosen.Key)
 	case chosen.Updates() || chosen.Applies() && isBatch(source):
 		c.Outcome, c.Reason = report.Unchanged, "Its VPA acts already."
+	case chosen.Labels["creator"] == "Fairwinds" && chosen.Labels["source"] == "goldilocks":
+		c.Reason = "Goldilocks owns its VPA, and would write the mode and the policy back in the middle of a soak."
+		c.Remedy = "Turn Goldilocks off for the namespace, and once its VPAs are gone, make new ones:\n" +
+			"addonctl rightsize observe -n " + shell.Quote(chosen.Namespace)
 	case !named && !isOurs(chosen.Labels) && c.record == nil:
 		c.Reason, c.Remedy = "Its VPA is not ours.", "To let it act, name it:\n"+command("apply", chosen.Key)
 	case source.Selector == nil:
@@ -266,6 +284,8 @@ func (c *change) describeMove(row *report.RequestChange, container *rightsize.Co
 	keepsLimit := values == "RequestsOnly" || values == "" && isOurs(c.before.GetLabels())
 	target, limit := container.Target[name], container.Limits[name]
 	switch {
+	case keepsLimit && container.Noted(name, rightsize.LosesGuarantee):
+		row.To, row.Note = snapshot.Format(name, target), "the pods' QoS class changes from Guaranteed to Burstable"
 	case limit == 0, keepsLimit && target <= limit:
 		row.To = snapshot.Format(name, target)
 	case !keepsLimit:

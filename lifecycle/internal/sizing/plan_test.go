@@ -83,10 +83,14 @@ func TestWhatApplyPlans(t *testing.T) {
 		"a limit below the target": {
 			setup{resources: "{requests: {cpu: 100m, memory: 100Mi}, limits: {memory: 200Mi}}"}, report.Planned, modeInPlace, both, "100Mi 200Mi",
 		},
+		"a Guaranteed pod":      {setup{resources: "{limits: {cpu: 1, memory: 1Gi}}"}, report.Planned, modeInPlace, both, "to Burstable"},
 		"at its limit":          {setup{resources: "{requests: {cpu: 100m}, limits: {memory: 200Mi}}"}, report.LeftOut, "", "", "at its limit"},
 		"someone else's":        {setup{metadata: theirs}, report.LeftOut, "", "", "not ours"},
 		"someone else's, named": {setup{metadata: theirs, names: web}, report.Planned, modeInPlace, "null", ""},
 		"one that acts":         {setup{metadata: theirs, names: web, mode: modeRecreate}, report.Unchanged, "", "", "acts already"},
+		"one that Goldilocks owns": {
+			setup{metadata: "labels: {creator: Fairwinds, source: goldilocks}", names: web}, report.LeftOut, "", "", "Goldilocks owns",
+		},
 		"one that Flux owns": {
 			setup{metadata: "labels: {kustomize.toolkit.fluxcd.io/name: apps}", names: web}, report.InGit, modeInPlace, "null",
 			"updateMode: InPlaceOrRecreate",
@@ -111,6 +115,24 @@ func TestWhatApplyPlans(t *testing.T) {
 				assertPolicies(t, c.policy, got.after)
 			}
 		})
+	}
+}
+
+func TestATurnChangesNoRequestThatThePlanLeftOut(t *testing.T) {
+	for name, c := range map[string]struct {
+		shown, now setup
+		want       report.Outcome
+	}{
+		"the HPA has gone":  {setup{more: hpaOnCPU}, setup{}, report.LeftOut},
+		"it is still there": {setup{more: hpaOnCPU}, setup{more: hpaOnCPU}, report.Planned},
+		"an HPA has come":   {setup{}, setup{more: hpaOnCPU}, report.Planned},
+	} {
+		shown, err := c.shown.plan(t)
+		require.NoError(t, err)
+		now, err := c.now.plan(t)
+		require.NoError(t, err)
+		now.changes[0].keepTo(shown.changes[0])
+		assert.Equal(t, c.want, now.changes[0].Outcome, name)
 	}
 }
 

@@ -3,13 +3,14 @@ package sizing
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"addonctl.dev/addonctl/doctor/snapshot"
+	"addonctl.dev/addonctl/doctor"
 )
 
 // recordAnnotation holds the record on the VPA itself, so that a change and its record are one write.
@@ -38,7 +39,7 @@ type record struct {
 	Usual      sizes            `json:"usual"`
 	Exceptions map[string]sizes `json:"exceptions,omitempty"`
 	Template   sizes            `json:"template,omitempty"`
-	// Unready counts the pods that were not ready before. Restoring does not wait for as many.
+	// Unready counts the pods that were missing or not ready before. Restoring does not wait for as many.
 	Unready int `json:"unready,omitempty"`
 }
 
@@ -59,20 +60,17 @@ const (
 )
 
 // newRecord notes a VPA and its pods before the first change.
-func newRecord(v vpa, template *snapshot.PodSpec, pods []*corev1.Pod) *record {
-	r := &record{Format: recordFormat, Mode: v.mode(), Policy: v.policy(), Template: templateSizes(template), Exceptions: map[string]sizes{}}
-	r.Usual = r.Template
-	counts, most := map[string]int{}, 0
+func newRecord(v vpa, w *doctor.Workload, pods []*corev1.Pod) *record {
+	r := &record{Format: recordFormat, Mode: v.mode(), Policy: v.policy(), Template: templateSizes(w.Template), Exceptions: map[string]sizes{}}
 	pods = active(pods)
-	for _, pod := range pods {
+	r.Usual, r.Unready = r.Template, max(len(pods), w.Replicas)-countReady(pods)
+	counts, most := map[string]int{}, 0
+	for _, pod := range r.models(pods) {
 		s := sizesOf(pod)
 		id := fmt.Sprint(s)
 		counts[id]++
 		if counts[id] > most {
 			r.Usual, most = s, counts[id]
-		}
-		if !isReady(pod) {
-			r.Unready++
 		}
 	}
 	for _, pod := range pods {
@@ -81,6 +79,23 @@ func newRecord(v vpa, template *snapshot.PodSpec, pods []*corev1.Pod) *record {
 		}
 	}
 	return r
+}
+
+// models are the pods that show what a later one would have had. During a rollout, most may still be of the old template.
+func (r *record) models(pods []*corev1.Pod) []*corev1.Pod {
+	current := slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool { return !sizesOf(pod).follow(r.Template) })
+	if r.Mode != modeOff || len(current) == 0 || len(pods)-len(current) > mostExceptions {
+		return pods
+	}
+	return current
+}
+
+// wanted is the number of pods that must exist. One that has gone missing since the record was made is still wanted.
+func (r *record) wanted(w *doctor.Workload, pods []*corev1.Pod) int {
+	if isBatch(w) {
+		return 0
+	}
+	return max(w.Replicas-r.Unready, min(len(active(pods)), w.Replicas))
 }
 
 // earlier returns the sizes that a pod had, or would have had.

@@ -30,10 +30,10 @@ type restoration struct {
 }
 
 func newRestoration(r *record, w *doctor.Workload, pods []*corev1.Pod, cannotResize string) *restoration {
-	replicas := min(w.Replicas, len(slices.DeleteFunc(slices.Clone(pods), hasEnded)))
+	// A pod that is missing counts as unready. Otherwise each new run would evict one more while no replacement can be made.
 	return &restoration{
 		record: r, template: templateSizes(w.Template), batch: isBatch(w), cannotResize: cannotResize,
-		fewestReady: max(replicas-r.Unready, min(countReady(pods), replicas)),
+		fewestReady: max(w.Replicas-r.Unready, min(countReady(pods), w.Replicas)),
 		refused:     map[types.UID]string{}, resizingSince: map[types.UID]time.Time{},
 	}
 }
@@ -67,8 +67,26 @@ func (r *restoration) moves(pods []*corev1.Pod, now time.Time) (moves []move) {
 
 // touched reports whether VPA may have sized a pod. One that was made after the switch to Off is right as it is.
 func (r *restoration) touched(pod *corev1.Pod) bool {
-	// The admission controller may hear of the switch a moment late. It marks each pod that it sizes.
-	return !pod.CreationTimestamp.After(r.record.Since) || pod.Annotations["vpaUpdates"] != "" || pod.Annotations["vpaInPlaceUpdated"] != ""
+	// The admission controller may hear of the switch a moment late.
+	return !pod.CreationTimestamp.After(r.record.Since) || sizedByVPA(pod)
+}
+
+// sizedByVPA reads the marks of the admission controller and the updater.
+func sizedByVPA(pod *corev1.Pod) bool {
+	return pod.Annotations["vpaUpdates"] != "" || pod.Annotations["vpaInPlaceUpdated"] != ""
+}
+
+// unknown names a container that VPA may have sized, and of which nothing tells the earlier size: a sidecar that is injected
+// since the apply, or into a workload that had no pod then. Only a new pod shows it. It is empty if there is none.
+func (r *restoration) unknown(pod *corev1.Pod) string {
+	for i := range pod.Spec.Containers {
+		name := pod.Spec.Containers[i].Name
+		_, recorded := r.record.earlier(pod)[name]
+		if _, written := r.template[name]; !recorded && !written && sizedByVPA(pod) {
+			return name
+		}
+	}
+	return ""
 }
 
 // goal is the earlier sizes, except where the template has changed since: that is the user's newer wish.
@@ -76,7 +94,7 @@ func (r *restoration) goal(pod *corev1.Pod) sizes {
 	goal := sizesOf(pod)
 	for name := range goal {
 		written, inTemplate := r.template[name]
-		if earlier, known := r.record.earlier(pod)[name]; inTemplate && written != r.record.Template[name] {
+		if earlier, known := r.record.earlier(pod)[name]; inTemplate && (!known || written != r.record.Template[name]) {
 			goal[name] = written
 		} else if known {
 			goal[name] = earlier
@@ -87,7 +105,9 @@ func (r *restoration) goal(pod *corev1.Pod) sizes {
 
 func (r *restoration) moveFor(pod *corev1.Pod, now time.Time) (m move, needed bool) {
 	m = move{PodChange: report.PodChange{Name: pod.Name, Action: report.InPlace}, pod: pod}
-	switch goal := r.goal(pod); {
+	switch goal, unknown := r.goal(pod), r.unknown(pod); {
+	case unknown != "":
+		m.Why = "the earlier size of its container " + unknown + " is not known"
 	case !goal.equal(sizesOf(pod)):
 		m.goal, m.Why = goal, r.whyNotInPlace(pod, goal)
 	case !isResizing(pod):

@@ -19,6 +19,10 @@ func template(millicores int64) *snapshot.PodSpec {
 	return &snapshot.PodSpec{Containers: []snapshot.Container{{Name: "app", Requests: snapshot.Amounts{CPU: &millicores}}}}
 }
 
+func workload(replicas int) *doctor.Workload {
+	return &doctor.Workload{Template: template(1000), Replicas: replicas}
+}
+
 func offVPA() vpa {
 	v := vpa{&unstructured.Unstructured{Object: map[string]any{}}}
 	v.setMode(modeOff)
@@ -26,9 +30,10 @@ func offVPA() vpa {
 }
 
 func TestHowAPodGetsItsRequestsBack(t *testing.T) {
-	r := newRecord(offVPA(), template(1000), pods(pod("a"), pod("b"), pod("odd", cpu("3")))).at(restoring, switched)
+	r := newRecord(offVPA(), workload(3), pods(pod("a"), pod("b"), pod("odd", cpu("3")))).at(restoring, switched)
 	withMemory := func(p *corev1.Pod) { p.Spec.Containers[0].Resources.Requests["memory"] = resource.MustParse("1Gi") }
 	marked := func(p *corev1.Pod) { p.Annotations = map[string]string{"vpaUpdates": "cpu request"} }
+	injected := func(p *corev1.Pod) { p.Spec.Containers = append(p.Spec.Containers, corev1.Container{Name: "proxy"}) }
 	for name, c := range map[string]struct {
 		pod      *corev1.Pod
 		kind     snapshot.Kind
@@ -43,6 +48,8 @@ func TestHowAPodGetsItsRequestsBack(t *testing.T) {
 		"VPA has added a request":                {pod: pod("a", withMemory), want: report.Evict, goal: 1000},
 		"a restart needs the budget":             {pod: pod("a", shrunk, restartsOnResize), want: report.Evict, goal: 1000},
 		"unless the pod is down already":         {pod: pod("a", shrunk, restartsOnResize, unready), want: report.InPlace, goal: 1000},
+		"a sidecar that the record lacks":        {pod: pod("a", injected, marked), want: report.Evict},
+		"unless VPA has not sized the pod":       {pod: pod("a", injected)},
 		"a Pending one":                          {pod: pod("a", shrunk, pending), want: report.Evict, goal: 1000},
 		"a Job's pod is never evicted":           {pod: pod("a", withMemory), kind: snapshot.KindCronJob, want: report.Stay, goal: 1000},
 		"a new one with a LimitRange's defaults": {pod: pod("c", withMemory, created(time.Second))},
@@ -76,13 +83,38 @@ func TestRestoringWaitsForAllPodsThatWereWellBefore(t *testing.T) {
 	assert.Equal(t, 1, newRestoration(&record{Unready: 3}, w, hurt, "").fewestReady)
 }
 
+func TestAPodThatHasGoneMissingIsStillWanted(t *testing.T) {
+	for name, c := range map[string]struct {
+		before         []*corev1.Pod
+		replicas, want int
+	}{
+		"its replacement cannot be made": {pods(pod("a"), pod("b"), pod("c")), 3, 3},
+		"it was missing before":          {pods(pod("a"), pod("b")), 3, 2},
+		"the workload was scaled down":   {pods(pod("a"), pod("b"), pod("c")), 2, 2},
+	} {
+		r, left := newRecord(offVPA(), workload(3), c.before), pods(pod("a"), pod("b"))
+		assert.Equal(t, c.want, newRestoration(r, workload(c.replicas), left, "").fewestReady, name)
+		assert.Equal(t, c.want, r.wanted(workload(c.replicas), left), name)
+	}
+}
+
+func TestARecordOfARolloutGivesLaterPodsTheNewTemplate(t *testing.T) {
+	rollout := pods(pod("old-1", cpu("200m")), pod("old-2", cpu("200m")), pod("new-1"))
+	r := newRecord(offVPA(), workload(3), rollout)
+	assert.Equal(t, sizes{"app": {CPU: 1000}}, r.earlier(pod("new-2")))
+	assert.Equal(t, sizes{"app": {CPU: 200}}, r.earlier(pod("old-1")))
+
+	// A webhook that overrides every pod would do so to a later one too.
+	assert.Equal(t, sizes{"app": {CPU: 200}}, newRecord(offVPA(), workload(2), rollout[:2]).earlier(pod("new-2")))
+}
+
 // formatOne must stay readable: it is on the VPAs of users' clusters.
 const formatOne = `{"format":1,"stage":"Applied","since":"2026-03-01T12:00:00Z","mode":"Off",` +
 	`"usual":{"app":{"cpuMillis":1000}},"exceptions":{"odd":{"app":{"cpuMillis":3000}}},"template":{"app":{"cpuMillis":1000}},"unready":1}`
 
 func TestTheRecordsFormat(t *testing.T) {
 	v := offVPA()
-	written := newRecord(v, template(1000), pods(pod("a"), pod("b", unready), pod("odd", cpu("3")))).at(applied, switched)
+	written := newRecord(v, workload(3), pods(pod("a"), pod("b", unready), pod("odd", cpu("3")))).at(applied, switched)
 	require.NoError(t, v.setRecord(written))
 	assert.JSONEq(t, formatOne, v.GetAnnotations()[recordAnnotation])
 	back, err := v.record()

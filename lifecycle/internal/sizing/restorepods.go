@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"addonctl.dev/addonctl/doctor/collect"
 	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -29,20 +30,52 @@ const (
 	settleTime = 2 * time.Second
 )
 
-// restore switches the VPA off, and gives the pods their earlier sizes. It returns what it did to each.
-func (j *job) restore(ctx context.Context, harm string) ([]report.PodChange, error) {
-	if j.record.Stage != restoring {
-		next := j.record.at(restoring, j.Cluster.Now())
-		next.Harm = harm
-		err := j.advance(ctx, next, func(v vpa) error {
-			v.setMode(modeOff)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		j.did(report.Update, j.key, "the mode is Off")
+// switchOff keeps VPA from the pods while they are restored.
+func (j *job) switchOff(ctx context.Context, harm string) error {
+	off := func(v vpa) error {
+		v.setMode(modeOff)
+		return nil
 	}
+	if j.record.Stage == restoring {
+		// Someone may have switched it on since an earlier run stopped.
+		return j.vpas.edit(ctx, j.key, func(v vpa) error { return cmp.Or(v.expect(j.record), off(v)) })
+	}
+	next := j.record.at(restoring, j.Cluster.Now())
+	next.Harm = harm
+	if err := persist(ctx, j.timeout, func() error { return j.advance(ctx, next, off) }); err != nil {
+		return err
+	}
+	j.did(report.Update, j.key, "the mode is Off")
+	return nil
+}
+
+// persist outlasts an outage of the API server, up to the timeout. Giving up at once would leave a harmful VPA on.
+func persist(ctx context.Context, timeout time.Duration, write func() error) error {
+	for deadline := time.Now().Add(timeout); ; {
+		err := write()
+		if err == nil || isFinal(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || time.Now().After(deadline) {
+			return err
+		}
+		if err := kube.Sleep(ctx, restoreInterval); err != nil {
+			return err
+		}
+	}
+}
+
+// catchUp reads the workload again, since a rollout or an HPA may have changed its template or its replicas during a soak.
+// If that fails, stepping back with what is known is better than not stepping back.
+func (j *job) catchUp(ctx context.Context) {
+	s, err := collect.Owners(ctx, j.Cluster.Clientset().CoreV1(), j.Cluster.Now(), j.key.Namespace)
+	if err != nil {
+		return
+	}
+	if w := workloadsByVPA(s)[j.key]; w != nil && w.Key == j.workload.Key && w.Selector != nil {
+		j.workload, j.pods = w, newPodLister(j.Cluster, w)
+	}
+}
+
+// restorePods gives the pods their earlier sizes. It returns what it did to each.
+func (j *job) restorePods(ctx context.Context) ([]report.PodChange, error) {
 	if j.workload == nil {
 		return nil, nil
 	}
@@ -227,7 +260,7 @@ func (r *restorer) moved(m move, how string) {
 	r.did(report.Restore, snapshot.Key{Kind: snapshot.KindPod, Namespace: m.pod.Namespace, Name: m.pod.Name}, "%s", how)
 }
 
-// preview says what restore would do to each pod. It asks the API server about each resize, in a dry run.
+// preview says what restorePods would do to each pod. It asks the API server about each resize, in a dry run.
 func (j *job) preview(ctx context.Context) (changes []report.PodChange, err error) {
 	if j.workload == nil {
 		return nil, nil

@@ -1,6 +1,7 @@
 package sizing
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -66,6 +67,20 @@ func templateSizes(template *snapshot.PodSpec) sizes {
 }
 
 func (s sizes) equal(other sizes) bool { return maps.Equal(s, other) }
+
+// follow reports whether a pod's sizes have each amount that a template sets. Admission may have added others.
+func (s sizes) follow(template sizes) bool {
+	for name, written := range template {
+		has := s[name]
+		if has != (size{
+			cmp.Or(written.CPU, has.CPU), cmp.Or(written.Memory, has.Memory),
+			cmp.Or(written.CPULimit, has.CPULimit), cmp.Or(written.MemoryLimit, has.MemoryLimit),
+		}) {
+			return false
+		}
+	}
+	return true
+}
 
 // restartsFor reports whether a container is restarted when it goes from one size to another.
 func restartsFor(c *corev1.Container, from, to size) bool {

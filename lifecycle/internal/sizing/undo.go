@@ -64,6 +64,8 @@ type undo struct {
 	options UndoOptions
 	found   vpa
 	result  report.SizedWorkload
+	// unseen says why its workload may exist although none was found, or is empty.
+	unseen string
 }
 
 func (z *Sizer) planUndo(ctx context.Context, o UndoOptions) (undos []*undo, err error) {
@@ -96,11 +98,23 @@ func (z *Sizer) planUndo(ctx context.Context, o UndoOptions) (undos []*undo, err
 			u.result = report.SizedWorkload{Object: key.Ref(), VPA: key.Name, Outcome: report.Unchanged, Reason: "Nothing was applied."}
 			if w != nil {
 				u.result.Object = w.Ref()
+			} else {
+				u.unseen = whyUnseen(s)
 			}
 			undos = append(undos, u)
 		}
 	}
 	return undos, nil
+}
+
+// whyUnseen is empty if a snapshot has the kinds through which a custom resource is found as a workload.
+func whyUnseen(s *snapshot.Snapshot) string {
+	for _, kind := range []snapshot.Kind{snapshot.KindPod, snapshot.KindReplicaSet, snapshot.KindReplicationController, snapshot.KindJob} {
+		if !s.Knows(kind, s.Namespace) {
+			return s.Why(kind)
+		}
+	}
+	return ""
 }
 
 func workloadsByVPA(s *snapshot.Snapshot) map[snapshot.Key]*doctor.Workload {
@@ -159,6 +173,9 @@ func (u *undo) takeBack(ctx context.Context) (err error) {
 	u.result.Outcome, u.result.Mode, u.result.Reason = report.Restored, earlier.Mode, ""
 	changedPods := slices.Contains([]stage{soaking, applied, restoring}, earlier.Stage)
 	switch {
+	case changedPods && u.unseen != "":
+		u.result.Mode = ""
+		return errors.New("its pods cannot be found, since " + u.unseen)
 	case u.options.DryRun && changedPods:
 		u.result.Pods, err = u.preview(ctx)
 		return err
@@ -169,7 +186,10 @@ func (u *undo) takeBack(ctx context.Context) (err error) {
 		u.result.Mode = u.found.mode()
 		return u.advance(ctx, nil, func(vpa) error { return nil })
 	case changedPods:
-		if u.result.Pods, err = u.restore(ctx, ""); err != nil {
+		if err = u.switchOff(ctx, ""); err == nil {
+			u.result.Pods, err = u.restorePods(ctx)
+		}
+		if err != nil {
 			u.result.Mode, u.result.Remedy = "", "Cure that, and run the command again."
 			return err
 		}

@@ -88,7 +88,7 @@ It needs a proven webhook. After an interruption, run it again. A VPA that Git o
 		o.MinHistory = *minHistory
 		view := (*output.Text).ResizePlan
 		o.Confirm = func(plan *report.Sizing) error {
-			view = (*output.Text).Resized
+			view = func(t *output.Text, s *report.Sizing) { t.Resized(s, plan) }
 			return a.confirmResize(cmd.Context(), plan, o, *yes)
 		}
 		return a.size(cmd.Context(), func(t *output.Text, s *report.Sizing) { view(t, s) },

@@ -3,8 +3,10 @@ package output
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"addonctl.dev/addonctl/addon"
 	"addonctl.dev/addonctl/internal/ordered"
 	"addonctl.dev/addonctl/internal/phrase"
 	"addonctl.dev/addonctl/lifecycle/report"
@@ -49,11 +51,17 @@ func (t *Text) ResizePlan(s *report.Sizing) {
 }
 
 // Resized adds the result of rightsize apply, whose plan has been shown.
-func (t *Text) Resized(s *report.Sizing) {
+func (t *Text) Resized(s, plan *report.Sizing) {
 	for _, w := range s.With(report.Applied) {
 		t.painted(t.stream.paint(green, "applied:") + " " + t.stream.paint(plain, w.Object.String()+". "+w.Reason))
 	}
-	t.outcomes(s, report.SteppedBack, report.Failed)
+	// Each workload is planned again at its turn, and may drop out then.
+	planned := map[addon.ObjectRef]bool{}
+	for _, w := range plan.With(report.Planned) {
+		planned[w.Object] = true
+	}
+	taken := slices.DeleteFunc(slices.Clone(s.Workloads), func(w report.SizedWorkload) bool { return !planned[w.Object] })
+	t.outcomes(&report.Sizing{Workloads: taken}, report.Unchanged, report.InGit, report.LeftOut, report.SteppedBack, report.Failed)
 	t.Paragraph()
 	t.Line("%s.", tally(s, nil))
 	if len(s.With(report.SteppedBack)) > 0 && len(s.With(report.Planned)) > 0 {
