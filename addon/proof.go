@@ -78,5 +78,6 @@ func InconclusiveProof(ref ObjectRef, message, remedy string, patience time.Dura
 
 // SkippedProof is the result of a proof that the caller may not run.
 func SkippedProof(ref ObjectRef, message, remedy string) ProofResult {
-	return ProofResult{Verdict: NotPermitted, Finding: Finding{Code: ProofSkipped, Severity: Info, Object: ref, Message: message, Remedy: remedy}}
+	finding := Finding{Code: ProofSkipped, Severity: Info, Object: ref, Message: message, Remedy: remedy}
+	return ProofResult{Verdict: NotPermitted, Finding: finding}
 }

@@ -135,7 +135,9 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: keda-metrics-apiserver, namespace: keda}
-spec: {replicas: 2, template: {spec: {containers: [{image: "ghcr.io/kedacore/keda-metrics-apiserver:2.20.2", args: [--secure-port=6443]}]}}}`)
+spec:
+  replicas: 2
+  template: {spec: {containers: [{image: "ghcr.io/kedacore/keda-metrics-apiserver:2.20.2", args: [--secure-port=6443]}]}}`)
 	carrytest.Surround(&install, carrytest.Render(t, recogniser{}, charts.KEDA(), "2.20.2", nil))
 	around := install.Surroundings[operator]
 	around.LocalRules = []rbacv1.PolicyRule{carry.AnyVerb("argoproj.io", "rollouts/scale"), carry.AnyVerb("apps", "deployments/scale")}
