@@ -9,6 +9,9 @@ const TakeOverAnnotation = "addonctl.dev/take-over"
 type TakeOver struct {
 	// ID names that install, for the annotation addonctl.dev/take-over. It is good for one try.
 	ID string `json:"id"`
+	// Serial goes into the ID, and grows with each try. It is kept here too, so that a lost record revives no ID.
+	// +optional
+	Serial int `json:"serial,omitempty"`
 	// Namespace is where the add-on would run.
 	Namespace string `json:"namespace"`
 	// Values are the other install's settings. Each of their keys must be in spec.values.

@@ -404,6 +404,7 @@ definitions:
       type: object
       additionalProperties: false
       required: [verbs]
+      dependencies: {resources: [apiGroups], apiGroups: [resources]}
       properties:
         apiGroups: {$ref: '#/definitions/texts'}
         resources: {$ref: '#/definitions/texts'}

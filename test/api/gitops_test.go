@@ -105,6 +105,9 @@ func TestTheManagerUndoesATakeOverThatIsLateAndTriesNoMore(t *testing.T) {
 	assert.Contains(t, awaitVPAFinding(c, addon.TakeOverNeeded).Remedy, "an earlier try")
 	stop()
 	require.NoError(t, <-stopped)
+	c.Remove("Secret kube-system/addonctl-vpa", "ConfigMap kube-system/addonctl-vpa")
+	c.Change(1, "reconcile", "vpa", "--no-wait")
+	assert.NotEqual(t, first.ID, c.AwaitOffer("vpa").ID, "a lost record revives no ID")
 	assert.Empty(t, managed(c, "vpa"))
 	assert.Contains(t, c.Text("Deployment kube-system/vpa-updater"), `"replicas":1`)
 }
@@ -215,6 +218,7 @@ func TestFromFlux(t *testing.T) {
 	runChartCases(t, withoutPods, []chartCase{
 		{"stored-apart", aReleaseInAStorageNamespaceMovesHome},
 		{"stated", anAddonThatStatesItsValuesGetsNoneCarried},
+		{"forgotten", whatAForgottenValueDropsIsSaved},
 		{"carried", anAddonWithoutValuesMustNameTheirSecret},
 		{"flux-vpa", aBuiltInAddOnWaitsForFluxToo},
 		{"own-kinds", aBuiltInAddOnTakesExtraObjectsOfItsOwnKinds},
@@ -322,6 +326,24 @@ func anAddonThatStatesItsValuesGetsNoneCarried(s site) {
 	s.absent(s.ref("Secret", s.name+"-addonctl-values"))
 	assert.Empty(s.T, s.Addon(s.name).Spec.ValuesFrom)
 	s.rests()
+}
+
+func whatAForgottenValueDropsIsSaved(s site) {
+	chart := s.chart("1.0.0", `
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: web}}
+{{- if .Values.keep }}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: notes}, data: {text: precious}}
+{{- end }}`, "values.yaml", wordDefault)
+	s.helm(programs.Helm3, "install", chart, "--set", "keep=true")
+	s.defineFromGit(chart)
+	s.Pipe(s.addon("enabled: true, values: {word: two}"), "apply", "-f", "-")
+	s.do(1, "reconcile")
+	s.Kubectl("annotate", "addon", s.name, v1alpha1.TakeOverAnnotation+"="+s.AwaitOffer(s.name).ID)
+	done := s.do(0, "reconcile")
+	s.absent(s.ref("ConfigMap", "notes"))
+	require.Len(s.T, done.Backups, 1)
+	assert.Contains(s.T, s.Addonctl(0, "backup", "show", done.Backups[0]).Stdout, "precious")
 }
 
 func anAddonWithoutValuesMustNameTheirSecret(s site) {

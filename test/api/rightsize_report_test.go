@@ -55,7 +55,7 @@ func TestAReportFollowsTheClusterUntilItsPatchIsApplied(t *testing.T) {
 	require.NoError(t, os.WriteFile(manifest, []byte(oversizedWeb), 0o644))
 	c.Kubectl("apply", "-f", manifest)
 	assert.Equal(t, "NoVPA", report().Workloads[0].Verdict, "before VPA is installed")
-	assert.Contains(t, c.Addonctl(2, "rightsize", "report", "-n", "defualt").Stderr, `no namespace "defualt"`)
+	assert.Contains(t, c.Addonctl(2, "rightsize", "report", "-n", "deflaut").Stderr, `no namespace "deflaut"`)
 
 	c.Addonctl(0, "enable", "vpa", "--no-wait", "--set", "updater.enabled=false,admissionController.enabled=false")
 	c.Plant(kit.VPA("web", "apps/v1", "Deployment"))

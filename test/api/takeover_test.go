@@ -188,9 +188,8 @@ func TestTakeOverCarriesWhatWorkedAndListsTheRest(t *testing.T) {
 	done := apply(t, connect(t, c.Config, podless()), true, takeOver)
 	assert.NotContains(t, c.Text(kit.Webhook), "legacy")
 	assert.Contains(t, c.Text("Deployment kube-system/vpa-updater"), `"imagePullSecrets":[{"name":"mirror"}]`)
-	for _, lost := range []string{"annotation iam.example/role", "kube-system/zone-b, a second updater"} {
-		assert.Contains(t, fmt.Sprint(done.Addons), lost)
-	}
+	assert.Equal(t, "vpa", c.Object("ServiceAccount kube-system/vpa-updater").GetAnnotations()["iam.example/role"])
+	assert.Contains(t, fmt.Sprint(done.Addons), "kube-system/zone-b, a second updater")
 	assert.Nil(t, c.Find("Deployment kube-system/zone-b"))
 	assert.NotNil(t, c.Find("Deployment kube-system/hosted"))
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,16 +21,6 @@ func (w Workload) ourPod() (*corev1.PodSpec, *corev1.Container) {
 	}
 	pod := &w.Ours.Spec.Template.Spec
 	return pod, &pod.Containers[0]
-}
-
-var (
-	credentialName = regexp.MustCompile(`(?i)(^|[-_])(password|passwd|pass|secret|token|(api|access|private)_?key)$`)
-	urlWithLogin   = regexp.MustCompile(`://[^/@\s]+:[^/@\s]+@`)
-)
-
-// holdsCredential goes by the name of a flag or a variable, and by its text. A reference to a variable holds none.
-func holdsCredential(name, text string) bool {
-	return credentialName.MatchString(name) && variableReference.ReplaceAllString(text, "") != "" || urlWithLogin.MatchString(text)
 }
 
 // environment splits the container's variables, without those that our chart sets.

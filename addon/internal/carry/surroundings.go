@@ -66,7 +66,7 @@ func has(marks map[string]string, key, text string) bool {
 
 func (t *Tuning) setEach(marks map[string]string, path ...string) {
 	for _, key := range slices.Sorted(maps.Keys(marks)) {
-		t.Set(marks[key], append(slices.Clone(path), key)...)
+		t.setText(marks[key], append(slices.Clone(path), key)...)
 	}
 }
 

@@ -63,7 +63,7 @@ func (t *Tuning) Pods(w Workload) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(template.Annotations)) {
 		if !isInstallerAnnotation(key) {
-			t.Set(template.Annotations[key], w.path("podAnnotations", key)...)
+			t.setText(template.Annotations[key], w.path("podAnnotations", key)...)
 		}
 	}
 	t.scheduling(w, ours)

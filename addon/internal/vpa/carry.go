@@ -105,6 +105,6 @@ func dropChartFlags(tuning *carry.Tuning, w carry.Workload, flags carry.Flags, m
 		"status-lease-name", "status-lease-namespace",
 		"admission-controller-status-lease-name", "admission-controller-status-lease-namespace")
 	if address := flags.Take("address"); address != "" && !strings.HasSuffix(address, ":"+metricsPort) {
-		tuning.LoseFlag(w, "address", "our chart serves metrics on port "+metricsPort)
+		tuning.LoseFlag(w, "address", "our chart serves metrics on port "+metricsPort+"; change any policy or annotation with the old port")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"addonctl.dev/addonctl/lifecycle/internal/act"
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
@@ -15,12 +17,24 @@ import (
 
 // addAPI installs the CRD of the Addon resource, if the command writes an Addon.
 func (e *Engine) addAPI(ctx context.Context, result *report.Result, tasks []*task, deadline time.Time) error {
-	ids := []kube.ID{desire.AddonCRDID}
-	if slices.ContainsFunc(tasks, func(t *task) bool { return t.Request.Definition != nil }) {
-		ids = append(ids, desire.DefinitionCRDID)
-	} else if !slices.ContainsFunc(tasks, func(t *task) bool { return t.failure == nil && t.first.want.Write != nil }) {
-		return nil
+	some := func(holds func(pass) bool) bool {
+		return slices.ContainsFunc(tasks, func(t *task) bool { return t.failure == nil && holds(t.first) })
 	}
+	switch {
+	case slices.ContainsFunc(tasks, func(t *task) bool { return t.Request.Definition != nil }):
+		return e.addCRDs(ctx, result, tasks, deadline, desire.AddonCRDID, desire.DefinitionCRDID)
+	case some(func(p pass) bool { return p.want.Write != nil }):
+		return e.addCRDs(ctx, result, tasks, deadline, desire.AddonCRDID)
+	case some(func(p pass) bool { return p.seen.Addon != nil && (p.plan.Runnable() || p.plan.Offer != nil) }):
+		// An earlier addonctl's CRD would drop fields of the status. That is no reason to refuse a repair.
+		if err := e.addCRDs(ctx, result, nil, deadline, desire.AddonCRDID); !apierrors.IsForbidden(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Engine) addCRDs(ctx context.Context, result *report.Result, tasks []*task, deadline time.Time, ids ...kube.ID) error {
 	if result.DryRun {
 		steps, err := e.PlanAPI(ctx, ids...)
 		addSteps(result, shown(steps))

@@ -84,7 +84,13 @@ func (r *Reconciler) offerTakeOver(ctx context.Context, blocked pass) (pass, err
 		// What the consent still waits for comes first, and so is the reason that the conditions give.
 		blocked.plan.Blockers = slices.Concat(o.preview.plan.Blockers, installs)
 	}
-	blocked.plan.Findings = slices.Concat(blocked.plan.Findings, o.preview.seen.Others.Notes)
+	notes := slices.Clone(o.preview.seen.Others.Notes)
+	for i, note := range notes {
+		if note.Code == addon.SettingNotCarried && note.Object == desire.AddonRef(r.def) && r.def.BuiltIn() {
+			notes[i].Remedy = "if you need it, put it into the Addon; the take-over saves the old install in a backup first"
+		}
+	}
+	blocked.plan.Findings = slices.Concat(blocked.plan.Findings, notes)
 	return blocked, nil
 }
 
@@ -135,6 +141,7 @@ func (r *Reconciler) makeOffer(ctx context.Context, blocked pass) (*offer, error
 		return nil, err
 	}
 	o.ID, o.Namespace = o.preview.seen.OtherInstallID(o.request.Adoption), o.preview.want.Accepted.Namespace
+	o.Serial = o.preview.seen.Record.Serial
 	if carried := o.preview.seen.Carried(); len(carried) > 0 {
 		o.Values, o.lacking = record.Spec{Values: carried}.API().Values, desire.Lacking(blocked.want.Accepted.Values, carried)
 	}

@@ -33,7 +33,8 @@ func fromRecord(seen *observe.Observed, said []addon.Finding) []addon.Finding {
 		cause := r.Rejected.Cause
 		add(addon.TakeOverUndone, addon.Error,
 			fmt.Sprintf("the take-over failed, and the old install was put back (%s, %s): %s", cause.Code, cause.Object, cause.Message),
-			"cure that, and add --unset KEY for a setting that caused it, since the Addon keeps it: addonctl enable "+name+" --take-over")
+			"cure that, and add --unset KEY for a setting that caused it, since the Addon keeps it: addonctl enable "+name+" --take-over\n"+
+				"or, from Git, correct spec.values, and put the new status.takeOver.id into the annotation")
 	}
 	switch {
 	case r.Held == nil:
@@ -75,17 +76,21 @@ func fromRecord(seen *observe.Observed, said []addon.Finding) []addon.Finding {
 	for _, crd := range slices.Sorted(maps.Keys(r.LostCRDs)) {
 		if at := r.LostCRDs[crd]; seen.Now.Sub(at) < lossShown {
 			ref = addon.ObjectRef{Kind: kube.CRD.Kind, Name: crd}
-			message := "someone deleted this CRD, and every object of it went too; that was noticed at " + at.UTC().Format(time.RFC3339)
-			remedy := "apply those objects again from your own copies"
-			if id := r.SavedObjects[crd]; id != "" {
-				message = "someone deleted this CRD at " + at.UTC().Format(time.RFC3339) + ", as uninstalling a chart does, and the " +
-					"add-on's finalizer held its objects; they were saved, and then went with it"
-				remedy = "addonctl backup restore " + shell.Quote(id)
-			}
+			message, remedy := lostCRD(at.UTC().Format(time.RFC3339), r.SavedObjects[crd])
 			add(addon.CRDRecreated, addon.Warning, message, remedy)
 		}
 	}
 	return findings
+}
+
+// lostCRD words the loss of a CRD. backup is empty unless its objects were saved.
+func lostCRD(at, backup string) (message, remedy string) {
+	if backup == "" {
+		return "someone deleted this CRD, and every object of it went too; that was noticed at " + at,
+			"apply those objects again from your own copies"
+	}
+	return "someone deleted this CRD at " + at + ", as uninstalling a chart does, and the add-on's finalizer held its objects; " +
+		"they were saved, and then went with it", "addonctl backup restore " + shell.Quote(backup)
 }
 
 // certificate reports one that is of no use, or that nothing has renewed in time.

@@ -113,6 +113,9 @@ func (r *reading) recoverFromStatus() {
 		return
 	}
 	status := r.Addon.Status
+	if status.TakeOver != nil {
+		r.Record.Serial = max(r.Record.Serial, status.TakeOver.Serial)
+	}
 	if status.Effective != nil {
 		if effective, err := record.SpecOf(r.Def, *status.Effective); err == nil {
 			if desire.HoldsHidden(effective) {

@@ -13,6 +13,7 @@ import (
 	"addonctl.dev/addonctl/lifecycle/internal/desire"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe"
+	"addonctl.dev/addonctl/lifecycle/internal/store/backup"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -101,8 +102,17 @@ func (p *planner) deleteOrphans(routes bool) {
 		}
 	}
 	if routes {
-		for _, live := range p.Release.Unrecorded {
-			p.prune(live, "an earlier revision made it, and it is no longer needed")
-		}
+		p.pruneUnrecorded()
+	}
+}
+
+// pruneUnrecorded saves what it deletes, since someone else's helm has made it.
+func (p *planner) pruneUnrecorded() {
+	going := slices.DeleteFunc(slices.Clone(p.Release.Unrecorded), func(live *kube.Object) bool {
+		return kube.Terminating(live) || slices.Contains(p.deleted, live) || p.becameHook(live) || p.keeps(live)
+	})
+	p.backUp(backup.Routine, "what an earlier revision made, before it is deleted", going)
+	for _, live := range p.Release.Unrecorded {
+		p.prune(live, "an earlier revision made it, and it is no longer needed")
 	}
 }

@@ -120,8 +120,9 @@ func (t *Text) details(a report.Addon) {
 	}
 	leaves := values.Leaves(a.Values)
 	for _, key := range slices.Sorted(maps.Keys(leaves)) {
-		encoded, _ := json.Marshal(leaves[key]) // Values come from JSON.
-		settings = append(settings, []string{key, string(encoded)})
+		// A line may break after each comma of a list or a map.
+		encoded, _ := json.MarshalIndent(leaves[key], "", "") // Values come from JSON.
+		settings = append(settings, []string{key, strings.NewReplacer(",\n", ", ", "\n", "").Replace(string(encoded))})
 	}
 	t.Table([]string{"COMPONENT", "PODS", "IMAGE"}, components)
 	t.Table([]string{"SETTING", "VALUE"}, settings)

@@ -1,12 +1,16 @@
 package adopt
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -164,11 +168,26 @@ func (g *gatherer) addListed(ctx context.Context, release helm.Name, listed *kub
 	case owner != release, g.install.has(live):
 	case slices.Contains(replacedKinds, live.GetKind()) && !g.used.byOthers[kube.Ref(live)]:
 		g.add(live, record.OldObject{Retire: true})
+	case g.ourPodsName(live):
+		g.install.note(addon.LeftRunning, addon.Warning, kube.Ref(live),
+			"our pods use it, so it stays, though its release goes", "keep it: nothing makes it again, so put it where your other manifests are")
 	default:
 		g.install.note(addon.LeftRunning, addon.Info, kube.Ref(live),
 			"nothing of ours replaces it, so it stays, though its release goes", "delete it once nothing needs it")
 	}
 	return nil
+}
+
+// ourPodsName reports whether a carried setting refers to a Secret or a ConfigMap.
+func (g *gatherer) ourPodsName(o *kube.Object) bool {
+	if !kube.Is(o, kube.Secret) && !kube.Is(o, kube.ConfigMap) || o.GetNamespace() != g.set.Namespace() {
+		return false
+	}
+	return slices.ContainsFunc(g.set.Deployments(), func(d *kube.Object) bool {
+		// A dozen fields of a pod can refer to one, each under name or secretName.
+		pod, _ := json.Marshal(kube.As[appsv1.Deployment](d).Spec.Template.Spec) // It comes from JSON.
+		return bytes.Contains(pod, fmt.Appendf(nil, `ame":%q`, o.GetName()))
+	})
 }
 
 func (g *gatherer) keepUnreadable(name helm.Name, why string) {
