@@ -499,6 +499,10 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: atomic
+                  serial:
+                    description: Serial goes into the ID, and grows with each try.
+                      It is kept here too, so that a lost record revives no ID.
+                    type: integer
                   values:
                     description: Values are the other install's settings. Each of
                       their keys must be in spec.values.
