@@ -24,7 +24,8 @@ func Firefox(ctx context.Context) (program string, env []string, err error) {
 		// conda-forge's package does not ask for the libraries that it loads. Any build of each will do.
 		return conda(ctx, micromamba, dir, "*", []string{"firefox=" + firefox, "gtk3", "alsa-lib", "dbus"})
 	})
-	return filepath.Join(dir, "bin", "firefox"), []string{"LD_LIBRARY_PATH=" + filepath.Join(dir, "lib")}, err
+	// conda-forge's bin/firefox is a script, and the browser would outlive it.
+	return filepath.Join(dir, "bin", "FirefoxApp", "firefox"), []string{"LD_LIBRARY_PATH=" + filepath.Join(dir, "lib")}, err
 }
 
 func downloadFirefox(ctx context.Context, dir string) error {
@@ -42,7 +43,7 @@ func downloadFirefox(ctx context.Context, dir string) error {
 	if sum := fmt.Sprintf("%x", sha256.Sum256(content)); sum != published(string(sums), name) {
 		return fmt.Errorf("%s has the checksum %s, which is not the one in SHA256SUMS", stem+name, sum)
 	}
-	bin, archive := filepath.Join(dir, "bin"), filepath.Join(dir, "firefox.tar.xz")
+	bin, archive := filepath.Join(dir, "bin", "FirefoxApp"), filepath.Join(dir, "firefox.tar.xz")
 	if err := os.MkdirAll(bin, 0o755); err != nil {
 		return err
 	}
