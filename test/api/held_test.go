@@ -130,7 +130,10 @@ func TestAPurgeIsFinishedByAnyPassAndLosesNoObject(t *testing.T) {
 	})
 	stop()
 	creating.Wait()
-	assert.Contains(t, kit.Finding(t, addon.DeletionHeld, result.Addons...).Message, finalizer+" on "+userVPARef)
+	// The CRD of the checkpoints may not be gone yet, and then has a finding too.
+	assert.True(t, slices.ContainsFunc(result.Addons[0].Findings, func(f addon.Finding) bool {
+		return f.Code == addon.DeletionHeld && f.Object.String() == kit.VPACRD && strings.Contains(f.Message, finalizer+" on "+userVPARef)
+	}), "%+v", result.Addons)
 	require.Len(t, result.Backups, 1)
 	require.NotEmpty(t, created)
 
