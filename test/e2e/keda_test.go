@@ -150,14 +150,16 @@ func rotateKEDA(t *testing.T, c kit.Cluster, q *queue) {
 		})
 		c.Change(0, "update", "keda", "--unset", "certificates.lifetime")
 		assert.Equal(t, pods, kedaPods(c), "no pod restarts")
-		// Only a new connection shows that the operator has loaded the new CA.
-		c.Kubectl("rollout", "restart", "-n", "keda", "deployment/keda-operator-metrics-apiserver")
-		c.Kubectl("rollout", "status", "-n", "keda", "deployment/keda-operator-metrics-apiserver", "--timeout=3m")
-		c.Addonctl(0, "status", "keda")
 	}, readQueue)
 	var events corev1.EventList
 	require.NoError(t, c.List(t.Context(), &events, client.MatchingFields{"reason": "FailedGetExternalMetric"}))
 	assert.False(t, slices.ContainsFunc(events.Items, func(e corev1.Event) bool { return e.LastTimestamp.After(since) }), events.Items)
+
+	// Only a new connection shows that the operator has loaded the new CA. A rotation replaces no pod, so this is not part of it.
+	c.Kubectl("rollout", "restart", "-n", "keda", "deployment/keda-operator-metrics-apiserver")
+	c.Kubectl("rollout", "status", "-n", "keda", "deployment/keda-operator-metrics-apiserver", "--timeout=3m")
+	c.Eventually("the new adapter answers", func() bool { return readQueue(c) == nil })
+	c.Change(0, "reconcile", "keda")
 	q.length.Store(0)
 	awaitReplicas(c, "worker", 0)
 }
