@@ -159,7 +159,7 @@ func rotateKEDA(t *testing.T, c kit.Cluster, q *queue) {
 	c.Kubectl("rollout", "restart", "-n", "keda", "deployment/keda-operator-metrics-apiserver")
 	c.Kubectl("rollout", "status", "-n", "keda", "deployment/keda-operator-metrics-apiserver", "--timeout=3m")
 	c.Eventually("the new adapter answers", func() bool { return readQueue(c) == nil })
-	c.Change(0, "reconcile", "keda")
+	c.Addonctl(0, "status", "keda")
 	q.length.Store(0)
 	awaitReplicas(c, "worker", 0)
 }
