@@ -59,23 +59,29 @@ func workload(c kit.Cluster, namespace, name string) error {
 	return c.Create(ctx, vpa)
 }
 
+// populate raises the number of workloads from made to count, with a hundred in each namespace.
+func populate(c kit.Cluster, made, count int, create func(c kit.Cluster, namespace, name string) error) {
+	var creates errgroup.Group
+	creates.SetLimit(16)
+	for i := made; i < count; i++ {
+		namespace, name := fmt.Sprint("team-", i/100), fmt.Sprint("app-", i)
+		if i%100 == 0 {
+			c.Plant(fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}\n---\n"+
+				"{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %[1]s}}", namespace))
+		}
+		creates.Go(func() error { return create(c, namespace, name) })
+	}
+	require.NoError(c.T, creates.Wait())
+}
+
 func BenchmarkDoctor(b *testing.B) {
 	const kinds = "vpa,hpa,pods,deployments,replicasets,statefulsets,daemonsets,jobs,cronjobs,pdb,limitranges,resourcequotas,nodes"
 	c := kit.Start(b, sandbox.Options{})
 	c.Addonctl(0, "enable", "vpa", "--no-wait", "--set", "updater.enabled=false,admissionController.enabled=false")
 	made, medians := 0, map[int]float64{}
 	for _, count := range []int{1000, 10000} {
-		var creates errgroup.Group
-		creates.SetLimit(16)
-		for ; made < count; made++ {
-			namespace, name := fmt.Sprint("team-", made/100), fmt.Sprint("app-", made)
-			if made%100 == 0 {
-				c.Plant(fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}\n---\n"+
-					"{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %[1]s}}", namespace))
-			}
-			creates.Go(func() error { return workload(c, namespace, name) })
-		}
-		require.NoError(b, creates.Wait())
+		populate(c, made, count, workload)
+		made = count
 		var doctor, kubectl, peak samples
 		for range 3 {
 			cmd := programs.AddonctlCommand(b, c.Kubeconfig, "doctor", "-A", "-o", "json", "--timeout=10m")

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -52,17 +51,8 @@ func BenchmarkReport(b *testing.B) {
 	}
 	made := 0
 	measure := func(count int) (report, doctor float64) {
-		var creates errgroup.Group
-		creates.SetLimit(16)
-		for ; made < count; made++ {
-			namespace, name := fmt.Sprint("team-", made/100), fmt.Sprint("app-", made)
-			if made%100 == 0 {
-				c.Plant(fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s}}\n---\n"+
-					"{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %[1]s}}", namespace))
-			}
-			creates.Go(func() error { return measuredWorkload(c, namespace, name) })
-		}
-		require.NoError(b, creates.Wait())
+		populate(c, made, count, measuredWorkload)
+		made = count
 		var reports, doctors samples
 		for range 3 {
 			run(&reports, 0, "rightsize", "report", "-o", "json")
