@@ -124,6 +124,16 @@ func (c *Container) Noted(name Resource, code NoteCode) bool {
 	return slices.ContainsFunc(c.Notes, func(n Note) bool { return n.Resource == name && n.Code == code })
 }
 
+// NotesOn lists the messages of the notes on a resource.
+func (c *Container) NotesOn(name Resource) (messages []string) {
+	for _, note := range c.Notes {
+		if note.Resource == name {
+			messages = append(messages, note.Message)
+		}
+	}
+	return messages
+}
+
 // OffBy is the largest advised change, as a percentage of its request. Where there is no request, it is infinite.
 // A rise to the recommender's floor does not count.
 func (w *Workload) OffBy() float64 {

@@ -154,11 +154,8 @@ func (z *sizing) whyScaled(container string, name Resource) string {
 				return m.Utilization && m.Name == string(name) && (m.Container == "" || m.Container == container)
 			})
 			if divides {
-				kind := scaler.Kind.Name()
-				if scaler.Kind == snapshot.KindHPA {
-					kind = "HPA"
-				}
-				return fmt.Sprintf("the %s %s scales on %s utilisation, so another request would change the replicas", kind, scaler.Name, name)
+				return fmt.Sprintf("the %s %s scales on %s utilisation, so another request would change the replicas",
+					scaler.ShortKind(), scaler.Name, name)
 			}
 		}
 	}

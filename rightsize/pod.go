@@ -55,24 +55,14 @@ func reserved(pod snapshot.PodSpec) Sum {
 }
 
 // reservedOf is the pod's own request, or else the most that its containers request at one time.
-// An init container runs beside the sidecars that are listed before it.
 func reservedOf(pod snapshot.PodSpec, name Resource) int64 {
 	if whole, set := pod.Requests.Get(name); set {
 		return whole
 	}
-	var ordinary, sidecars, starting int64
-	for _, c := range pod.Containers {
+	return pod.Total(func(c snapshot.Container) int64 {
 		request, _ := c.Requests.Get(name)
-		switch {
-		case c.Sidecar:
-			sidecars += request
-		case c.Init:
-			starting = max(starting, sidecars+request)
-		default:
-			ordinary += request
-		}
-	}
-	return max(ordinary+sidecars, starting)
+		return request
+	})
 }
 
 // sumsOf returns what the replicas of a pod reserve, and how the advice for its containers changes that.

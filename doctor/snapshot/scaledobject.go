@@ -156,7 +156,7 @@ func (d *scaledObjectDocument) trim() *ScaledObject {
 		IdleReplicas:     d.Spec.Idle,
 		Formula:          d.Spec.Advanced.Modifiers.Formula != "",
 		CooldownSeconds:  ptr.Deref(d.Spec.Cooldown, defaultCooldownSeconds),
-		Pauses:           pausesOf(d.Annotations),
+		Pauses:           PausesOf(d.Annotations),
 		HPAName:          cmp.Or(d.Status.HPAName, named, "keda-hpa-"+d.Name),
 		ClaimsHPA:        named == "" || d.Status.HPAName != "" || d.Annotations[TransferHPA] == "true",
 		Conditions:       readable(d.Status.Conditions),
@@ -179,7 +179,8 @@ func (d *scaledObjectDocument) trim() *ScaledObject {
 	return object
 }
 
-func pausesOf(annotations map[string]string) map[string]string {
+// PausesOf returns those of a ScaledObject's annotations that pause it, with their values.
+func PausesOf(annotations map[string]string) map[string]string {
 	pauses := map[string]string{}
 	for _, name := range []string{Paused, PausedReplicas, PausedScaleIn, PausedScaleOut} {
 		value, set := annotations[name]

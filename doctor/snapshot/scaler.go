@@ -3,8 +3,6 @@ package snapshot
 import (
 	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // Scaler is what an HPA and a ScaledObject share: it sets the replicas of a target from metrics.
@@ -16,16 +14,12 @@ type Scaler struct {
 	Metrics     []Metric  `json:"metrics,omitempty"`
 }
 
-// Utilizes lists the resources on whose use the scaler scales as a share of the request.
-func (s *Scaler) Utilizes() []corev1.ResourceName {
-	var names []corev1.ResourceName
-	for _, m := range s.Metrics {
-		if m.Utilization {
-			names = append(names, corev1.ResourceName(m.Name))
-		}
+// ShortKind is the kind as a message says it: HPA or ScaledObject.
+func (s *Scaler) ShortKind() string {
+	if s.Kind == KindHPA {
+		return "HPA"
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return s.Kind.Name()
 }
 
 // Scalers finds the HPAs and ScaledObjects of a target.

@@ -63,12 +63,7 @@ func csvResource(c *rightsize.Container, name rightsize.Resource) []string {
 		}
 		return ""
 	}
-	var notes []string
-	for _, note := range c.Notes {
-		if note.Resource == name {
-			notes = append(notes, note.Message)
-		}
-	}
+	notes := c.NotesOn(name)
 	return []string{
 		number(c.Requests), number(c.Target), number(c.Advice), csvText(c.Withheld[name].Message), csvText(strings.Join(notes, ". ")),
 	}

@@ -147,11 +147,7 @@ func remarks(w *rightsize.Workload, c *rightsize.Container, name rightsize.Resou
 	case withheld.Reason == rightsize.NoTarget && !plainlyUnmeasured(w):
 		all = append(all, withheld.Message)
 	}
-	for _, note := range c.Notes {
-		if note.Resource == name {
-			all = append(all, note.Message)
-		}
-	}
+	all = append(all, c.NotesOn(name)...)
 	if c.Template != nil && c.Template[name] != c.Requests[name] {
 		all = append(all, "this is the request of the running pods; the template has "+size(c.Template, name))
 	}

@@ -42,7 +42,7 @@ func (p *planner) container(w *rightsize.Workload, c *rightsize.Container, manif
 			p.leave(place, "it should be %s, but %v", quantity, err)
 		case chosen != nil:
 			chosen.wanted = append(chosen.wanted, field{key: string(name), value: quantity})
-			chosen.file.changes = append(chosen.file.changes, Change{place, chosen.requests[name], quantity, notesOn(c, name)})
+			chosen.file.changes = append(chosen.file.changes, Change{place, chosen.requests[name], quantity, c.NotesOn(name)})
 		}
 	}
 	for _, s := range spots {

@@ -178,7 +178,7 @@ func (p *planner) chart(w *rightsize.Workload, release string) {
 		for _, name := range rightsize.Resources {
 			if advice, advised := c.Advice[name]; advised {
 				requests = append(requests, field{key: string(name), value: rightsize.Quantity(name, advice)})
-				for _, note := range notesOn(c, name) {
+				for _, note := range c.NotesOn(name) {
 					notes = append(notes, string(name)+": "+note)
 				}
 			}
@@ -190,15 +190,6 @@ func (p *planner) chart(w *rightsize.Workload, release string) {
 			})
 		}
 	}
-}
-
-func notesOn(c *rightsize.Container, name rightsize.Resource) (messages []string) {
-	for _, note := range c.Notes {
-		if note.Resource == name {
-			messages = append(messages, note.Message)
-		}
-	}
-	return messages
 }
 
 func (p *planner) finish(f *file) {

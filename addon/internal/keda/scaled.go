@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,13 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"addonctl.dev/addonctl/addon"
-)
-
-// The annotations with which a user holds a ScaledObject's target where it is.
-const (
-	pausedAnnotation         = "autoscaling.keda.sh/paused"
-	pausedReplicasAnnotation = "autoscaling.keda.sh/paused-replicas"
-	pausedScaleOutAnnotation = "autoscaling.keda.sh/paused-scale-out"
+	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
 // scalers lists the ScaledObjects and the ScaledJobs.
@@ -64,12 +56,11 @@ func scaledBy(o *unstructured.Unstructured) (addon.Scaled, bool) {
 
 // heldAtZero reports whether KEDA itself would leave a target at zero, whatever its triggers say.
 func heldAtZero(annotations map[string]string) bool {
-	if replicas, set := annotations[pausedReplicasAnnotation]; set {
+	pauses := snapshot.PausesOf(annotations)
+	if replicas, set := pauses[snapshot.PausedReplicas]; set {
 		return replicas == "0"
 	}
-	return slices.ContainsFunc([]string{pausedAnnotation, pausedScaleOutAnnotation}, func(key string) bool {
-		text, set := annotations[key]
-		on, err := strconv.ParseBool(text)
-		return set && (on || err != nil) // KEDA takes any other word for a pause too.
-	})
+	_, paused := pauses[snapshot.Paused]
+	_, mayNotGrow := pauses[snapshot.PausedScaleOut]
+	return paused || mayNotGrow
 }

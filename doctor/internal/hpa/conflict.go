@@ -10,12 +10,7 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 )
 
-func nameOf(scaler *snapshot.Scaler) string {
-	if scaler.Kind == snapshot.KindHPA {
-		return "HPA " + scaler.Name
-	}
-	return scaler.Kind.Name() + " " + scaler.Name
-}
+func nameOf(scaler *snapshot.Scaler) string { return scaler.ShortKind() + " " + scaler.Name }
 
 // seniority orders scalers by which came first. A manifest is yet to be created, and KEDA's webhook refuses a ScaledObject beside an HPA.
 func seniority(a, b *snapshot.Scaler) int {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -105,7 +104,7 @@ func (e *Exam) hpaConflict() {
 		if len(shared) == 0 || scaler.MinReplicas == scaler.MaxReplicas {
 			continue
 		}
-		kind := strings.Replace(scaler.Kind.Name(), "HorizontalPodAutoscaler", "HPA", 1)
+		kind := scaler.ShortKind()
 		remedy := "Have the " + kind + " scale on an AverageValue, which does not depend on the request, " +
 			"or keep the VPA for its recommendation:\n" +
 			finding.Patch(e.vpa.Key, modePath, modeOff)

@@ -21,6 +21,7 @@ import (
 	"addonctl.dev/addonctl/doctor/snapshot"
 	"addonctl.dev/addonctl/lifecycle/internal/kube"
 	"addonctl.dev/addonctl/lifecycle/internal/observe/adopt"
+	"addonctl.dev/addonctl/lifecycle/internal/store/helm"
 	"addonctl.dev/addonctl/lifecycle/report"
 )
 
@@ -102,7 +103,7 @@ func (v vpa) keeper() string {
 	if tracker, tracked := adopt.TrackerOf(v); tracked {
 		return tracker.Name
 	}
-	if release := v.GetAnnotations()["meta.helm.sh/release-name"]; release != "" {
+	if release := v.GetAnnotations()[helm.ReleaseNameAnnotation]; release != "" {
 		return "Helm release " + release
 	}
 	if owner := metav1.GetControllerOfNoCopy(v); owner != nil {
